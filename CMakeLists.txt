@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(Layerscope VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTORCC ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core PrintSupport Svg Test Widgets)
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(simdjson 3.0 REQUIRED)
+
+include(cmake/Targets.cmake)
+
+# Each target sees only the headers of the targets that it links, which enforces this order.
+add_subdirectory(models)
+add_subdirectory(parsers)
+add_subdirectory(resources)
+add_subdirectory(widgets)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

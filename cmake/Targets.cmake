@@ -1,0 +1,56 @@
+# Compiler settings, and the functions that declare the project's targets.
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without this sloppiness ccache skips every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+endif()
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # One code model for libraries and programs lets them share precompiled headers.
+    add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+endif()
+add_compile_definitions(QT_DISABLE_DEPRECATED_BEFORE=0x060400)
+
+# Writes the files that sources include, so that they can be linted without being built.
+add_custom_target(generated)
+
+# Precompiles HEADERS once, for every target that names this set in its PCH argument.
+function(layerscope_pch name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINKS")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/pch_${name}.cpp CONTENT "")
+    add_library(pch_${name} OBJECT ${PROJECT_BINARY_DIR}/pch_${name}.cpp)
+    set_target_properties(pch_${name} PROPERTIES AUTOMOC OFF)
+    target_link_libraries(pch_${name} PRIVATE ${arg_LINKS})
+    target_precompile_headers(pch_${name} PRIVATE ${arg_HEADERS})
+endfunction()
+
+set(core_headers <QCoreApplication> <QHash> <QMap> <QRegularExpression> <QSet> <QVariant>
+    <algorithm> <cmath> <functional> <memory> <optional> <vector>)
+layerscope_pch(core HEADERS ${core_headers} LINKS Qt6::Core)
+layerscope_pch(widgets
+    HEADERS ${core_headers} <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QMenu>
+            <QPainter> <QTreeView>
+    LINKS Qt6::Widgets)
+
+function(layerscope_library name type)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "PCH" "SOURCES;PUBLIC;PRIVATE")
+    add_library(${name} ${type} ${arg_SOURCES})
+    target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    target_precompile_headers(${name} REUSE_FROM pch_${arg_PCH})
+endfunction()
+
+# A parser plugin. It lands where the registry looks, and the target "plugins" builds them all.
+add_custom_target(plugins)
+function(layerscope_parser id)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+    layerscope_library(parser_${id} MODULE PCH core
+        SOURCES ${arg_SOURCES} PRIVATE layerscope_parsers ${arg_LINKS})
+    set_target_properties(parser_${id} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${id}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/layerscope/parsers)
+    add_dependencies(plugins parser_${id})
+    add_dependencies(generated parser_${id}_autogen)
+endfunction()

@@ -1,0 +1,3 @@
+add_subdirectory(profile)
+add_subdirectory(analysis)
+add_subdirectory(items)

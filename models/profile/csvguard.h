@@ -1,0 +1,12 @@
+#pragma once
+
+#include <QString>
+
+namespace Layerscope {
+
+// Spreadsheets run a cell that starts with =, +, - or @. An apostrophe before it keeps it text.
+QString withFormulaGuard(const QString &text);
+// The exact inverse.
+QString withoutFormulaGuard(const QString &cell);
+
+} // namespace Layerscope

@@ -1,0 +1,75 @@
+#include "profile.h"
+
+#include "quantity.h"
+#include "tr.h"
+
+#include <QFileInfo>
+
+#include <algorithm>
+
+namespace Layerscope {
+
+namespace {
+
+const QStringList phaseKeys = {"", "forward", "backward"};
+const QStringList roleKeys = {"", "conversion", "generated", "collective", "unattributed"};
+
+} // namespace
+
+QString phaseKey(Phase phase)
+{
+    return phaseKeys[qsizetype(phase)];
+}
+
+Phase phaseFromKey(const QString &key)
+{
+    return Phase(std::max<qsizetype>(phaseKeys.indexOf(key), 0));
+}
+
+QString roleKey(Role role)
+{
+    return roleKeys[qsizetype(role)];
+}
+
+Role roleFromKey(const QString &key)
+{
+    return Role(std::max<qsizetype>(roleKeys.indexOf(key), 0));
+}
+
+QString Diagnostic::severityKey() const
+{
+    static const QStringList keys = {"warning", "loss", "error"};
+    return keys[qsizetype(severity)];
+}
+
+QString Place::text() const
+{
+    if (line > 0)
+        return Tr::tr("line %1").arg(line);
+    return offset >= 0 ? Tr::tr("byte %1").arg(offset) : QString();
+}
+
+QString Diagnostic::text() const
+{
+    QString where = path;
+    if (place.line > 0)
+        where += ':' + QString::number(place.line);
+    else if (place.offset >= 0)
+        where += ": " + place.text();
+    const QString message = where + ": " + cause;
+    return count > 1 ? Tr::tr("%1 (%2 times)").arg(message, formatCount(count)) : message;
+}
+
+bool Profile::isComplete() const
+{
+    return std::ranges::all_of(diagnostics, [](const Diagnostic &diagnostic) {
+        return diagnostic.severity == Diagnostic::Severity::Warning;
+    });
+}
+
+QString Profile::fileName() const
+{
+    return QFileInfo(path).fileName();
+}
+
+} // namespace Layerscope

@@ -1,0 +1,176 @@
+#pragma once
+
+#include "conditions.h"
+#include "workload.h"
+
+#include <QMap>
+#include <QStringList>
+
+#include <memory>
+#include <vector>
+
+namespace Layerscope {
+
+// Where something stands in a file, after decompression.
+struct Place
+{
+    qint64 line = 0; // From 1; 0 if not known.
+    qint64 offset = -1; // In bytes; negative if not known.
+
+    // "line 212", "byte 4096" or nothing.
+    QString text() const;
+};
+
+// A fact that the inspector shows as it is.
+struct Detail
+{
+    QString section;
+    QString name;
+    QString value;
+};
+
+// One tuning measurement. Logs hold millions, so its configuration stays in the file.
+struct Trial
+{
+    enum Failure : quint8 {
+        None,
+        InvalidConfiguration,
+        HostCompileError,
+        DeviceCompileError,
+        RuntimeError,
+        WrongAnswer,
+        BuildTimeout,
+        RunTimeout,
+        UnknownFailure,
+    };
+
+    float timeS = 0; // Has no meaning after a failure.
+    float tuningS = 0; // Spent on building and measuring; 0 if not recorded.
+    quint32 line = 0;
+    Failure failure = None;
+};
+
+// Which part of the run's pass a layer's time covers.
+enum class Phase : quint8 { Whole, Forward, Backward };
+
+enum class Role : quint8 {
+    Operator,
+    Conversion, // Changes layout or precision, or copies.
+    Generated, // A compiler made it, so it may differ between batch sizes.
+    Collective,
+    Unattributed,
+};
+
+// Their spellings in CSV and JSON. The usual phase and role are blank.
+QString phaseKey(Phase phase);
+Phase phaseFromKey(const QString &key);
+QString roleKey(Role role);
+Role roleFromKey(const QString &key);
+
+struct Layer
+{
+    QString name;
+    QString type; // As the file spells it.
+    QString module; // The path of the parent module, with "/" between its parts.
+    QList<Tensor> inputs;
+    QList<Tensor> outputs;
+    std::shared_ptr<const Workload> workload; // Of one call. From ProfileBuilder::intern().
+    std::optional<qint64> parameters;
+    std::optional<double> statedOutputBytes;
+    std::optional<double> statedFlops; // Per iteration; used where the workload gives none.
+
+    std::optional<double> timeS; // Own time per iteration, all calls together.
+    std::optional<double> statedInclusiveS; // The file's figure, children included.
+    std::optional<double> spreadS; // The standard deviation of timeS, if it was measured.
+    std::optional<qint64> samples; // How many measurements timeS is the mean of.
+    std::optional<double> calls; // Per iteration.
+    Phase phase = Phase::Whole;
+    Role role = Role::Operator;
+
+    QList<Trial> trials;
+    QList<Detail> details;
+    Place place;
+    QString sourceText; // The record that the layer was read from.
+};
+
+struct ParameterTensor
+{
+    Tensor tensor;
+    std::optional<bool> trainable;
+};
+
+enum class RunKind {
+    Network, // Ordered layers that add up.
+    Catalog, // One row per workload and batch, and no total.
+};
+
+// Layers measured under one set of conditions.
+struct Run
+{
+    RunKind kind = RunKind::Network;
+    Conditions conditions;
+    QString variant; // Tells runs with equal conditions apart: "rank 1", "operators".
+    QString firstFileName; // If the run was converted from another file.
+    std::vector<Layer> layers;
+    std::vector<ParameterTensor> parameters; // Each once, whether or not a layer uses it.
+    std::optional<double> statedTimeS; // The file's own total per iteration.
+    double statedRoundingS = 0; // How far printed rounding can move the sum from that total.
+    QStringList notes; // What a reader must know about these numbers. Goes into every export.
+    QList<Detail> details; // Never exported.
+};
+
+struct Diagnostic
+{
+    enum class Severity {
+        Warning, // Nothing was lost.
+        Loss, // Some input could not be read.
+        Error, // Nothing could be read.
+    };
+
+    Severity severity = Severity::Warning;
+    QString path;
+    Place place; // Of the first occurrence.
+    QString cause;
+    qint64 count = 1;
+
+    QString severityKey() const;
+    // "run.log:212: no duration; record skipped (3 times)"
+    QString text() const;
+};
+
+// Whole-file counts, where the format has them.
+struct Recorded
+{
+    std::optional<qint64> trials;
+    std::optional<qint64> failedTrials;
+    std::optional<qint64> steps;
+    std::optional<qint64> kernels;
+    std::optional<double> kernelTimeS;
+};
+
+// Something that the file leaves open and the user can supply, such as a dynamic input size.
+struct Setting
+{
+    QString key;
+    QString meaning;
+    QString value; // As supplied; empty if it was not.
+};
+
+// One opened file, with its companions. Shared as a constant once it is built.
+struct Profile
+{
+    QString path;
+    QStringList companionPaths;
+    QString format;
+    std::vector<Run> runs;
+    Recorded recorded;
+    QList<Setting> settings;
+    QList<Diagnostic> diagnostics;
+
+    bool isComplete() const;
+    QString fileName() const;
+};
+
+using ProfilePtr = std::shared_ptr<const Profile>;
+
+} // namespace Layerscope

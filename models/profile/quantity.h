@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QString>
+
+#include <optional>
+
+namespace Layerscope {
+
+// What a number measures. Values are always in base units.
+enum class Unit {
+    None, // Text or a flag.
+    Count,
+    Number,
+    Seconds,
+    Share, // 1 is 100%.
+    Ratio,
+    Flops,
+    FlopsPerSecond,
+    Bytes,
+    SamplesPerSecond,
+};
+
+// Four significant digits, with the unit scaled to suit: "74.76 ms", "731.0 GFLOP", "9.7%".
+QString formatQuantity(double value, Unit unit);
+// The same without trailing zeros, for round values such as axis ticks: "25 ms".
+QString formatRoundQuantity(double value, Unit unit);
+QString formatTime(double seconds);
+QString formatCount(qint64 count);
+// "1 layer", "1,024 layers"
+QString counted(qint64 count, const QString &one, const QString &many);
+
+// Seconds in one "ms", "µs", "milliseconds" and so on.
+std::optional<double> secondsPerUnit(QStringView unit);
+// Reads "25ms" or "0.5 s". A bare number has no meaning, and gives nothing.
+std::optional<double> parseTime(const QString &text);
+
+// Adds where there is something to add, so that a sum of unknowns stays unknown.
+template<typename T>
+void addKnown(std::optional<T> &sum, const std::optional<T> &value)
+{
+    if (value)
+        sum = sum.value_or(0) + *value;
+}
+
+} // namespace Layerscope
