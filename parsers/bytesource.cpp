@@ -1,0 +1,141 @@
+#include "bytesource.h"
+
+#include "parseerror.h"
+#include "tr.h"
+
+#include <QFileInfo>
+#include <QStringDecoder>
+
+#include <cstring>
+
+namespace Layerscope {
+namespace {
+
+class TranscodingSource : public ByteSource
+{
+public:
+    TranscodingSource(std::unique_ptr<ByteSource> source, QStringConverter::Encoding encoding)
+        : m_source(std::move(source))
+        , m_decoder(encoding)
+    {}
+
+    qsizetype read(char *data, qsizetype capacity) override
+    {
+        while (m_position == m_ready.size()) {
+            const qsizetype size = m_source->read(data, capacity);
+            if (size == 0)
+                return 0;
+            const QString text = m_decoder(QByteArrayView(data, size));
+            m_ready = m_encoder(text);
+            m_position = 0;
+        }
+        const qsizetype size = std::min(capacity, m_ready.size() - m_position);
+        std::memcpy(data, m_ready.constData() + m_position, size);
+        m_position += size;
+        return size;
+    }
+
+private:
+    std::unique_ptr<ByteSource> m_source;
+    QStringDecoder m_decoder;
+    QStringEncoder m_encoder{QStringConverter::Utf8};
+    QByteArray m_ready;
+    qsizetype m_position = 0;
+};
+
+// Without a mark, UTF-16 shows as printable ASCII in every other byte, with zeros between.
+std::optional<QStringConverter::Encoding> unmarkedUtf16(QByteArrayView start)
+{
+    const auto isWideAscii = [&](int letterByte) {
+        for (qsizetype i = 0; i + 1 < start.size(); i += 2) {
+            if (start[i + letterByte] < '\t' || start[i + 1 - letterByte] != 0)
+                return false;
+        }
+        return start.size() >= 8;
+    };
+    if (isWideAscii(0))
+        return QStringConverter::Utf16LE;
+    return isWideAscii(1) ? std::optional(QStringConverter::Utf16BE) : std::nullopt;
+}
+
+} // namespace
+
+FileSource::FileSource(const QString &path)
+{
+    const QIODevice::OpenMode mode = QIODevice::ReadOnly | QIODevice::Unbuffered;
+    if (path != u"-") {
+        if (QFileInfo(path).isDir())
+            throw ParseError(Tr::tr("this is a folder, not a file"));
+        m_file.setFileName(path);
+    }
+    if (!(path == u"-" ? m_file.open(stdin, mode) : m_file.open(mode)))
+        throw ParseError(Tr::tr("cannot open: %1").arg(m_file.errorString()));
+    m_size = m_file.isSequential() ? 0 : m_file.size() - m_file.pos();
+}
+
+qsizetype FileSource::read(char *data, qsizetype capacity)
+{
+    const qint64 size = m_file.read(data, capacity);
+    if (size < 0)
+        throw ParseError(Tr::tr("cannot read: %1").arg(m_file.errorString()));
+    m_bytesRead += size;
+    if (size == 0 && m_bytesRead < m_size && m_file.size() < m_size)
+        throw ParseError(Tr::tr("the file shrank while it was being read"));
+    return size;
+}
+
+double FileSource::fractionRead() const
+{
+    return m_size > 0 ? std::min(1.0, double(m_bytesRead) / m_size) : 0;
+}
+
+PeekSource::PeekSource(std::unique_ptr<ByteSource> source)
+    : m_source(std::move(source))
+{}
+
+QByteArrayView PeekSource::peek(qsizetype size)
+{
+    qsizetype filled = m_peeked.size();
+    m_peeked.resize(std::max(size, filled));
+    try {
+        while (filled < size && !m_failure) {
+            const qsizetype got = m_source->read(m_peeked.data() + filled, size - filled);
+            if (got == 0)
+                break;
+            filled += got;
+        }
+    } catch (const ParseError &) {
+        m_failure = std::current_exception();
+    }
+    m_peeked.resize(filled);
+    return QByteArrayView(m_peeked).first(std::min(size, filled));
+}
+
+qsizetype PeekSource::read(char *data, qsizetype capacity)
+{
+    const qsizetype size = std::min(capacity, m_peeked.size() - m_position);
+    if (size > 0) {
+        std::memcpy(data, m_peeked.constData() + m_position, size);
+        m_position += size;
+        return size;
+    }
+    if (m_failure)
+        std::rethrow_exception(m_failure);
+    return m_source->read(data, capacity);
+}
+
+std::unique_ptr<ByteSource> decodeUnicode(std::unique_ptr<ByteSource> source)
+{
+    auto peekable = std::make_unique<PeekSource>(std::move(source));
+    const QByteArrayView start = peekable->peek(16);
+    auto encoding = QStringConverter::encodingForData(start);
+    if (!encoding)
+        encoding = unmarkedUtf16(start);
+    if (encoding == QStringConverter::Utf8)
+        peekable->skip(3);
+    else if (encoding)
+        return std::make_unique<TranscodingSource>(std::move(peekable), *encoding);
+    return peekable;
+}
+
+} // namespace Layerscope

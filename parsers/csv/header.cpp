@@ -1,0 +1,111 @@
+#include "header.h"
+
+#include "quantity.h"
+#include "rowreader.h"
+#include "text.h"
+
+#include <QRegularExpression>
+
+namespace Layerscope::Csv {
+namespace {
+
+constexpr qint64 mostTitleLines = 50;
+constexpr qsizetype longestHeader = 8192;
+
+// "Layer Name" and "layerName" both give "layer", "name".
+QStringList titleWords(QString title)
+{
+    static const QRegularExpression camelHump("(?<=[a-z]{2})(?=[A-Z])");
+    static const QRegularExpression punctuation(R"([^\p{L}\d%]+)");
+    return title.replace(camelHump, " ").toLower().split(punctuation, Qt::SkipEmptyParts);
+}
+
+// The best title for each key comes first.
+const QList<std::pair<QString, QStringList>> synonyms = {
+    {"name",
+     {"name", "layer_name", "layer", "op_name", "operator_name", "node_name", "kernel_name", "node",
+      "operator", "operation", "op", "kernel", "module", "function", "label"}},
+    {"type", {"type", "layer_type", "op_type", "operator_type", "node_type", "operator", "op"}},
+    {"device", {"device", "device_name", "gpu", "gpu_name", "hardware", "accelerator", "target"}},
+    {"batch", {"batch", "batch_size", "batchsize", "bs"}},
+    {"model", {"model", "model_name", "network"}},
+    {"parameters", {"parameters", "params"}},
+};
+
+// How well a title suits the time column; 0 if it does not.
+int rateTimeTitle(const QStringList &parts)
+{
+    static const QStringList timeWords = {"time",    "latency", "duration", "elapsed",
+                                          "runtime", "dur",     "timing"};
+    static const QStringList preferred = {"self", "own", "mean", "avg", "average"};
+    static const QStringList otherFigures = {"%",      "percent", "pct",    "share",     "std",
+                                             "stddev", "stdev",   "spread", "min",       "max",
+                                             "start",  "end",     "stamp",  "inclusive", "stated",
+                                             "per",    "unit",    "p90",    "p95",       "p99"};
+    const auto hasAny = [&](const QStringList &list) {
+        return std::ranges::any_of(parts, [&](const QString &part) { return list.contains(part); });
+    };
+    // "flops/s" ends in a unit too, so a unit must stand alone or with a word for time.
+    const bool hasUnit = !parts.isEmpty() && secondsPerUnit(parts.last()).has_value();
+    const bool isTime =
+        hasAny(timeWords)
+        || (hasUnit && (parts.size() == 1 || hasAny(preferred) || parts.last() != u"s"));
+    if (!isTime || hasAny(otherFigures))
+        return 0;
+    return 1 + (hasUnit ? 4 : 0) + (hasAny(timeWords) ? 2 : 0) + (hasAny(preferred) ? 1 : 0);
+}
+
+std::optional<Header> readHeader(const QString &text, QChar separator)
+{
+    Header header{.separator = separator, .titles = splitCells(text, separator)};
+    QStringList keys;
+    qsizetype timeColumn = -1;
+    int bestRating = 0;
+    for (const QString &title : std::as_const(header.titles)) {
+        const QStringList parts = titleWords(title);
+        // A sentence that mentions time is no title.
+        if (const int rating = parts.size() <= 5 ? rateTimeTitle(parts) : 0; rating > bestRating) {
+            bestRating = rating;
+            timeColumn = keys.size();
+        }
+        keys += parts.join(u'_');
+    }
+    if (timeColumn < 0)
+        return std::nullopt;
+    for (const QString &part : keys[timeColumn].split(u'_')) {
+        if (const auto seconds = secondsPerUnit(part))
+            header.secondsPerUnit = seconds;
+    }
+    keys[timeColumn] = "time_s";
+
+    for (const auto &[key, titles] : synonyms) {
+        const auto title = std::ranges::find_first_of(titles, keys);
+        if (title != titles.end())
+            keys[keys.indexOf(*title)] = key;
+    }
+    for (qsizetype column = keys.size() - 1; column >= 0; --column)
+        header.columns[keys[column]] = column;
+    return header.columns.contains("name") ? std::optional(header) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Header> findHeader(QByteArrayView head)
+{
+    LineSplitter lines(head);
+    for (auto line = lines.next(); line && line->place.line <= mostTitleLines;
+         line = lines.next()) {
+        if (line->bytes.size() > longestHeader || line->bytes.contains("\":"))
+            continue;
+        const QString text = plainText(line->bytes);
+        for (const QChar separator : {u',', u';', u'\t', u'|'}) {
+            if (auto header = readHeader(text, separator)) {
+                header->line = line->place.line;
+                return header;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace Layerscope::Csv

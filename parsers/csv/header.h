@@ -1,0 +1,25 @@
+#pragma once
+
+#include "profile.h"
+
+#include <QHash>
+
+namespace Layerscope::Csv {
+
+// A sheet's header row, with its columns found under the keys that Layerscope itself writes.
+struct Header
+{
+    QChar separator;
+    qint64 line = 0;
+    QStringList titles;
+    QHash<QString, qsizetype> columns;
+    std::optional<double> secondsPerUnit; // If the time column's title gives the unit.
+
+    // Whether Layerscope wrote it.
+    bool isOwn() const { return columns.contains("run") && columns.contains("kind"); }
+};
+
+// The first line that has a name column and a time column. Title rows may come before it.
+std::optional<Header> findHeader(QByteArrayView head);
+
+} // namespace Layerscope::Csv

@@ -1,0 +1,264 @@
+#include "sheetreader.h"
+
+#include "cellnumber.h"
+#include "csvguard.h"
+#include "quantity.h"
+#include "workloadtext.h"
+
+#include <QRegularExpression>
+
+namespace Layerscope::Csv {
+namespace {
+
+const QRegularExpression brackets(R"([][()])");
+
+bool meansUnknown(const QString &cell)
+{
+    static const QStringList spellings = {"",   "-",   "–",    "—",    "?",
+                                          "na", "n/a", "#n/a", "null", "none"};
+    return spellings.contains(cell, Qt::CaseInsensitive);
+}
+
+bool isTotalLabel(const QString &text)
+{
+    static const QRegularExpression label(R"(^((grand )?total|sum|totals|total time|overall):?$)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    return text.contains(label);
+}
+
+// An empty row, a Markdown rule or fence, or a comment.
+bool isDecoration(const Row &row)
+{
+    static const QRegularExpression pattern(R"(^([-\s,;|:="]*|```\w*|#[^,;\t]*)$)");
+    return row.text.contains(pattern);
+}
+
+} // namespace
+
+SheetReader::SheetReader(ParseContext &context, ProfileBuilder &builder, Header header)
+    : m_input(context.input())
+    , m_builder(builder)
+    , m_header(std::move(header))
+{
+    if (m_header.isOwn())
+        return;
+    m_chosenUnit =
+        context.setting("time-unit", Tr::tr("Unit of times that have none: s, ms, us or ns"));
+    m_chosenDecimalMark = context.setting("decimal", Tr::tr("Decimal mark: point or comma"));
+}
+
+void SheetReader::read()
+{
+    LineReader lines(m_input);
+    for (qint64 line = 0; line < m_header.line; ++line)
+        lines.next();
+    const auto nextRow = [&]() -> std::optional<Row> {
+        auto row = readRow(lines, m_header.separator);
+        while (row && (isDecoration(*row) || row->cells == m_header.titles || !holdsData(*row)))
+            row = readRow(lines, m_header.separator);
+        return row;
+    };
+
+    // Rows wait until one of them shows which decimal mark the sheet uses.
+    std::vector<Row> waiting;
+    while (auto row = nextRow()) {
+        waiting.push_back(std::move(*row));
+        if (CellNumber(cell(waiting.back(), "time_s")).decimalMark())
+            break;
+    }
+    if (waiting.empty())
+        throw ParseError(Tr::tr("the sheet has a header, but no readable rows"), {m_header.line});
+    m_decimalMark = chooseDecimalMark(waiting);
+    for (const Row &row : waiting)
+        addRow(row);
+    while (const auto row = nextRow())
+        addRow(*row);
+}
+
+bool SheetReader::holdsData(const Row &row)
+{
+    const qsizetype columns = m_header.titles.size();
+    // Layerscope ends every row, and spreadsheets write every cell.
+    if (row.hasOpenQuote
+        || (!row.isTerminated && row.cells.size() < columns && row.cells.size() > 1)) {
+        m_input.reportLoss(Tr::tr("the file is cut off in the middle of a row, which was skipped"),
+                           row.place);
+        return false;
+    }
+    // Some sheets give the units in a row of their own.
+    if (const auto unit = cell(row, "name").isEmpty()
+                              ? secondsPerUnit(cell(row, "time_s").remove(brackets))
+                              : std::nullopt) {
+        m_header.secondsPerUnit = unit;
+        return false;
+    }
+    if (row.cells.size() == 1) {
+        if (m_header.isOwn() && !row.isTerminated)
+            m_input.reportLoss(
+                Tr::tr("the file is cut off in the middle of a row, which was skipped"), row.place);
+        else
+            m_input.warn(Tr::tr("text that is no row was ignored"), row.place);
+        return false;
+    }
+    if (!row.cells.mid(columns).join(QString()).isEmpty()) {
+        m_input.reportLoss(Tr::tr("the row has more cells than the header, and was skipped; quote "
+                                  "cells that hold “%1”")
+                               .arg(m_header.separator),
+                           row.place);
+        return false;
+    }
+    return true;
+}
+
+QChar SheetReader::chooseDecimalMark(const std::vector<Row> &rows)
+{
+    if (m_chosenDecimalMark == u"point" || m_chosenDecimalMark == u"comma")
+        return m_chosenDecimalMark == u"point" ? u'.' : u',';
+    if (const auto shown = CellNumber(cell(rows.back(), "time_s")).decimalMark())
+        return *shown;
+    // "1.234" is taken as written, unless semicolons hint at a locale that groups with points.
+    const auto doubtful = std::ranges::find_if(rows, [&](const Row &row) {
+        const QString digits = CellNumber(cell(row, "time_s")).digits;
+        return digits.contains(u',') || (digits.contains(u'.') && m_header.separator == u';');
+    });
+    if (doubtful == rows.end())
+        return u'.';
+    throw ParseError(Tr::tr("“%1” could have decimals or thousands; settle it with --set "
+                            "decimal=point or --set decimal=comma")
+                         .arg(cell(*doubtful, "time_s")),
+                     doubtful->place);
+}
+
+QString SheetReader::cell(const Row &row, const QString &key) const
+{
+    const QString text = row.cells.value(m_header.columns.value(key, -1));
+    return m_header.isOwn() ? withoutFormulaGuard(text) : text;
+}
+
+std::optional<double> SheetReader::number(const Row &row, const QString &key)
+{
+    const QString text = cell(row, key);
+    if (meansUnknown(text))
+        return std::nullopt;
+    const CellNumber number(text);
+    const auto value = number.value(m_decimalMark);
+    if (value >= 0 && number.suffix.isEmpty())
+        return value;
+    m_input.warn(Tr::tr("a value under “%1” is no plain number, and was left blank")
+                     .arg(m_header.titles[m_header.columns[key]]),
+                 row.place);
+    return std::nullopt;
+}
+
+std::optional<qint64> SheetReader::count(const Row &row, const QString &key)
+{
+    const auto value = number(row, key);
+    return value && *value < 0x1p53 && *value == std::round(*value) ? std::optional(qint64(*value))
+                                                                    : std::nullopt;
+}
+
+std::optional<double> SheetReader::time(const Row &row)
+{
+    const QString text = cell(row, "time_s");
+    if (meansUnknown(text))
+        return std::nullopt;
+    const CellNumber number(text);
+    const auto value = number.value(m_decimalMark);
+    auto unit = number.suffix.isEmpty() ? m_header.secondsPerUnit : secondsPerUnit(number.suffix);
+    if (value && !unit && number.suffix.isEmpty()) {
+        unit = secondsPerUnit(m_chosenUnit);
+        if (!unit) {
+            throw ParseError(Tr::tr("the time “%1” has no unit; put one in the header, as in “time "
+                                    "(ms)”, or use --set time-unit=ms")
+                                 .arg(text),
+                             row.place);
+        }
+    }
+    if (value && unit && isPlausibleTime(*value * *unit))
+        return *value * *unit;
+    m_input.reportLoss(
+        Tr::tr("the time is unreadable or impossible; the layer is kept without one"), row.place);
+    return std::nullopt;
+}
+
+Run &SheetReader::runFor(const Row &row)
+{
+    QStringList identity = {cell(row, "run")};
+    for (const Condition condition : allConditions)
+        identity += cell(row, conditionKey(condition)).simplified();
+    Run *&run = m_runs[identity];
+    if (run)
+        return *run;
+
+    run = &m_builder.addRun(cell(row, "kind") == u"catalog" ? RunKind::Catalog : RunKind::Network);
+    run->variant = cell(row, "variant");
+    run->statedTimeS = number(row, "stated_time_s");
+    run->statedRoundingS = number(row, "stated_rounding_s").value_or(0);
+    if (m_header.isOwn()) {
+        run->firstFileName = cell(row, "file");
+        run->notes = cell(row, "notices").split(" | ", Qt::SkipEmptyParts);
+    }
+    const QStringList inferred = cell(row, "inferred").split(u' ');
+    for (const Condition condition : allConditions) {
+        const QString key = conditionKey(condition);
+        const Origin origin = inferred.contains(key) ? Origin::Inferred : Origin::Stated;
+        if (condition == Condition::Batch)
+            run->conditions.setBatch(count(row, key), origin);
+        else if (const auto value = normalizedCondition(condition, cell(row, key)))
+            run->conditions.set(condition, *value, origin);
+        else
+            m_input.warn(Tr::tr("“%1” is no known %2, and was ignored").arg(cell(row, key), key),
+                         row.place);
+    }
+    if (cell(row, "complete").compare("false", Qt::CaseInsensitive) == 0)
+        m_input.reportLoss(
+            Tr::tr("this run was exported from a file that was only partly readable"), row.place);
+    return *run;
+}
+
+std::shared_ptr<const Workload> SheetReader::workloadOf(const Row &row)
+{
+    const QString spelling = cell(row, "workload");
+    if (spelling.isEmpty())
+        return nullptr;
+    const auto geometry = parseGeometry(spelling);
+    if (!geometry) {
+        m_input.warn(Tr::tr("a workload is not spelled as Layerscope spells them, and was ignored"),
+                     row.place);
+        return nullptr;
+    }
+    Workload workload{*geometry, count(row, "workload_batch")};
+    const QString types = cell(row, "dtype");
+    setDataTypes(workload, types.section(u'>', 0, 0), types.section(u'>', 1));
+    return m_builder.intern(workload);
+}
+
+void SheetReader::addRow(const Row &row)
+{
+    const QString name = cell(row, "name");
+    if (!m_header.isOwn() && isTotalLabel(name.isEmpty() ? row.cells.first() : name)) {
+        // A total that names no device or batch belongs to the sheet's only run, if it has one.
+        const bool namesRun =
+            !name.isEmpty() && !(cell(row, "device") + cell(row, "batch")).isEmpty();
+        if (namesRun || m_runs.size() == 1)
+            (namesRun ? runFor(row) : **m_runs.begin()).statedTimeS = time(row);
+        return;
+    }
+    const auto timeS = time(row);
+    runFor(row).layers.push_back({.name = name,
+                                  .type = m_builder.intern(cell(row, "type")),
+                                  .module = m_builder.intern(cell(row, "module")),
+                                  .workload = workloadOf(row),
+                                  .parameters = count(row, "parameters"),
+                                  .statedFlops = number(row, "flops"),
+                                  .timeS = timeS,
+                                  .spreadS = number(row, "spread_s"),
+                                  .samples = count(row, "samples"),
+                                  .calls = number(row, "calls"),
+                                  .phase = phaseFromKey(cell(row, "phase")),
+                                  .role = roleFromKey(cell(row, "role")),
+                                  .place = row.place,
+                                  .sourceText = row.text});
+}
+
+} // namespace Layerscope::Csv

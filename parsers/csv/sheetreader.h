@@ -1,0 +1,37 @@
+#pragma once
+
+#include "header.h"
+#include "parserplugin.h"
+#include "rowreader.h"
+
+namespace Layerscope::Csv {
+
+// Turns the rows under a header into runs and layers.
+class SheetReader
+{
+public:
+    SheetReader(ParseContext &context, ProfileBuilder &builder, Header header);
+    void read();
+
+private:
+    QString cell(const Row &row, const QString &key) const;
+    std::optional<double> number(const Row &row, const QString &key);
+    std::optional<qint64> count(const Row &row, const QString &key);
+    std::optional<double> time(const Row &row);
+
+    bool holdsData(const Row &row);
+    QChar chooseDecimalMark(const std::vector<Row> &rows);
+    void addRow(const Row &row);
+    Run &runFor(const Row &row);
+    std::shared_ptr<const Workload> workloadOf(const Row &row);
+
+    Input &m_input;
+    ProfileBuilder &m_builder;
+    Header m_header;
+    QString m_chosenUnit;
+    QString m_chosenDecimalMark;
+    QChar m_decimalMark = u'.';
+    QHash<QStringList, Run *> m_runs;
+};
+
+} // namespace Layerscope::Csv

@@ -1,0 +1,1 @@
+layerscope_parser(deeppool SOURCES deeppoolparser.cpp layerkey.cpp)

@@ -1,0 +1,73 @@
+#include "load.h"
+
+namespace Layerscope {
+namespace {
+
+const ParserPlugin &chooseParser(QByteArrayView head, const QString &format,
+                                 const ParserRegistry &registry)
+{
+    if (head.trimmed().isEmpty())
+        throw ParseError(Tr::tr("the file is empty"));
+    if (registry.parsers().isEmpty())
+        throw ParseError(Tr::tr("no parser plugins are installed"));
+    const ParserPlugin *parser =
+        format.isEmpty() ? registry.recognize(head) : registry.byId(format);
+    if (parser)
+        return *parser;
+    throw ParseError(format.isEmpty()
+                         ? Tr::tr("unknown format; “layerscope formats” lists the known ones")
+                         : Tr::tr("there is no format “%1”").arg(format));
+}
+
+LoadResult conclude(Profile profile, const std::optional<ParseError> &error)
+{
+    using enum Diagnostic::Severity;
+    const bool hasData = !profile.runs.empty();
+    if (error) {
+        profile.diagnostics +=
+            Diagnostic{hasData ? Loss : Error, profile.path, error->place, error->cause};
+    } else if (!hasData) {
+        profile.diagnostics += Diagnostic{
+            Error, profile.path, {}, Tr::tr("no layers could be read as “%1”").arg(profile.format)};
+    }
+    Outcome outcome = Outcome::Failed;
+    if (hasData)
+        outcome = profile.isComplete() ? Outcome::Complete : Outcome::Partial;
+    return {outcome, std::make_shared<const Profile>(std::move(profile))};
+}
+
+} // namespace
+
+LoadResult load(const QString &path, const LoadOptions &options, const ParserRegistry &registry)
+{
+    std::optional<ParseContext> context;
+    std::optional<ParseError> error;
+    ProfileBuilder builder;
+    QString format;
+    try {
+        context.emplace(path, options);
+        const ParserPlugin &parser =
+            chooseParser(context->input().head(), options.format, registry);
+        format = parser.format().id;
+        parser.parse(*context, builder);
+    } catch (const Cancelled &) {
+        return {Outcome::Cancelled, std::make_shared<const Profile>(Profile{.path = path})};
+    } catch (const ParseError &thrown) {
+        error = thrown;
+    } catch (const std::bad_alloc &) {
+        error = ParseError(Tr::tr("out of memory"));
+    } catch (const std::exception &thrown) {
+        error = ParseError(Tr::tr("the “%1” parser failed: %2").arg(format, thrown.what()));
+    }
+
+    Profile profile = std::move(builder).finish();
+    profile.path = path;
+    profile.format = format;
+    if (context) {
+        profile.diagnostics = context->input().diagnostics();
+        profile.settings = context->offeredSettings();
+    }
+    return conclude(std::move(profile), error);
+}
+
+} // namespace Layerscope

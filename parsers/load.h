@@ -1,0 +1,20 @@
+#pragma once
+
+#include "parserregistry.h"
+
+namespace Layerscope {
+
+enum class Outcome { Complete, Partial, Failed, Cancelled };
+
+struct LoadResult
+{
+    Outcome outcome = Outcome::Failed;
+    // Never null. After a failure it has no runs, and its diagnostics give the cause.
+    ProfilePtr profile;
+};
+
+// Reads one file, on the calling thread. Throws nothing.
+LoadResult load(const QString &path, const LoadOptions &options = {},
+                const ParserRegistry &registry = ParserRegistry::installed());
+
+} // namespace Layerscope

@@ -1,0 +1,64 @@
+#include "text.h"
+
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+#include <cmath>
+
+namespace Layerscope {
+namespace {
+
+QString fromWindows1252(QByteArrayView bytes)
+{
+    // The code page differs from Latin-1 only from 0x80 to 0x9F.
+    static constexpr char16_t high[] = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
+    QString text = QString::fromLatin1(bytes);
+    for (QChar &c : text) {
+        if (c.unicode() >= 0x80 && c.unicode() < 0xA0)
+            c = high[c.unicode() - 0x80];
+    }
+    return text;
+}
+
+} // namespace
+
+QString decodeText(QByteArrayView bytes)
+{
+    QStringDecoder decoder(QStringConverter::Utf8, QStringConverter::Flag::Stateless);
+    QString text = decoder(bytes);
+    return decoder.hasError() ? fromWindows1252(bytes) : text;
+}
+
+QString plainText(QByteArrayView bytes)
+{
+    static const QRegularExpression colours("\x1b\\[[0-9;?]*[A-Za-z]");
+    QString text = decodeText(bytes);
+    if (bytes.contains('\x1b'))
+        text.remove(colours);
+    return text.replace(QChar::Nbsp, u' ');
+}
+
+QString excerpt(QByteArrayView bytes)
+{
+    qsizetype size = 4000;
+    bytes = bytes.trimmed();
+    if (bytes.size() <= size)
+        return decodeText(bytes);
+    while (size > 0 && (bytes[size] & 0xC0) == 0x80) // Not in the middle of a character.
+        --size;
+    return decodeText(bytes.first(size)) + u'…';
+}
+
+QStringList words(const QString &text)
+{
+    return text.simplified().split(u' ', Qt::SkipEmptyParts);
+}
+
+std::optional<double> parseNumber(QStringView text)
+{
+    bool isNumber = false;
+    const double value = text.toDouble(&isNumber);
+    return isNumber && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+} // namespace Layerscope

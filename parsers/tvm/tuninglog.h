@@ -1,0 +1,40 @@
+#pragma once
+
+#include "json.h"
+#include "parserplugin.h"
+
+namespace Layerscope::Tvm {
+
+struct Measurement
+{
+    size_t task = 0; // A hash of the target and of all that is tuned, but not the configuration.
+    double timeS = 0;
+    double tuningS = 0;
+    Trial::Failure failure = Trial::None;
+};
+
+// The mean of a list of times; nothing if it is empty or one of them is impossible.
+std::optional<double> meanCost(Json costs);
+// Reads [costs, error number, seconds spent, timestamp].
+std::optional<Measurement> readResult(Json result, size_t task);
+
+// How one of TVM's tuners writes a trial.
+class RecordFormat
+{
+public:
+    virtual ~RecordFormat() = default;
+
+    virtual QString runtime() const = 0;
+    // Called for every record, on several threads.
+    virtual std::optional<Measurement> measurement(Json record) const = 0;
+    // The rest are called a few times per task.
+    virtual Json target(Json record) const = 0;
+    virtual Workload workload(Json record) const = 0;
+    // Gives the layer its name, type, tensors and details, from the best record.
+    virtual void describe(Json record, Layer &layer) const = 0;
+};
+
+// Reads a log into one catalog per device, with the best trial of each workload.
+void readTuningLog(ParseContext &context, ProfileBuilder &builder, const RecordFormat &format);
+
+} // namespace Layerscope::Tvm
