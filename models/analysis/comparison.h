@@ -1,0 +1,66 @@
+#pragma once
+
+#include "runview.h"
+
+namespace Layerscope {
+
+// One run's time over the baseline's, on rows that both have.
+struct Ratios
+{
+    int rows = 0;
+    std::optional<double> geomean;
+    std::optional<double> sum;
+};
+
+struct Comparison
+{
+    struct Entry
+    {
+        std::optional<double> timeS; // Of one call; the mean, if the run repeats the workload.
+        QList<int> layers;
+    };
+
+    struct Row
+    {
+        QString name;
+        QList<Entry> entries; // One per run.
+        int measuredRuns = 0;
+        std::optional<int> winner; // Nothing in a tie, or when the runs are not comparable.
+    };
+
+    struct Standing
+    {
+        int measuredRows = 0;
+        int wins = 0;
+        Ratios onShared; // On the rows that every run has.
+        Ratios pairwise; // On the rows that it shares with the baseline.
+    };
+
+    RunViews runs;
+    QStringList labels;
+    int baseline = 0;
+    bool isByName = false; // Rows are layers of one name, not workloads.
+    bool isComparable = false;
+    std::vector<Row> rows;
+    int sharedRows = 0;
+    QList<Standing> standings; // One per run.
+    std::optional<int> winner; // By geometric mean on the shared rows.
+    QStringList notices;
+
+    std::optional<double> ratio(const Row &row, int run) const;
+};
+
+// Without a baseline among the runs, takes the one that is fastest on what all share.
+Comparison compareRuns(const RunViews &runs, RunId baseline = RunId::None);
+
+struct ComparableGroup
+{
+    RunViews runs;
+    QStringList notices; // Why the others are left out.
+};
+
+// The runs to compare when the user has not picked any: the group on the most devices that can be
+// ranked and shares workloads. It includes the baseline, if there is one.
+ComparableGroup largestComparableGroup(const RunViews &runs, RunId baseline = RunId::None);
+
+} // namespace Layerscope

@@ -1,0 +1,112 @@
+#include "figures.h"
+
+#include "cost.h"
+#include "quantity.h"
+
+namespace Layerscope {
+namespace {
+
+std::optional<double> outputBytes(const Layer &layer)
+{
+    std::optional<double> bytes;
+    for (const Tensor &tensor : layer.outputs) {
+        const auto elements = tensor.elements();
+        const auto width = bytesPerElement(tensor.dataType);
+        if (elements && width)
+            addKnown(bytes, std::optional(*elements * *width));
+    }
+    return bytes;
+}
+
+} // namespace
+
+std::optional<double> Figures::flopsPerSecond() const
+{
+    return ratedTimeS > 0 && ratedFlops > 0 ? std::optional(ratedFlops / ratedTimeS) : std::nullopt;
+}
+
+Figures &Figures::operator+=(const Figures &other)
+{
+    layers += other.layers;
+    for (const auto member :
+         {&Figures::timeS, &Figures::calls, &Figures::parameters, &Figures::flops,
+          &Figures::matrixFlops, &Figures::leastBytes, &Figures::activationBytes})
+        addKnown(this->*member, other.*member);
+    hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
+    ratedFlops += other.ratedFlops;
+    ratedTimeS += other.ratedTimeS;
+    return *this;
+}
+
+int passFactor(const RunView &run, const Layer &layer)
+{
+    if (layer.phase == Phase::Backward)
+        return layer.workload ? 2 : 1;
+    return layer.phase == Phase::Whole && run.conditions[Condition::Pass] == trainingPass ? 3 : 1;
+}
+
+Figures figuresOf(const RunView &run, const Layer &layer)
+{
+    const Workload *workload = layer.workload.get();
+    const Cost cost =
+        workload ? costOf(workload->geometry, run.batchOf(*workload), run.dataTypesOf(*workload))
+                 : Cost();
+    const auto perIteration = [&](std::optional<double> perCall) {
+        return perCall ? std::optional(*perCall * layer.calls.value_or(1)) : std::nullopt;
+    };
+
+    Figures figures{.layers = 1,
+                    .timeS = layer.timeS,
+                    .calls = layer.calls,
+                    .flops = cost.flops ? perIteration(cost.flops) : layer.statedFlops,
+                    .leastBytes = perIteration(cost.leastBytes),
+                    .activationBytes =
+                        layer.statedOutputBytes ? layer.statedOutputBytes : outputBytes(layer)};
+    if (!figures.activationBytes)
+        figures.activationBytes = cost.outputBytes;
+    if (figures.flops > 0 && layer.timeS > 0) {
+        figures.ratedFlops = *figures.flops * passFactor(run, layer);
+        figures.ratedTimeS = *layer.timeS;
+    }
+    // A backward row repeats the workload of a forward one, which already counts it.
+    if (layer.phase == Phase::Backward) {
+        figures.flops = figures.activationBytes = std::nullopt;
+        return figures;
+    }
+    if (workload && isMatrixWork(workload->geometry.op))
+        figures.matrixFlops = figures.flops;
+    figures.parameters = layer.parameters ? std::optional<double>(*layer.parameters) : cost.weights;
+    figures.hasDerivedParameters = !layer.parameters && cost.weights;
+    return figures;
+}
+
+Figures totalOf(const RunView &run)
+{
+    if (run.isCatalog())
+        return {.layers = int(run.layers().size())};
+    Figures total;
+    for (const Layer &layer : run.layers())
+        total += figuresOf(run, layer);
+
+    // The run's own list counts shared tensors once, and has those that no layer uses.
+    std::optional<double> listed;
+    for (const ParameterTensor &parameter : run.run->parameters)
+        addKnown(listed, std::optional<double>(parameter.tensor.elements()));
+    if (listed) {
+        total.parameters = listed;
+        total.hasDerivedParameters = false;
+    }
+    return total;
+}
+
+std::optional<double> totalTime(const RunView &run)
+{
+    if (run.isCatalog())
+        return std::nullopt;
+    std::optional<double> total;
+    for (const Layer &layer : run.layers())
+        addKnown(total, layer.timeS);
+    return total;
+}
+
+} // namespace Layerscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runview.h"
+
+namespace Layerscope {
+
+// What one or more layers come to in one iteration. A sum leaves out what is unknown, and is
+// unknown only if all of it is.
+struct Figures
+{
+    int layers = 0;
+    std::optional<double> timeS;
+    std::optional<double> calls;
+    std::optional<double> parameters;
+    std::optional<double> flops; // Nominal and forward.
+    std::optional<double> matrixFlops; // The part that isMatrixWork() covers.
+    std::optional<double> leastBytes;
+    std::optional<double> activationBytes;
+    bool hasDerivedParameters = false; // From the geometry, so without biases.
+
+    // Of the layers that have both a time and FLOPs, with passFactor() applied.
+    double ratedFlops = 0;
+    double ratedTimeS = 0;
+
+    std::optional<double> flopsPerSecond() const;
+    Figures &operator+=(const Figures &other);
+};
+
+// How many times its forward work a layer's time covers: 3 for a training step, 2 for backward.
+int passFactor(const RunView &run, const Layer &layer);
+
+Figures figuresOf(const RunView &run, const Layer &layer);
+// The sum of the listed layers. A catalog has none, and gets only its number of rows.
+Figures totalOf(const RunView &run);
+// The time of totalOf(), without the rest.
+std::optional<double> totalTime(const RunView &run);
+
+} // namespace Layerscope

@@ -1,0 +1,104 @@
+#include "grouping.h"
+
+#include "tr.h"
+#include "workloadtext.h"
+
+#include <QHash>
+
+#include <numeric>
+
+namespace Layerscope {
+namespace {
+
+class Grouper
+{
+public:
+    int byName(const QString &name)
+    {
+        const auto found = m_named.constFind(name);
+        return found != m_named.cend() ? *found : *m_named.insert(name, add(name));
+    }
+
+    int byType(const Layer &layer) { return byName(layer.type.isEmpty() ? m_noType : layer.type); }
+
+    int byWorkload(const Layer &layer)
+    {
+        if (!layer.workload)
+            return byType(layer);
+        // Workloads are interned, so equal ones are one object.
+        const std::pair key(layer.workload.get(), layer.phase == Phase::Backward);
+        if (const auto found = m_workloads.constFind(key); found != m_workloads.cend())
+            return *found;
+        const QString name = describeGeometry(layer.workload->geometry);
+        return *m_workloads.insert(key, add(key.second ? Tr::tr("%1, backward").arg(name) : name));
+    }
+
+    int byModule(const QString &path)
+    {
+        if (path.isEmpty())
+            return byName(m_noModule);
+        if (const auto found = m_named.constFind(path); found != m_named.cend())
+            return *found;
+        int group = -1;
+        for (qsizetype end = 0; end < path.size();) {
+            end = path.indexOf(u'/', end + 1);
+            end = end < 0 ? path.size() : end;
+            const int parent = std::exchange(group, byName(path.first(end)));
+            groups[group].parent = parent;
+        }
+        return group;
+    }
+
+    int add(const QString &name)
+    {
+        groups.push_back({.name = name});
+        return int(groups.size()) - 1;
+    }
+
+    std::vector<Group> groups;
+
+private:
+    QString m_noType = Tr::tr("(no type)");
+    QString m_noModule = Tr::tr("(top level)");
+    QHash<QString, int> m_named;
+    QHash<std::pair<const Workload *, bool>, int> m_workloads;
+};
+
+} // namespace
+
+std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, GroupBy groupBy)
+{
+    Grouper grouper;
+    for (const int index : layers) {
+        const Layer &layer = run.layers()[index];
+        const int found = [&] {
+            switch (groupBy) {
+            case GroupBy::Type: return grouper.byType(layer);
+            case GroupBy::Workload: return grouper.byWorkload(layer);
+            case GroupBy::Module: return grouper.byModule(layer.module);
+            case GroupBy::None: break;
+            }
+            return grouper.add(layer.name);
+        }();
+        Group &group = grouper.groups[found];
+        group.layers += index;
+        group.own += figuresOf(run, layer);
+    }
+
+    std::vector<Group> groups = std::move(grouper.groups);
+    for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
+        group->inclusive += group->own;
+        if (group->parent >= 0)
+            groups[group->parent].inclusive += group->inclusive;
+    }
+    return groups;
+}
+
+QList<int> allLayers(const RunView &run)
+{
+    QList<int> layers(qsizetype(run.layers().size()));
+    std::iota(layers.begin(), layers.end(), 0);
+    return layers;
+}
+
+} // namespace Layerscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "figures.h"
+
+namespace Layerscope {
+
+enum class GroupBy { None, Type, Workload, Module };
+
+struct Group
+{
+    QString name; // For a module, its whole path.
+    QList<int> layers; // For a module, only those directly in it.
+    int parent = -1; // The enclosing module's group, which comes earlier in the list.
+    Figures own;
+    Figures inclusive; // With the modules inside it.
+};
+
+// Each of the given layers is in exactly one group. Groups are in order of first appearance.
+std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, GroupBy groupBy);
+QList<int> allLayers(const RunView &run);
+
+} // namespace Layerscope

@@ -1,0 +1,119 @@
+#include "matching.h"
+
+#include "workloadtext.h"
+
+#include <ranges>
+
+namespace Layerscope {
+
+namespace {
+
+QList<int> withSameKeys(const QStringList &fromKeys, const QList<int> &layers,
+                        const QStringList &toKeys)
+{
+    QSet<QString> wanted;
+    for (const int layer : layers)
+        wanted.insert(fromKeys[layer]);
+    wanted.remove({});
+    QList<int> found;
+    for (int layer = 0; layer < toKeys.size(); ++layer) {
+        if (wanted.contains(toKeys[layer]))
+            found += layer;
+    }
+    return found;
+}
+
+} // namespace
+
+WorkloadKeys::WorkloadKeys(const RunViews &runs)
+{
+    for (const RunView &run : runs) {
+        for (const Layer &layer : run.layers()) {
+            const Workload *workload = layer.workload.get();
+            if (!workload || !workload->geometry.isComplete())
+                continue;
+            QString &spelling = m_spellings[workload];
+            if (spelling.isEmpty())
+                spelling = spellGeometry(workload->geometry);
+            if (const QString types = run.dataTypesOf(*workload); layer.timeS && !types.isEmpty())
+                m_offeredTypes[geometryKey(run, layer)].insert(types);
+        }
+    }
+}
+
+QString WorkloadKeys::geometryKey(const RunView &run, const Layer &layer) const
+{
+    const QString spelling = m_spellings.value(layer.workload.get());
+    if (spelling.isEmpty())
+        return {};
+    const auto batch = run.batchOf(*layer.workload);
+    if (!batch && layer.workload->geometry.op != Operator::Opaque)
+        return {};
+    return spelling + '\n' + QString::number(batch.value_or(0));
+}
+
+QString WorkloadKeys::assumedDataType(const RunView &run, const Layer &layer) const
+{
+    if (!layer.workload || !run.dataTypesOf(*layer.workload).isEmpty())
+        return {};
+    const QSet<QString> offered = m_offeredTypes.value(geometryKey(run, layer));
+    if (offered.size() == 1)
+        return *offered.begin();
+    return offered.contains("float32") ? "float32" : QString();
+}
+
+QString WorkloadKeys::keyOf(const RunView &run, const Layer &layer) const
+{
+    const QString key = geometryKey(run, layer);
+    if (key.isEmpty())
+        return {};
+    return key + '\n' + run.dataTypesOf(*layer.workload) + assumedDataType(run, layer);
+}
+
+QStringList WorkloadKeys::keysOf(const RunView &run) const
+{
+    QStringList keys;
+    for (const Layer &layer : run.layers())
+        keys += keyOf(run, layer);
+    return keys;
+}
+
+QStringList nameKeys(const RunView &run)
+{
+    QStringList keys;
+    QHash<QString, int> seen;
+    for (const Layer &layer : run.layers()) {
+        const int earlier = seen[layer.name]++;
+        keys += earlier == 0 ? layer.name : layer.name + '\n' + QString::number(earlier);
+    }
+    return keys;
+}
+
+bool haveSameOperators(const RunView &a, const RunView &b)
+{
+    const auto operators =
+        std::views::filter([](const Layer &layer) { return layer.role == Role::Operator; });
+    // Without types, the names are all there is to go by.
+    const auto kind = [](const Layer &layer) -> const QString & {
+        return layer.type.isEmpty() ? layer.name : layer.type;
+    };
+    return !a.isCatalog() && !b.isCatalog()
+           && std::ranges::equal(a.layers() | operators, b.layers() | operators, {}, kind, kind);
+}
+
+QList<int> sameNamedLayers(const RunView &from, const QList<int> &layers, const RunView &to)
+{
+    return withSameKeys(nameKeys(from), layers, nameKeys(to));
+}
+
+QList<int> correspondingLayers(const RunView &from, const QList<int> &layers, const RunView &to)
+{
+    if (from.run == to.run || layers.isEmpty())
+        return layers;
+    if (haveSameOperators(from, to))
+        return sameNamedLayers(from, layers, to);
+    const WorkloadKeys workloads({from, to});
+    return withSameKeys(workloads.keysOf(from), layers, workloads.keysOf(to));
+}
+
+} // namespace Layerscope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runview.h"
+
+#include <QHash>
+#include <QSet>
+
+namespace Layerscope {
+
+// Gives layers of several runs equal keys where they compute the same thing.
+class WorkloadKeys
+{
+public:
+    explicit WorkloadKeys(const RunViews &runs);
+
+    // Geometry, batch and data types. Empty for a layer that must not join.
+    QString keyOf(const RunView &run, const Layer &layer) const;
+    QStringList keysOf(const RunView &run) const;
+    // The data type that keyOf() takes for a layer that has none. Empty if it takes none.
+    QString assumedDataType(const RunView &run, const Layer &layer) const;
+
+private:
+    QString geometryKey(const RunView &run, const Layer &layer) const;
+
+    QHash<const Workload *, QString> m_spellings;
+    QHash<QString, QSet<QString>> m_offeredTypes;
+};
+
+// A key for each layer from its name and its occurrence, so that repeated names stay apart.
+QStringList nameKeys(const RunView &run);
+QList<int> sameNamedLayers(const RunView &from, const QList<int> &layers, const RunView &to);
+
+// The layers of `to` that stand for `layers` of `from`: those of the same name and occurrence if
+// both runs are one network, else those with the same workload.
+QList<int> correspondingLayers(const RunView &from, const QList<int> &layers, const RunView &to);
+
+// Whether two runs list the same operator types in the same order, generated ones aside.
+bool haveSameOperators(const RunView &a, const RunView &b);
+
+} // namespace Layerscope

@@ -1,0 +1,183 @@
+#include "notices.h"
+
+#include "figures.h"
+#include "quantity.h"
+#include "tr.h"
+
+#include <QFileInfo>
+
+namespace Layerscope {
+namespace {
+
+bool differ(const RunView &a, const RunView &b, Condition condition)
+{
+    const QString &first = a.conditions[condition];
+    const QString &second = b.conditions[condition];
+    return !first.isEmpty() && !second.isEmpty() && first != second;
+}
+
+// "training step (inferred) on A100; inference on titanx and tx2". Empty if they agree.
+QString describeDifference(const RunViews &runs, Condition condition)
+{
+    const QStringList labels = shortLabels(runs);
+    QMap<QString, QStringList> labelsByValue;
+    QMap<QString, QString> descriptions;
+    for (qsizetype i = 0; i < runs.size(); ++i) {
+        if (const QString &value = runs[i].conditions[condition]; !value.isEmpty()) {
+            labelsByValue[value] += labels[i];
+            descriptions.insert(value, runs[i].conditions.describe(condition));
+        }
+    }
+    QStringList parts;
+    for (const auto &[value, names] : labelsByValue.asKeyValueRange())
+        parts += Tr::tr("%1 on %2").arg(descriptions[value], listed(names));
+    return parts.size() > 1 ? parts.join("; ") : QString();
+}
+
+} // namespace
+
+QString listed(const QStringList &items)
+{
+    constexpr qsizetype mostNamed = 6;
+    if (items.size() > mostNamed)
+        return Tr::tr("%1 and %2 more")
+            .arg(items.first(mostNamed - 1).join(", "), formatCount(items.size() - mostNamed + 1));
+    if (items.size() < 2)
+        return items.value(0);
+    return Tr::tr("%1 and %2").arg(items.first(items.size() - 1).join(", "), items.last());
+}
+
+QString shortened(const QString &name, qsizetype longest)
+{
+    if (name.size() <= longest)
+        return name;
+    return name.first(longest / 2) + u'…' + name.last((longest - 1) / 2);
+}
+
+QString describeRun(const RunView &run)
+{
+    const Figures total = totalOf(run);
+    if (run.isCatalog())
+        return counted(total.layers, Tr::tr("workload"), Tr::tr("workloads"));
+    QStringList facts = {counted(total.layers, Tr::tr("layer"), Tr::tr("layers"))};
+    if (total.timeS)
+        facts += Tr::tr("%1 sum of listed layers").arg(formatTime(*total.timeS));
+    else if (total.parameters)
+        facts += Tr::tr("%1 parameters").arg(formatQuantity(*total.parameters, Unit::Count));
+    if (total.matrixFlops)
+        facts += Tr::tr("%1 of convolution and matrix products")
+                     .arg(formatQuantity(*total.matrixFlops, Unit::Flops));
+    return facts.join(", ");
+}
+
+QStringList sourceNotices(const RunViews &runs)
+{
+    QStringList notices;
+    for (const RunView &run : runs) {
+        if (!run.profile->isComplete())
+            notices +=
+                Tr::tr("Partial: some of %1 could not be read.").arg(run.profile->fileName());
+    }
+    for (const RunView &run : runs) {
+        notices += run.run->notes;
+        const auto untimed =
+            std::ranges::count(run.layers(), std::optional<double>(), &Layer::timeS);
+        if (!run.isCatalog() && untimed > 0 && untimed < std::ssize(run.layers()))
+            notices += Tr::tr("Without a time, and so in no sum: %1.")
+                           .arg(counted(untimed, Tr::tr("layer"), Tr::tr("layers")));
+    }
+    notices.removeDuplicates();
+    return notices;
+}
+
+QStringList sourceFiles(const RunViews &runs)
+{
+    QStringList names;
+    for (const RunView &run : runs) {
+        names += run.profile->fileName();
+        for (const QString &path : run.profile->companionPaths)
+            names += QFileInfo(path).fileName();
+    }
+    names.removeDuplicates();
+    return names;
+}
+
+QString statedTotalNotice(const RunView &run)
+{
+    const auto stated = run.run->statedTimeS;
+    const auto sum = totalTime(run);
+    if (!stated || !sum
+        || std::abs(*stated - *sum) <= std::max(run.run->statedRoundingS, *stated * 1e-3))
+        return {};
+    const QString text =
+        *stated > *sum ? Tr::tr("The file states a total of %1; %2 of it is in no listed layer.")
+                       : Tr::tr("The file states a total of %1, which is %2 less than the sum of "
+                                "the listed layers.");
+    return text.arg(formatTime(*stated), formatTime(std::abs(*stated - *sum)));
+}
+
+bool areComparable(const RunView &a, const RunView &b)
+{
+    return !differ(a, b, Condition::Pass) && !differ(a, b, Condition::Clock);
+}
+
+bool areComparable(const RunViews &runs)
+{
+    return std::ranges::all_of(runs, [&](const RunView &a) {
+        return std::ranges::all_of(runs, [&](const RunView &b) { return areComparable(a, b); });
+    });
+}
+
+QStringList comparabilityNotices(const RunViews &runs)
+{
+    QStringList notices;
+    if (const QString passes = describeDifference(runs, Condition::Pass); !passes.isEmpty())
+        notices += Tr::tr("Not ranked, because the passes differ: %1.").arg(passes);
+    if (const QString clocks = describeDifference(runs, Condition::Clock); !clocks.isEmpty())
+        notices += Tr::tr("Not ranked, because the clocks differ: %1.").arg(clocks);
+
+    const QStringList labels = shortLabels(runs);
+    QStringList unknown;
+    for (qsizetype i = 0; i < runs.size(); ++i) {
+        if (runs[i].conditions[Condition::Pass].isEmpty())
+            unknown += labels[i];
+    }
+    if (runs.size() > 1 && !unknown.isEmpty())
+        notices +=
+            Tr::tr("The pass (inference or training step) is unknown for %1.").arg(listed(unknown));
+    return notices;
+}
+
+QStringList leftOutNotices(const RunViews &runs, const RunViews &group)
+{
+    const auto reasonFor = [&](const RunView &run) {
+        if (!run.hasTimes())
+            return Tr::tr("no timings");
+        for (const Condition condition : {Condition::Pass, Condition::Clock}) {
+            for (const RunView &member : group) {
+                if (differ(run, member, condition))
+                    return Tr::tr("%1 cannot be ranked against %2")
+                        .arg(run.conditions.describe(condition),
+                             member.conditions.describe(condition));
+            }
+        }
+        return Tr::tr("nothing in common with the others at the same batch");
+    };
+
+    QMap<std::pair<QString, QString>, RunViews> leftOut;
+    for (const RunView &run : runs) {
+        if (!findRun(group, run.id))
+            leftOut[{run.deviceLabel(), reasonFor(run)}] += run;
+    }
+    QStringList notices;
+    for (const auto &[key, members] : leftOut.asKeyValueRange()) {
+        const QString who =
+            members.size() == 1
+                ? members.first().label
+                : Tr::tr("%1 runs on %2").arg(formatCount(members.size()), key.first);
+        notices += Tr::tr("Left out %1: %2.").arg(who, key.second);
+    }
+    return notices;
+}
+
+} // namespace Layerscope

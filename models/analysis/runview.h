@@ -1,0 +1,56 @@
+#pragma once
+
+#include "profile.h"
+
+namespace Layerscope {
+
+// Unique among the runs of a workspace, and never reused.
+enum class RunId : int { None = -1 };
+
+// A run as the user sees it: with corrected conditions, and a label that sets it apart.
+struct RunView
+{
+    RunId id = RunId::None;
+    ProfilePtr profile;
+    std::shared_ptr<const Run> run;
+    Conditions conditions;
+    QString label;
+    int deviceIndex = 0; // Equal for runs on one device; picks its colour.
+
+    const std::vector<Layer> &layers() const { return run->layers; }
+    bool isCatalog() const { return run->kind == RunKind::Catalog; }
+    bool hasTimes() const;
+    // The device, or the file's name while the device is not known.
+    QString deviceLabel() const;
+    // The layer's own, else the run's.
+    std::optional<qint64> batchOf(const Workload &workload) const;
+    QString dataTypesOf(const Workload &workload) const;
+};
+
+using RunViews = QList<RunView>;
+
+// Some layers of one run, by their positions.
+struct LayerSet
+{
+    RunId run = RunId::None;
+    QList<int> layers;
+
+    bool operator==(const LayerSet &) const = default;
+};
+
+// The profile's runs, with the conditions that it gives, and neither ids nor labels.
+RunViews viewsOf(const ProfilePtr &profile);
+// Null if it is not among them.
+const RunView *findRun(const RunViews &runs, RunId id);
+
+// Unique labels that name the device, model and batch: "A100, inception, batch 64".
+QStringList fullLabels(const RunViews &runs);
+// Unique labels with the device and only as much more as tells these runs apart.
+QStringList shortLabels(const RunViews &runs);
+
+// Networks of that batch, and catalogs cut down to their rows of that batch.
+RunViews withBatch(const RunViews &runs, qint64 batch);
+// The runs whose label contains the text, or only those that it names exactly if there are any.
+RunViews matchingLabel(const RunViews &runs, const QString &text);
+
+} // namespace Layerscope

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "runview.h"
+
+namespace Layerscope {
+
+// Runs of one network that differ only in batch, smallest batch first.
+struct Series
+{
+    QString label;
+    RunViews runs;
+};
+
+// Only series of at least two batch sizes.
+QList<Series> findSeries(const RunViews &runs);
+
+struct ScalingPoint
+{
+    qint64 batch = 0;
+    double timeS = 0;
+    LayerSet layers; // Empty layers stand for the whole run.
+
+    std::optional<double> samplesPerSecond() const
+    {
+        return timeS > 0 ? std::optional(batch / timeS) : std::nullopt;
+    }
+    double secondsPerSample() const { return timeS / batch; }
+};
+using Curve = QList<ScalingPoint>;
+
+Curve wholeRunCurve(const Series &series);
+// For the layers that correspond to `layers` of `from`, which may be any run. A batch at which
+// none of them has a time has no point.
+Curve layersCurve(const Series &series, const RunView &from, const QList<int> &layers);
+
+struct NamedCurve
+{
+    QString name;
+    Curve curve;
+};
+// One per layer type, costliest first. Types beyond `most` are pooled into a last curve.
+QList<NamedCurve> curvesByType(const Series &series, qsizetype most);
+
+// The least-squares line of time against batch.
+struct Fit
+{
+    double fixedS = 0;
+    double perSampleS = 0;
+
+    double timeAt(double batch) const { return fixedS + perSampleS * batch; }
+};
+std::optional<Fit> fitLine(const Curve &curve);
+
+bool isWithin(const ScalingPoint &point, double budgetS);
+// The measured point with the highest throughput, among those within the budget if there is one.
+std::optional<ScalingPoint> bestPoint(const Curve &curve, std::optional<double> budgetS);
+
+// A layer whose time grows faster than the batch, at the step where that costs most.
+struct SuperlinearStep
+{
+    RunView run; // At the larger batch.
+    int layer = 0;
+    qint64 fromBatch = 0;
+    qint64 toBatch = 0;
+    double fromS = 0;
+    double toS = 0;
+
+    double excessS() const { return toS - fromS * toBatch / fromBatch; }
+};
+// Costliest first.
+QList<SuperlinearStep> superlinearSteps(const Series &series);
+
+} // namespace Layerscope

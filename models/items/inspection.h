@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runview.h"
+
+namespace Layerscope {
+
+// Everything known about the picked layers of a run, or about the run if none is picked.
+// `others` are searched for the same workload.
+QList<Detail> inspect(const RunView &run, const QList<int> &layers, const RunViews &others);
+
+} // namespace Layerscope

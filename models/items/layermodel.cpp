@@ -1,0 +1,308 @@
+#include "layermodel.h"
+
+#include "matching.h"
+#include "notices.h"
+#include "workloadtext.h"
+
+namespace Layerscope {
+
+void LayerModel::setQuery(const Query &query)
+{
+    reset([&] {
+        m_query = query;
+        return build();
+    });
+}
+
+TableModel::Table LayerModel::build()
+{
+    m_rows.clear();
+    m_groups.clear();
+    m_totalTimes.clear();
+    m_acceptedLayers = 0;
+    Table table;
+    for (int run = 0; run < m_query.runs.size(); ++run) {
+        m_totalTimes += totalTime(m_query.runs[run]);
+        addRows(run, table.parents);
+    }
+    m_leadingKey = chooseLeadingKey();
+    if (m_query.putsLargestFirst)
+        table.largestFirstKey = m_leadingKey;
+    table.rows = int(m_rows.size());
+    table.columns =
+        identityColumns() + timeColumns() + costColumns() + workloadColumns() + runColumns();
+    table.caption = makeCaption();
+    return table;
+}
+
+QList<int> LayerModel::acceptedLayers(const RunView &run) const
+{
+    QList<int> layers = allLayers(run);
+    if (m_query.filter.isEmpty())
+        return layers;
+    QHash<const Workload *, QString> descriptions;
+    layers.removeIf([&](int index) {
+        const Layer &layer = run.layers()[index];
+        QString &description = descriptions[layer.workload.get()];
+        if (layer.workload && description.isEmpty())
+            description =
+                describeGeometry(layer.workload->geometry) + ' ' + layer.workload->dataType;
+        return !m_query.filter.accepts(
+            {layer.name, layer.type, layer.module, description, phaseKey(layer.phase)});
+    });
+    return layers;
+}
+
+void LayerModel::addRows(int run, std::vector<int> &parents)
+{
+    const RunView &view = m_query.runs[run];
+    const QList<int> layers = acceptedLayers(view);
+    m_acceptedLayers += layers.size();
+    if (m_query.groupBy == GroupBy::None) {
+        for (const int layer : layers)
+            m_rows.push_back({run, layer});
+        return;
+    }
+
+    const int firstRow = int(m_rows.size());
+    const size_t firstGroup = m_groups.size();
+    for (Group &group : groupLayers(view, layers, m_query.groupBy)) {
+        m_rows.push_back({run, group.layers.value(0, -1), int(m_groups.size())});
+        parents.push_back(group.parent < 0 ? -1 : firstRow + group.parent);
+        m_groups.push_back({std::move(group)});
+    }
+    for (size_t index = firstGroup; index < m_groups.size(); ++index) {
+        GroupInfo &group = m_groups[index];
+        group.hasOneType = group.hasOneWorkload = m_query.groupBy != GroupBy::Module;
+        for (const int member : std::as_const(group.layers)) {
+            const Layer &first = view.layers()[group.layers.constFirst()];
+            const Layer &layer = view.layers()[member];
+            group.hasOneType = group.hasOneType && layer.type == first.type;
+            group.hasOneWorkload = group.hasOneWorkload && layer.workload == first.workload;
+            m_rows.push_back({run, member});
+            parents.push_back(firstRow + int(index - firstGroup));
+        }
+    }
+}
+
+QString LayerModel::chooseLeadingKey() const
+{
+    if (std::ranges::any_of(m_query.runs, &RunView::hasTimes))
+        return m_query.groupBy == GroupBy::Module ? "inclusive_time_s" : "time_s";
+    Figures all;
+    for (const RunView &run : m_query.runs) {
+        for (const Layer &layer : run.layers())
+            all += figuresOf(run, layer);
+    }
+    if (all.matrixFlops > 0)
+        return "flops";
+    if (all.parameters > 0)
+        return "parameters";
+    return all.activationBytes > 0 ? "activation_bytes" : "count";
+}
+
+std::optional<double> LayerModel::leadingValue(int row) const
+{
+    if (m_leadingKey.endsWith(u"time_s"))
+        return inclusiveTime(row);
+    const Figures figures = inclusiveFigures(row);
+    if (m_leadingKey == u"count")
+        return groupOf(row) ? std::optional<double>(figures.layers) : std::nullopt;
+    if (m_leadingKey == u"flops")
+        return figures.flops;
+    return m_leadingKey == u"parameters" ? figures.parameters : figures.activationBytes;
+}
+
+QList<int> LayerModel::leadingRows(qsizetype most) const
+{
+    // A module that holds everything says nothing, so look inside it.
+    int parent = -1;
+    const auto groupsUnder = [&](int group) {
+        return std::ranges::count(m_groups, group, &Group::parent);
+    };
+    while (m_query.runs.size() == 1 && groupsUnder(parent) == 1
+           && (parent < 0 || m_groups[parent].layers.isEmpty())) {
+        const int only =
+            int(std::ranges::find(m_groups, parent, &Group::parent) - m_groups.begin());
+        if (groupsUnder(only) == 0)
+            break;
+        parent = only;
+    }
+
+    std::vector<std::pair<double, int>> ranked;
+    for (int row = 0; row < int(m_rows.size()); ++row) {
+        const GroupInfo *group = groupOf(row);
+        const bool isCandidate = group ? group->parent == parent : m_groups.empty();
+        if (const auto value = isCandidate ? leadingValue(row) : std::nullopt)
+            ranked.emplace_back(-*value, row);
+    }
+    for (const int row : parent < 0 ? QList<int>() : rowsOfLayers(m_groups[parent].layers)) {
+        if (const auto value = leadingValue(row))
+            ranked.emplace_back(-*value, row);
+    }
+    const auto end = ranked.begin() + std::min(most, qsizetype(ranked.size()));
+    std::partial_sort(ranked.begin(), end, ranked.end());
+    QList<int> rows;
+    for (auto entry = ranked.begin(); entry != end; ++entry)
+        rows += entry->second;
+    return rows;
+}
+
+Caption LayerModel::makeCaption() const
+{
+    const RunViews &runs = m_query.runs;
+    Caption caption{
+        .headline = headline(), .notices = sourceNotices(runs), .sources = sourceFiles(runs)};
+    if (runs.size() == 1) {
+        caption.title = runs.first().label;
+        caption.notices += statedTotalNotice(runs.first());
+    }
+    for (const RunView &run : runs) {
+        if (run.isCatalog())
+            caption.notices += tr("A catalog lists each workload once, so its times do not add up "
+                                  "to any model’s latency.");
+        const auto isTripled = [&](const Layer &layer) {
+            return layer.workload && layer.timeS && passFactor(run, layer) == 3;
+        };
+        if (std::ranges::any_of(run.layers(), isTripled)) {
+            caption.notices += tr("Times are of a %1; FLOP/s counts three times the forward FLOPs.")
+                                   .arg(run.conditions.describe(Condition::Pass));
+        }
+    }
+    if (!m_query.filter.isEmpty()) {
+        caption.notices +=
+            tr("Filtered by “%1”: %2.")
+                .arg(m_query.filter.text(), counted(m_acceptedLayers, tr("layer"), tr("layers")));
+    }
+    return caption;
+}
+
+QString LayerModel::headline() const
+{
+    if (m_query.runs.size() != 1)
+        return m_query.runs.isEmpty() ? tr("Open a profile to see its layers.")
+                                      : counted(m_query.runs.size(), tr("run"), tr("runs")) + '.';
+    const RunView &run = m_query.runs.first();
+    if (m_rows.empty() && !run.layers().empty())
+        return tr("No layer matches the filter.");
+    if (!run.hasTimes()) {
+        const QString figures = describeRun(run);
+        return run.isCatalog() ? tr("No valid measurement: %1.").arg(figures)
+                               : tr("This run has no timings: %1.").arg(figures);
+    }
+    const QList<int> top = leadingRows(1);
+    if (top.isEmpty())
+        return tr("None of these layers has a time.");
+
+    const int row = top.first();
+    const double timeS = *inclusiveTime(row);
+    QStringList facts = {formatTime(timeS)};
+    if (groupOf(row))
+        facts.prepend(counted(inclusiveFigures(row).layers, tr("layer"), tr("layers")));
+    if (const auto totalS = m_totalTimes.first(); totalS > 0)
+        facts +=
+            tr("%1 of %2").arg(formatQuantity(timeS / *totalS, Unit::Share), formatTime(*totalS));
+    return tr("%1 takes the most time: %2.").arg(shortened(nameOf(row)), facts.join(", "));
+}
+
+const LayerModel::GroupInfo *LayerModel::groupOf(int row) const
+{
+    return m_rows[row].group < 0 ? nullptr : &m_groups[m_rows[row].group];
+}
+
+const Layer *LayerModel::singleLayer(int row) const
+{
+    return groupOf(row) ? nullptr : &runOf(row).layers()[m_rows[row].layer];
+}
+
+const Layer *LayerModel::workloadLayer(int row) const
+{
+    const GroupInfo *group = groupOf(row);
+    if (group && !group->hasOneWorkload)
+        return nullptr;
+    const Layer &layer = runOf(row).layers()[m_rows[row].layer];
+    return layer.workload ? &layer : nullptr;
+}
+
+Figures LayerModel::ownFigures(int row) const
+{
+    return groupOf(row) ? groupOf(row)->own : figuresOf(runOf(row), *singleLayer(row));
+}
+
+Figures LayerModel::inclusiveFigures(int row) const
+{
+    return groupOf(row) ? groupOf(row)->inclusive : ownFigures(row);
+}
+
+std::optional<double> LayerModel::ownTime(int row) const
+{
+    return groupOf(row) ? groupOf(row)->own.timeS : singleLayer(row)->timeS;
+}
+
+std::optional<double> LayerModel::inclusiveTime(int row) const
+{
+    return groupOf(row) ? groupOf(row)->inclusive.timeS : singleLayer(row)->timeS;
+}
+
+QString LayerModel::nameOf(int row) const
+{
+    return groupOf(row) ? groupOf(row)->name : singleLayer(row)->name;
+}
+
+LayerSet LayerModel::layersOf(int row) const
+{
+    LayerSet set{runOf(row).id};
+    if (!groupOf(row))
+        set.layers += m_rows[row].layer;
+    const QModelIndex parent = indexOfRow(row);
+    for (int child = 0; child < rowCount(parent); ++child)
+        set.layers += layersOf(rowOf(index(child, 0, parent))).layers;
+    return set;
+}
+
+QList<int> LayerModel::rowsOfLayers(const QList<int> &layers) const
+{
+    const QSet<int> wanted(layers.begin(), layers.end());
+    QList<int> rows;
+    for (int row = 0; row < int(m_rows.size()) && rows.size() < wanted.size(); ++row) {
+        if (!groupOf(row) && wanted.contains(m_rows[row].layer))
+            rows += row;
+    }
+    return rows;
+}
+
+QList<int> LayerModel::rowsOf(const RunView &run, const QList<int> &layers) const
+{
+    if (m_query.runs.size() != 1)
+        return {};
+    QList<int> rows = rowsOfLayers(correspondingLayers(run, layers, m_query.runs.first()));
+
+    // A group whose layers are all picked stands for them.
+    QHash<int, int> pickedInGroup;
+    for (const int row : std::as_const(rows)) {
+        for (QModelIndex group = indexOfRow(row).parent(); group.isValid(); group = group.parent())
+            ++pickedInGroup[rowOf(group)];
+    }
+    for (int &row : rows) {
+        for (QModelIndex group = indexOfRow(row).parent();
+             group.isValid()
+             && pickedInGroup[rowOf(group)] == groupOf(rowOf(group))->inclusive.layers;
+             group = group.parent())
+            row = rowOf(group);
+    }
+    std::ranges::sort(rows);
+    rows.erase(std::ranges::unique(rows).begin(), rows.end());
+    return rows;
+}
+
+bool LayerModel::isMemberRow(int row) const
+{
+    return m_query.groupBy != GroupBy::None && !groupOf(row);
+}
+
+Record LayerModel::content() const
+{
+    return {{"layers", rowRecords()}};
+}
+
+} // namespace Layerscope

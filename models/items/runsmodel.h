@@ -1,0 +1,45 @@
+#pragma once
+
+#include "workspace.h"
+
+#include <QAbstractItemModel>
+
+namespace Layerscope {
+
+// The workspace as a tree: files, with their runs beneath them. Each has a tick.
+class RunsModel : public QAbstractItemModel
+{
+    Q_OBJECT
+
+public:
+    enum DataRole {
+        DeviceIndexRole = Qt::UserRole, // Only on runs.
+        IsBaselineRole,
+    };
+
+    explicit RunsModel(Workspace *workspace, QObject *parent = nullptr);
+    using QObject::parent;
+
+    // The run itself, or all the runs of a file.
+    QList<RunId> runsAt(const QModelIndex &index) const;
+    QModelIndex indexOfRun(RunId run) const;
+
+    QModelIndex index(int row, int column, const QModelIndex &parent = {}) const override;
+    QModelIndex parent(const QModelIndex &child) const override;
+    int rowCount(const QModelIndex &parent = {}) const override;
+    int columnCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role = Qt::DisplayRole) const override;
+    bool setData(const QModelIndex &index, const QVariant &value, int role) override;
+    Qt::ItemFlags flags(const QModelIndex &index) const override;
+
+private:
+    void rebuild();
+    void announceTicks();
+    const RunView *runAt(const QModelIndex &index) const;
+    Qt::CheckState checkState(const QModelIndex &index) const;
+
+    Workspace *m_workspace;
+    QList<RunViews> m_files;
+};
+
+} // namespace Layerscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QStringList>
+
+#include <optional>
+
+namespace Layerscope {
+
+// Writes all of the file or leaves any earlier one as it was. It refuses to replace one of
+// `inputs`. Returns why it failed.
+std::optional<QString> saveFile(const QString &path, const QByteArray &content,
+                                const QStringList &inputs);
+
+} // namespace Layerscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "runview.h"
+
+#include <QObject>
+#include <QSet>
+
+namespace Layerscope {
+
+// The open profiles, and what the user has set on them.
+class Workspace : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    // Replaces a profile of the same path, and keeps what the user set on its runs. A profile that
+    // failed to load replaces nothing, and only adds its problems.
+    void add(const ProfilePtr &profile);
+    void close(const QList<RunId> &runs);
+    void closeAll();
+
+    QList<ProfilePtr> profiles() const;
+    QStringList inputPaths() const;
+    QList<Diagnostic> problems() const;
+
+    const RunViews &runs() const { return m_runs; }
+    RunViews tickedRuns() const;
+    bool isTicked(RunId run) const { return !m_unticked.contains(run); }
+    void setTicked(const QList<RunId> &runs, bool isTicked);
+
+    RunId baseline() const { return m_baseline; }
+    void setBaseline(RunId run);
+
+    // An empty value goes back to what the file says.
+    void setCondition(const QList<RunId> &runs, Condition condition, const QString &value);
+
+signals:
+    // Runs came or went, or their labels or conditions changed.
+    void runsChanged();
+    // That, or the ticks or the baseline.
+    void changed();
+
+private:
+    void publishRuns();
+
+    RunViews m_runs;
+    QList<ProfilePtr> m_failed;
+    QSet<RunId> m_unticked;
+    RunId m_baseline = RunId::None;
+    QStringList m_devices; // Only grows, so that a device keeps its colour when others close.
+    int m_nextId = 0;
+};
+
+} // namespace Layerscope
