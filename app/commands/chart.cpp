@@ -1,0 +1,133 @@
+#include "chartexport.h"
+#include "command.h"
+#include "comparecharts.h"
+#include "layerschart.h"
+#include "savefile.h"
+#include "scalingchart.h"
+
+namespace Layerscope {
+namespace {
+
+ChartSpec drawLayers(const Invocation &invocation, const RunViews &runs)
+{
+    if (runs.size() > 1)
+        printMessage(Tr::tr("The chart shows “%1”; --run and --batch pick another run.")
+                         .arg(runs.first().label));
+    LayerModel model;
+    fillLayers(model, invocation, runs.first(1));
+    return layersChart(model);
+}
+
+ChartSpec drawScaling(const Invocation &invocation, const RunViews &runs)
+{
+    const auto metric = ScalingMetric(
+        invocation.choice("metric", {"latency", "throughput", "per-sample"}).value_or(0));
+    if (invocation.isSet("stacked") && metric == ScalingMetric::Throughput)
+        failUsage(Tr::tr("throughputs do not add up, so they cannot be stacked"));
+    ScalingModel model;
+    fillScaling(model, invocation, runs);
+    return invocation.isSet("stacked") ? stackedScalingChart(model, metric, RunId::None)
+                                       : scalingChart(model, metric);
+}
+
+ChartSpec drawCompare(const Invocation &invocation, const RunViews &runs)
+{
+    CompareModel model;
+    fillCompare(model, invocation, runs);
+    if (!invocation.isSet("scatter"))
+        return compareBarsChart(model);
+    return compareScatterChart(model, invocation.runNamedBy("scatter", model.comparison().runs));
+}
+
+struct ChartKind
+{
+    QString name;
+    ChartSpec (*draw)(const Invocation &, const RunViews &);
+};
+
+const QList<ChartKind> chartKinds = {
+    {"layers", drawLayers}, {"scaling", drawScaling}, {"compare", drawCompare}};
+
+QString kindNames()
+{
+    QStringList names;
+    for (const ChartKind &kind : chartKinds)
+        names += kind.name;
+    return names.join(u'|');
+}
+
+ChartPage pageOf(const Invocation &invocation)
+{
+    ChartPage page;
+    if (invocation.isSet("size")) {
+        const Shape sides = parseShape(invocation.value("size")).value_or(Shape());
+        const auto fits = [](qint64 side, int least, int most) {
+            return side >= least && side <= most;
+        };
+        constexpr QSize least = ChartPage::smallest;
+        constexpr QSize most = ChartPage::largest;
+        if (sides.size() != 2 || !fits(sides[0], least.width(), most.width())
+            || !fits(sides[1], least.height(), most.height())) {
+            failUsage(Tr::tr("--size takes WIDTHxHEIGHT from %1x%2 to %3x%4")
+                          .arg(least.width())
+                          .arg(least.height())
+                          .arg(most.width())
+                          .arg(most.height()));
+        }
+        page.size = {int(sides[0]), int(sides[1])};
+    }
+    if (invocation.isSet("scale")) {
+        page.scale = invocation.value("scale").toDouble();
+        if (std::isnan(page.scale) || page.scale < 1 || page.scale > ChartPage::largestScale)
+            failUsage(Tr::tr("--scale takes a number from 1 to %1").arg(ChartPage::largestScale));
+    }
+    return page;
+}
+
+ExitStatus run(Invocation &invocation)
+{
+    const auto kind =
+        std::ranges::find(chartKinds, invocation.arguments().value(0), &ChartKind::name);
+    if (kind == chartKinds.end())
+        failUsage(Tr::tr("name the chart first: %1").arg(kindNames()));
+    const QString path = invocation.value("output");
+    const auto format = chartFormatOf(path);
+    if (!format)
+        failUsage(Tr::tr("-o must name a file that ends in .png, .svg or .pdf"));
+    const ChartPage page = pageOf(invocation);
+
+    ChartSpec spec =
+        kind->draw(invocation, invocation.readAndPick(invocation.arguments().sliced(1)));
+    if (spec.isEmpty())
+        throw CommandError(ExitStatus::Failed,
+                           Tr::tr("nothing to draw. %1").arg(spec.caption.headline));
+    if (invocation.isSet("title"))
+        spec.caption.title = invocation.value("title");
+    if (const auto failure =
+            saveFile(path, chartFile(spec, page, *format), invocation.workspace().inputPaths()))
+        throw CommandError(ExitStatus::Failed, *failure);
+    return invocation.inputStatus();
+}
+
+} // namespace
+
+Command chartCommand()
+{
+    const Options own = {
+        {{"o", "output"}, Tr::tr("The file to write: .png, .svg or .pdf."), "FILE"},
+        {"size", Tr::tr("In pixels; 900x560 unless given."), "WxH"},
+        {"scale", Tr::tr("A PNG’s resolution; 2 unless given."), "N"},
+        {"title", Tr::tr("Replace the title."), "TEXT"},
+        {"metric", Tr::tr("For scaling: latency, throughput or per-sample."), "WHAT"},
+        {"stacked", Tr::tr("For scaling: stack the layer types.")},
+        {"scatter", Tr::tr("For compare: plot this run against the baseline."), "RUN"},
+    };
+    return {"chart",
+            kindNames() + " FILE... -o OUT [OPTIONS]",
+            Tr::tr("Write a chart as PNG, SVG or PDF."),
+            own + layersOptions() + scalingOptions() + compareOptions() + inputOptions(),
+            run,
+            true};
+}
+
+} // namespace Layerscope

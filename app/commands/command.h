@@ -1,0 +1,38 @@
+#pragma once
+
+#include "invocation.h"
+#include "tr.h"
+
+namespace Layerscope {
+
+class CompareModel;
+class LayerModel;
+class ScalingModel;
+
+struct Command
+{
+    QString name;
+    QString synopsis; // What follows the name.
+    QString purpose;
+    Options options;
+    ExitStatus (*run)(Invocation &) = nullptr;
+    bool draws = false; // It needs fonts and so a GUI application, though no display.
+};
+
+// Each is defined in the file of its name.
+Command formatsCommand();
+Command summaryCommand();
+Command layersCommand();
+Command scalingCommand();
+Command compareCommand();
+Command chartCommand();
+
+// A table and its chart take the same options, and fill their model in the same way.
+Options layersOptions();
+void fillLayers(LayerModel &model, const Invocation &invocation, const RunViews &runs);
+Options scalingOptions();
+void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs);
+Options compareOptions();
+void fillCompare(CompareModel &model, const Invocation &invocation, const RunViews &runs);
+
+} // namespace Layerscope

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "command.h"
+
+namespace Layerscope {
+
+struct WindowRequest
+{
+    QStringList paths;
+    LoadOptions options;
+};
+
+// Null if there is none of that name.
+const Command *findCommand(const QString &name);
+
+// Does what the arguments ask for, and returns the exit status. `showWindow` is null where there
+// is no display; the files' summary is then printed instead.
+int runCommandLine(const QStringList &arguments, int (*showWindow)(const WindowRequest &));
+
+} // namespace Layerscope

@@ -1,0 +1,234 @@
+#include "invocation.h"
+
+#include "load.h"
+#include "notices.h"
+#include "resources.h"
+
+#include <QElapsedTimer>
+
+namespace Layerscope {
+namespace {
+
+// "--set KEY=VALUE", where a condition's key may be limited to some runs: "fp16:device=A100".
+struct Assignment
+{
+    explicit Assignment(const QString &text)
+        : key(text.section(u'=', 0, 0))
+        , value(text.section(u'=', 1))
+        , condition(conditionFromKey(key.section(u':', -1)))
+    {
+        if (key.isEmpty() || !text.contains(u'='))
+            failUsage(Tr::tr("--set takes KEY=VALUE, not “%1”").arg(text));
+        if (!condition)
+            return;
+        scope = key.section(u':', 0, -2);
+        const auto normalized = normalizedCondition(*condition, value);
+        if (!normalized) {
+            const QStringList choices = conditionChoices(*condition);
+            failUsage(Tr::tr("--set %1 takes %2, not “%3”")
+                          .arg(key,
+                               choices.isEmpty() ? Tr::tr("a positive whole number")
+                                                 : choices.join(Tr::tr(" or ")),
+                               value));
+        }
+        value = *normalized;
+    }
+
+    QString key;
+    QString value;
+    std::optional<Condition> condition;
+    QString scope;
+};
+
+QString labelsOf(const RunViews &runs)
+{
+    QStringList labels;
+    for (const RunView &run : runs)
+        labels += "“" + run.label + "”";
+    return listed(labels);
+}
+
+RunViews requireMatches(RunViews matches, const QString &text, const RunViews &runs)
+{
+    if (matches.isEmpty())
+        failUsage(Tr::tr("no run matches “%1”; there are %2").arg(text, labelsOf(runs)));
+    return matches;
+}
+
+LoadResult loadWithProgress(const QString &path, LoadOptions options)
+{
+    constexpr int quietMs = 500;
+    QElapsedTimer timer;
+    timer.start();
+    int shown = -1;
+    options.progress = [&](double fraction) {
+        if (const int percent = int(100 * fraction);
+            timer.hasExpired(quietMs) && std::exchange(shown, percent) != percent)
+            printProgress(QString("%1: %2%").arg(shortened(path, 60), QString::number(percent)));
+        return true;
+    };
+    LoadResult result = load(path, options);
+    if (shown >= 0)
+        printProgress({});
+    return result;
+}
+
+} // namespace
+
+Options inputOptions()
+{
+    return {
+        {"run", Tr::tr("Only runs whose label contains TEXT. Repeatable."), "TEXT"},
+        {"batch", Tr::tr("Only runs, or rows of a catalog, with this batch size."), "N"},
+        {"set",
+         Tr::tr("Correct a condition (model, device, batch, pass, clock, precision, runtime) or "
+                "give a parser a setting. "
+                "RUN:KEY=VALUE limits a condition to matching runs. Repeatable."),
+         "KEY=VALUE"},
+        {"format", Tr::tr("Read the files as this format."), "ID"},
+        {"samples", Tr::tr("Also read the bundled samples.")},
+        {"strict", Tr::tr("Exit with 1 if some input could not be read.")},
+    };
+}
+
+Invocation::Invocation(const QStringList &arguments, const Options &options)
+{
+    m_parser.addOptions(options);
+    if (!m_parser.parse(arguments))
+        failUsage(m_parser.errorText());
+}
+
+std::optional<int> Invocation::choice(const QString &option, const QStringList &choices) const
+{
+    if (!isSet(option))
+        return std::nullopt;
+    if (!choices.contains(value(option)))
+        failUsage(Tr::tr("--%1 takes one of %2, not “%3”")
+                      .arg(option, choices.join(", "), value(option)));
+    return choices.indexOf(value(option));
+}
+
+QStringList Invocation::withSamples(const QStringList &paths) const
+{
+    return isSet("samples") ? samplePaths() + paths : paths;
+}
+
+LoadOptions Invocation::loadOptions() const
+{
+    LoadOptions options{.format = value("format")};
+    if (isSet("format") && !ParserRegistry::installed().byId(options.format))
+        failUsage(
+            Tr::tr("there is no format “%1”; “layerscope formats” lists them").arg(options.format));
+    for (const QString &text : values("set")) {
+        if (const Assignment assignment(text); assignment.scope.isEmpty())
+            options.settings.insert(assignment.key, assignment.value);
+    }
+    return options;
+}
+
+void Invocation::read(const QStringList &paths)
+{
+    const QStringList all = withSamples(paths);
+    if (all.isEmpty())
+        failUsage(Tr::tr("no file was given"));
+    const LoadOptions options = loadOptions();
+    for (const Diagnostic &problem : ParserRegistry::installed().problems())
+        printMessage(problem.text());
+    for (const QString &path : all) {
+        m_profiles += loadWithProgress(path, options).profile;
+        m_workspace.add(m_profiles.last());
+        for (const Diagnostic &diagnostic : m_profiles.last()->diagnostics)
+            printMessage(diagnostic.text());
+    }
+    m_runsAsRead = m_workspace.runs();
+    if (m_runsAsRead.isEmpty())
+        return;
+    checkSettingsWereUsed();
+    applyConditions();
+}
+
+void Invocation::checkSettingsWereUsed() const
+{
+    QStringList known;
+    for (const Condition condition : allConditions)
+        known += conditionKey(condition);
+    for (const ProfilePtr &profile : m_profiles) {
+        for (const Setting &setting : profile->settings)
+            known += setting.key;
+    }
+    known.removeDuplicates();
+    for (const QString &text : values("set")) {
+        if (const Assignment assignment(text);
+            !assignment.condition && !known.contains(assignment.key))
+            failUsage(Tr::tr("--set knows no “%1” for these files, only %2")
+                          .arg(assignment.key, known.join(", ")));
+    }
+}
+
+void Invocation::applyConditions()
+{
+    for (const QString &text : values("set")) {
+        const Assignment assignment(text);
+        if (!assignment.condition)
+            continue;
+        QList<RunId> ids;
+        for (const RunView &run : requireMatches(matchingLabel(m_runsAsRead, assignment.scope),
+                                                 assignment.scope, m_runsAsRead))
+            ids += run.id;
+        m_workspace.setCondition(ids, *assignment.condition, assignment.value);
+    }
+}
+
+RunViews Invocation::pick(const RunViews &runs) const
+{
+    if (runs.isEmpty())
+        throw CommandError(ExitStatus::Failed, {}); // The files' diagnostics have said why.
+
+    // A label counts as it was read and as --set has left it.
+    RunViews named;
+    for (const QString &text : values("run")) {
+        const RunViews &all = m_workspace.runs();
+        named +=
+            requireMatches(matchingLabel(all, text) + matchingLabel(m_runsAsRead, text), text, all);
+    }
+    RunViews picked = runs;
+    picked.removeIf([&](const RunView &run) { return isSet("run") && !findRun(named, run.id); });
+    if (isSet("batch")) {
+        const qint64 batch = value("batch").toLongLong();
+        if (batch < 1)
+            failUsage(
+                Tr::tr("--batch takes a positive whole number, not “%1”").arg(value("batch")));
+        picked = withBatch(picked, batch);
+    }
+    if (picked.isEmpty())
+        failUsage(Tr::tr("--run and --batch leave none of %1").arg(labelsOf(runs)));
+    return picked;
+}
+
+RunViews Invocation::readAndPick(const QStringList &paths)
+{
+    read(paths);
+    return pick(m_workspace.runs());
+}
+
+RunId Invocation::runNamedBy(const QString &option, const RunViews &runs) const
+{
+    if (!isSet(option))
+        return RunId::None;
+    const RunViews matches =
+        requireMatches(matchingLabel(runs, value(option)), value(option), runs);
+    if (matches.size() > 1)
+        failUsage(Tr::tr("--%1 “%2” matches several runs: %3")
+                      .arg(option, value(option), labelsOf(matches)));
+    return matches.first().id;
+}
+
+ExitStatus Invocation::inputStatus() const
+{
+    const bool hasFailed = std::ranges::any_of(m_profiles, [this](const ProfilePtr &profile) {
+        return profile->runs.empty() || (!profile->isComplete() && isSet("strict"));
+    });
+    return hasFailed ? ExitStatus::Failed : ExitStatus::Done;
+}
+
+} // namespace Layerscope

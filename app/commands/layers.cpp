@@ -1,0 +1,59 @@
+#include "command.h"
+#include "layermodel.h"
+#include "output.h"
+
+namespace Layerscope {
+namespace {
+
+ExitStatus run(Invocation &invocation)
+{
+    Output output(invocation);
+    const RunViews runs = invocation.readAndPick(invocation.arguments());
+    const auto printRuns = [&](const RunViews &some) {
+        LayerModel model;
+        fillLayers(model, invocation, some);
+        if (invocation.isSet("sort")) {
+            const int column = model.columnOf(invocation.value("sort"));
+            if (column < 0)
+                failUsage(
+                    Tr::tr("there is no column “%1” to sort by").arg(invocation.value("sort")));
+            model.sort(column, model.columns()[column].unit == Unit::None ? Qt::AscendingOrder
+                                                                          : Qt::DescendingOrder);
+        }
+        output.print(model);
+    };
+    if (output.isJson()) {
+        printRuns(runs);
+    } else {
+        for (const RunView &one : runs)
+            printRuns({one});
+    }
+    return invocation.inputStatus();
+}
+
+} // namespace
+
+Options layersOptions()
+{
+    return {{"group-by", Tr::tr("Add up the layers by type, workload or module."), "WHAT"},
+            {"filter", Tr::tr("Only rows that contain all of these words."), "TEXT"}};
+}
+
+void fillLayers(LayerModel &model, const Invocation &invocation, const RunViews &runs)
+{
+    const auto groupBy =
+        GroupBy(invocation.choice("group-by", {"none", "type", "workload", "module"}).value_or(0));
+    // Single layers keep their order, so that the CSV reads back as the same network.
+    model.setQuery(
+        {runs, groupBy, TextFilter(invocation.value("filter")), groupBy != GroupBy::None});
+}
+
+Command layersCommand()
+{
+    const QCommandLineOption sort(
+        "sort", Tr::tr("Sort by this column, named as in the CSV; largest first."), "KEY");
+    return {"layers", "FILE... [OPTIONS]", Tr::tr("Show where the time goes, layer by layer."),
+            layersOptions() + Options{sort} + inputOptions() + outputOptions(), run};
+}
+
+} // namespace Layerscope

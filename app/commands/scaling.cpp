@@ -1,0 +1,52 @@
+#include "command.h"
+#include "output.h"
+#include "scalingmodel.h"
+#include "superlinearmodel.h"
+
+namespace Layerscope {
+namespace {
+
+ExitStatus run(Invocation &invocation)
+{
+    Output output(invocation);
+    const RunViews runs = invocation.readAndPick(invocation.arguments());
+    const QList<Series> all = findSeries(runs);
+    ScalingModel model;
+    if (!output.isText() || all.isEmpty()) {
+        fillScaling(model, invocation, runs);
+        output.print(model);
+        return invocation.inputStatus();
+    }
+    for (const Series &series : all) {
+        fillScaling(model, invocation, series.runs);
+        SuperlinearModel superlinear;
+        superlinear.setSeries({series});
+        output.print(model, {}, {&superlinear});
+    }
+    return invocation.inputStatus();
+}
+
+} // namespace
+
+Options scalingOptions()
+{
+    return {{"budget", Tr::tr("Find the best batch within this latency, such as 25ms."), "TIME"}};
+}
+
+void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs)
+{
+    const auto budgetS = parseTime(invocation.value("budget"));
+    if (invocation.isSet("budget") && budgetS.value_or(0) <= 0)
+        failUsage(Tr::tr("--budget takes a time with its unit, such as 25ms, not “%1”")
+                      .arg(invocation.value("budget")));
+    model.setQuery({runs, budgetS});
+}
+
+Command scalingCommand()
+{
+    return {"scaling", "FILE... [OPTIONS]",
+            Tr::tr("Show latency and throughput against batch size."),
+            scalingOptions() + inputOptions() + outputOptions(), run};
+}
+
+} // namespace Layerscope

@@ -1,0 +1,43 @@
+#include "command.h"
+#include "output.h"
+#include "summarymodel.h"
+
+namespace Layerscope {
+namespace {
+
+ExitStatus run(Invocation &invocation)
+{
+    Output output(invocation);
+    invocation.read(invocation.arguments());
+    const RunViews &all = invocation.workspace().runs();
+    const RunViews picked = all.isEmpty() ? all : invocation.pick(all);
+
+    QVariantList records;
+    for (const ProfilePtr &profile : invocation.profiles()) {
+        const bool hasFailed = profile->runs.empty();
+        if (!hasFailed && !invocation.workspace().profiles().contains(profile))
+            continue; // It was named twice.
+        RunViews runs = picked;
+        runs.removeIf([&](const RunView &run) { return run.profile != profile; });
+        SummaryModel model;
+        model.setProfile(profile, runs);
+        if (output.isJson())
+            records += toVariant(model.content());
+        else if (!runs.isEmpty())
+            output.print(model);
+    }
+    if (output.isJson())
+        print(toJson({{"profiles", records}}));
+    return invocation.inputStatus();
+}
+
+} // namespace
+
+Command summaryCommand()
+{
+    return {"summary", "FILE... [OPTIONS]",
+            Tr::tr("List each file’s runs, with their conditions and totals."),
+            inputOptions() + outputOptions(), run};
+}
+
+} // namespace Layerscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "load.h"
+
+#include <QFutureWatcher>
+#include <QThreadPool>
+
+#include <deque>
+
+namespace Layerscope {
+
+// Reads files in the background, and delivers them in the order in which they were asked for.
+class Loader : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Loader(QObject *parent = nullptr);
+    ~Loader() override;
+
+    void start(const QStringList &paths, const LoadOptions &options = {});
+    // Returns at once. Nothing that was still being read is delivered.
+    void cancel();
+    bool isBusy() const { return !m_jobs.empty(); }
+
+signals:
+    void loaded(const Layerscope::LoadResult &result);
+    // `path` is the file that is next to be delivered.
+    void progressed(const QString &path, int percent);
+    void finished();
+
+private:
+    struct Job
+    {
+        QString path;
+        QFuture<LoadResult> future;
+    };
+
+    void watchFirstJob();
+    void deliver();
+
+    QThreadPool m_pool;
+    std::deque<Job> m_jobs;
+    QFutureWatcher<LoadResult> *m_watcher = nullptr;
+};
+
+} // namespace Layerscope

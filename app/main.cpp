@@ -1,0 +1,55 @@
+#include "commandline.h"
+#include "mainwindow.h"
+
+#include <QApplication>
+
+#include <csignal>
+
+using namespace Layerscope;
+
+namespace {
+
+bool hasDisplay()
+{
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
+#else
+    return true;
+#endif
+}
+
+int showWindow(const WindowRequest &request)
+{
+    MainWindow window;
+    window.show();
+    if (request.paths.isEmpty())
+        window.showSamplesUntilFirstFile();
+    else
+        window.open(request.paths, request.options);
+    return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char *argv[])
+{
+#ifdef SIGPIPE
+    std::signal(SIGPIPE, SIG_IGN); // A closed pipe is then a failed write like any other.
+#endif
+    QCoreApplication::setOrganizationName("Layerscope");
+    QCoreApplication::setApplicationName("layerscope");
+    QCoreApplication::setApplicationVersion(LAYERSCOPE_VERSION);
+
+    const Command *command = argc > 1 ? findCommand(QString::fromLocal8Bit(argv[1])) : nullptr;
+    const bool opensWindow = !command && hasDisplay();
+    if (command && command->draws) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        // The offscreen platform has no use for a runtime folder, but warns if there is none.
+        qputenv("QT_LOGGING_RULES", "qt.qpa.*=false;default.warning=false");
+    }
+    const auto application = opensWindow || (command && command->draws)
+                                 ? std::make_unique<QApplication>(argc, argv)
+                                 : std::make_unique<QCoreApplication>(argc, argv);
+    return runCommandLine(QCoreApplication::arguments(), opensWindow ? showWindow : nullptr);
+}

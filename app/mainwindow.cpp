@@ -1,0 +1,226 @@
+#include "mainwindow.h"
+
+#include "compareview.h"
+#include "datatable.h"
+#include "inspector.h"
+#include "layersview.h"
+#include "problemsmodel.h"
+#include "resources.h"
+#include "runspanel.h"
+#include "scalingview.h"
+#include "settingsdialog.h"
+#include "statusbar.h"
+
+#include <QApplication>
+#include <QDockWidget>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QTabWidget>
+
+namespace Layerscope {
+namespace {
+
+QStringList localFiles(const QMimeData *data)
+{
+    QStringList paths;
+    for (const QUrl &url : data->urls()) {
+        if (url.isLocalFile())
+            paths += url.toLocalFile();
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_views(new QTabWidget)
+    , m_runs(new RunsPanel(&m_workspace, &m_selection))
+    , m_problems(new ProblemsModel(this))
+    , m_status(new StatusBar(&m_selection, &m_loader))
+{
+    setWindowTitle("Layerscope");
+    setAcceptDrops(true);
+    setStatusBar(m_status);
+    m_views->setObjectName("views");
+    m_views->setDocumentMode(true);
+    m_views->addTab(new LayersView(&m_workspace, &m_selection), tr("Layers"));
+    m_views->addTab(new ScalingView(&m_workspace, &m_selection), tr("Scaling"));
+    m_views->addTab(new CompareView(&m_workspace, &m_selection), tr("Compare"));
+    setCentralWidget(m_views);
+
+    addDock("runs", tr("Runs"), m_runs, Qt::LeftDockWidgetArea);
+    addDock("inspector", tr("Inspector"), new Inspector(&m_workspace, &m_selection),
+            Qt::RightDockWidgetArea);
+    m_problemsDock = addDock("problems", tr("Import Problems"), new DataTable(m_problems),
+                             Qt::BottomDockWidgetArea);
+    m_problemsDock->hide();
+    createMenus();
+
+    connect(&m_loader, &Loader::loaded, this, &MainWindow::adopt);
+    connect(&m_workspace, &Workspace::runsChanged, this, &MainWindow::showProblems);
+    connect(m_status, &StatusBar::problemsClicked, m_problemsDock->toggleViewAction(),
+            &QAction::trigger);
+    showProblems();
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+}
+
+MainWindow::~MainWindow()
+{
+    // These use the workspace and the selection, which as members would go before them.
+    delete m_views;
+    qDeleteAll(m_docks);
+}
+
+QDockWidget *MainWindow::addDock(const QString &name, const QString &title, QWidget *content,
+                                 Qt::DockWidgetArea area)
+{
+    auto *dock = new QDockWidget(title);
+    dock->setObjectName(name);
+    dock->setWidget(content);
+    addDockWidget(area, dock);
+    return m_docks.emplace_back(dock);
+}
+
+void MainWindow::createMenus()
+{
+    QMenu *file = menuBar()->addMenu(tr("&File"));
+    file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::chooseFiles);
+    file->addAction(tr("Open &Samples"), this, [this] { open(samplePaths()); });
+    QAction *settings = file->addAction(tr("&Import Settings…"), this,
+                                        [this] { askForSettings(m_selection.run()->profile); });
+    settings->setEnabled(false);
+    connect(&m_selection, &Selection::runChanged, settings, [this, settings] {
+        settings->setEnabled(m_selection.run() && !m_selection.run()->profile->settings.isEmpty());
+    });
+    m_runs->addAction(settings);
+    file->addAction(tr("&Close All"), QKeySequence(tr("Ctrl+Shift+W")), &m_workspace,
+                    &Workspace::closeAll);
+    file->addSeparator();
+    QAction *exports = file->addAction(tr("&Export"));
+    const auto offerExports = [this, exports] {
+        exports->setMenu(currentView()->exportMenu());
+        exports->setText(tr("&Export"));
+    };
+    connect(m_views, &QTabWidget::currentChanged, exports, offerExports);
+    offerExports();
+    file->addSeparator();
+    file->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
+
+    menuBar()->addMenu(tr("R&un"))->addActions(m_runs->actions());
+
+    QMenu *view = menuBar()->addMenu(tr("&View"));
+    for (int tab = 0; tab < m_views->count(); ++tab) {
+        view->addAction(m_views->tabText(tab), Qt::CTRL | Qt::Key(Qt::Key_1 + tab), this,
+                        [this, tab] { m_views->setCurrentIndex(tab); });
+    }
+    view->addSeparator();
+    view->addAction(tr("&Filter"), QKeySequence::Find, this,
+                    [this] { currentView()->focusFilter(); });
+    view->addSeparator();
+    for (const QDockWidget *dock : std::as_const(m_docks))
+        view->addAction(dock->toggleViewAction());
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Layerscope"), this, [this] {
+        QMessageBox::about(this, tr("About Layerscope"),
+                           tr("Layerscope %1, a viewer for neural-network profiles.\n\nFree "
+                              "software under the GNU GPL, version 3 or later. "
+                              "The samples’ figures were measured by the DeepPool project and by "
+                              "the contributors to TVM’s TopHub.")
+                               .arg(QApplication::applicationVersion()));
+    });
+}
+
+AnalysisView *MainWindow::currentView() const
+{
+    return static_cast<AnalysisView *>(m_views->currentWidget());
+}
+
+void MainWindow::open(const QStringList &paths, const LoadOptions &options)
+{
+    if (paths == samplePaths())
+        m_samplesMakeWay = false;
+    m_showsNextFile = true;
+    m_loader.start(paths, options);
+}
+
+void MainWindow::showSamplesUntilFirstFile()
+{
+    open(samplePaths());
+    m_samplesMakeWay = true;
+}
+
+void MainWindow::chooseFiles()
+{
+    const QStringList paths =
+        QFileDialog::getOpenFileNames(this, tr("Open Profiles"), m_lastFolder);
+    if (paths.isEmpty())
+        return;
+    m_lastFolder = QFileInfo(paths.first()).path();
+    open(paths);
+}
+
+void MainWindow::adopt(const LoadResult &result)
+{
+    const ProfilePtr &profile = result.profile;
+    const bool isSample = samplePaths().contains(profile->path);
+    if (!isSample && result.outcome != Outcome::Failed && std::exchange(m_samplesMakeWay, false))
+        m_workspace.closeAll();
+    m_workspace.add(profile);
+
+    if (result.outcome != Outcome::Complete) {
+        m_problemsDock->show();
+        resizeDocks({m_problemsDock}, {7 * fontMetrics().height()}, Qt::Vertical);
+    }
+    if (result.outcome == Outcome::Failed && !profile->settings.isEmpty())
+        askForSettings(profile);
+
+    // Show what was just opened, but let the first of several files stay in front.
+    const auto first = std::ranges::find(m_workspace.runs(), profile, &RunView::profile);
+    if (first != m_workspace.runs().end() && std::exchange(m_showsNextFile, false)
+        && m_selection.run()->profile != profile)
+        m_selection.setRun(first->id);
+}
+
+void MainWindow::askForSettings(const ProfilePtr &profile)
+{
+    auto *dialog = new SettingsDialog(*profile, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, profile] {
+        open({profile->path}, {.format = profile->format, .settings = dialog->settings()});
+    });
+    dialog->open();
+}
+
+void MainWindow::showProblems()
+{
+    const QList<Diagnostic> problems =
+        ParserRegistry::installed().problems() + m_workspace.problems();
+    m_problems->setProblems(problems);
+    m_status->showProblems(m_problems->caption().headline,
+                           std::ranges::any_of(problems, [](const Diagnostic &problem) {
+                               return problem.severity != Diagnostic::Severity::Warning;
+                           }));
+    if (problems.isEmpty())
+        m_problemsDock->hide();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    if (!localFiles(event->mimeData()).isEmpty()) {
+        event->setDropAction(Qt::CopyAction); // A move would let the source delete the file.
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    open(localFiles(event->mimeData()));
+}
+
+} // namespace Layerscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QStatusBar>
+
+class QLabel;
+class QToolButton;
+
+namespace Layerscope {
+
+class Loader;
+class Selection;
+
+// The current run in one line, the progress of loading, and a button for the list of problems.
+class StatusBar : public QStatusBar
+{
+    Q_OBJECT
+
+public:
+    StatusBar(const Selection *selection, Loader *loader, QWidget *parent = nullptr);
+    void showProblems(const QString &text, bool areSerious);
+
+signals:
+    void problemsClicked();
+
+private:
+    void addProgress(Loader *loader);
+
+    QLabel *m_run;
+    QToolButton *m_problems;
+};
+
+} // namespace Layerscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QStringList>
+
+namespace Layerscope {
+
+// The profiles that are built into the program.
+QStringList samplePaths();
+
+} // namespace Layerscope

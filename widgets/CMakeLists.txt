@@ -1,0 +1,11 @@
+layerscope_library(layerscope_theme STATIC PCH widgets SOURCES theme.cpp PUBLIC Qt6::Widgets)
+
+add_subdirectory(chart)
+
+layerscope_library(layerscope_widgets STATIC PCH widgets
+    SOURCES
+        analysisview.cpp captionbar.cpp celldelegate.cpp comparecharts.cpp compareview.cpp
+        conditionsdialog.cpp datatable.cpp exportdialog.cpp inspector.cpp layerschart.cpp
+        layersview.cpp runspanel.cpp saveas.cpp scalingchart.cpp scalingview.cpp
+        settingsdialog.cpp
+    PUBLIC layerscope_chart layerscope_items layerscope_theme)

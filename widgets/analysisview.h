@@ -1,0 +1,89 @@
+#pragma once
+
+#include "chartexport.h"
+#include "selection.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QLineEdit;
+class QMenu;
+class QSplitter;
+class QTabWidget;
+
+namespace Layerscope {
+
+class CaptionBar;
+class ChartWidget;
+class DataTable;
+
+// What the views share: controls, a caption, a chart above tables, exports, and the link to the
+// selection. A view works only while it is visible, and once however many things changed.
+class AnalysisView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    ChartWidget *chart() const { return m_chart; }
+    // The table that is in front.
+    DataTable *table() const;
+    QMenu *exportMenu() const { return m_exportMenu; }
+    void focusFilter();
+
+protected:
+    AnalysisView(Workspace *workspace, Selection *selection, QWidget *parent);
+
+    // Brings the models up to date.
+    virtual void refresh() = 0;
+    virtual ChartSpec makeChart() const = 0;
+    // The model whose rows the chart's points name, and whose caption the view shows.
+    virtual const TableModel &chartModel() const = 0;
+
+    void invalidate();
+    void updateChart();
+    void showEvent(QShowEvent *event) override;
+
+    void addControl(const QString &title, QWidget *control, int stretch = 0);
+    void setControlVisible(QWidget *control, bool isVisible);
+    QComboBox *addChoice(const QString &title, const QString &name,
+                         const QStringList &choices = {});
+    QLineEdit *addFilter();
+    // Tables get tabs once several are shown.
+    DataTable *addTable(TableModel *model, const QString &title);
+    void setTableTab(DataTable *table, bool isShown, const QString &title = {});
+    // A short table that stays in view above the chart.
+    DataTable *addTotalsTable(TableModel *model);
+
+    Workspace *workspace() const { return m_workspace; }
+    Selection *selection() const { return m_selection; }
+
+private:
+    void catchUp();
+    DataTable *createTable(TableModel *model);
+    void publishPick(const DataTable *table);
+    void showSelection();
+    void exportChart();
+    void copyChart();
+    void exportTable(const TableModel &model);
+
+    Workspace *m_workspace;
+    Selection *m_selection;
+    QHBoxLayout *m_controls;
+    CaptionBar *m_caption;
+    QSplitter *m_splitter;
+    ChartWidget *m_chart;
+    QTabWidget *m_tables;
+    DataTable *m_totals = nullptr;
+    QLineEdit *m_filter = nullptr;
+    QMenu *m_exportMenu;
+    QList<QAction *> m_chartActions;
+    QHash<QWidget *, QWidget *> m_controlLabels;
+    const DataTable *m_pickingTable = nullptr;
+    ChartPage m_page; // Of the last export.
+    QTimer m_refreshTimer;
+    bool m_isStale = true;
+};
+
+} // namespace Layerscope

@@ -1,0 +1,147 @@
+#include "chartwidget.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QMouseEvent>
+#include <QToolTip>
+
+namespace Layerscope {
+namespace {
+
+constexpr double zoomStep = 0.8;
+constexpr double panStep = 40;
+
+} // namespace
+
+ChartWidget::ChartWidget(QWidget *parent)
+    : QWidget(parent)
+    , m_reset(new QAction(tr("Reset Zoom"), this))
+{
+    m_plot.widget()->setParent(this);
+    m_plot.widget()->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_plot.widget()->setFocusPolicy(Qt::NoFocus);
+    setFocusPolicy(Qt::StrongFocus);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    setAccessibleName(tr("Chart"));
+
+    m_reset->setShortcut(Qt::Key_Home);
+    m_reset->setShortcutContext(Qt::WidgetShortcut);
+    addAction(m_reset);
+    connect(m_reset, &QAction::triggered, this, &ChartWidget::resetZoom);
+    updateResetAction();
+}
+
+void ChartWidget::setSpec(const ChartSpec &spec)
+{
+    m_plot.setSpec(spec);
+    setAccessibleDescription(spec.caption.headline);
+    updateResetAction();
+}
+
+void ChartWidget::setMarkedRows(const QList<int> &rows)
+{
+    const QSet<int> marked(rows.begin(), rows.end());
+    m_plot.setMarkedRows(marked);
+
+    const ChartSpec &spec = m_plot.spec();
+    const Range inView = m_plot.viewport().y;
+    std::optional<QPointF> hidden;
+    for (qsizetype series = 0; series < spec.series.size() && !spec.y.categories.isEmpty();
+         ++series) {
+        for (qsizetype index = 0; index < spec.series[series].points.size(); ++index) {
+            const ChartPoint &point = spec.series[series].points[index];
+            if (!marked.contains(point.row))
+                continue;
+            if (point.y > inView.lower && point.y < inView.upper)
+                return;
+            hidden = hidden.value_or(m_plot.positionOf(series, index));
+        }
+    }
+    if (hidden)
+        m_plot.pan({0, height() / 2.0 - hidden->y()});
+    updateResetAction();
+}
+
+bool ChartWidget::event(QEvent *event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto *help = static_cast<QHelpEvent *>(event);
+    const ChartPoint *point = m_plot.pointAt(help->pos());
+    QToolTip::showText(help->globalPos(), point ? plainToolTip(point->toolTip) : QString(), this);
+    return true;
+}
+
+void ChartWidget::resizeEvent(QResizeEvent *)
+{
+    m_plot.widget()->resize(size());
+}
+
+void ChartWidget::mousePressEvent(QMouseEvent *event)
+{
+    m_lastMouse = event->position();
+    m_isDragging = false;
+}
+
+void ChartWidget::mouseMoveEvent(QMouseEvent *event)
+{
+    const QPointF moved = event->position() - m_lastMouse;
+    if (!event->buttons().testFlag(Qt::LeftButton)
+        || (!m_isDragging && moved.manhattanLength() < QApplication::startDragDistance()))
+        return;
+    m_isDragging = true;
+    m_lastMouse = event->position();
+    m_plot.pan(moved);
+    updateResetAction();
+}
+
+void ChartWidget::mouseReleaseEvent(QMouseEvent *event)
+{
+    if (m_isDragging || event->button() != Qt::LeftButton)
+        return;
+    if (const ChartPoint *point = m_plot.pointAt(event->position()))
+        emit picked(LayerSet(point->layers));
+}
+
+void ChartWidget::mouseDoubleClickEvent(QMouseEvent *)
+{
+    resetZoom();
+}
+
+void ChartWidget::wheelEvent(QWheelEvent *event)
+{
+    const double steps = event->angleDelta().y() / double(QWheelEvent::DefaultDeltasPerStep);
+    if (m_plot.spec().y.categories.isEmpty() || event->modifiers().testFlag(Qt::ControlModifier))
+        m_plot.zoomAround(event->position(), std::pow(zoomStep, steps));
+    else
+        m_plot.pan({0, steps * panStep});
+    updateResetAction();
+}
+
+void ChartWidget::keyPressEvent(QKeyEvent *event)
+{
+    switch (event->key()) {
+    case Qt::Key_Left: m_plot.pan({panStep, 0}); break;
+    case Qt::Key_Right: m_plot.pan({-panStep, 0}); break;
+    case Qt::Key_Up: m_plot.pan({0, panStep}); break;
+    case Qt::Key_Down: m_plot.pan({0, -panStep}); break;
+    case Qt::Key_Equal:
+    case Qt::Key_Plus: m_plot.zoomAround(rect().center(), zoomStep); break;
+    case Qt::Key_Minus: m_plot.zoomAround(rect().center(), 1 / zoomStep); break;
+    default: QWidget::keyPressEvent(event);
+    }
+    updateResetAction();
+}
+
+void ChartWidget::resetZoom()
+{
+    m_plot.setZoom(std::nullopt);
+    updateResetAction();
+}
+
+void ChartWidget::updateResetAction()
+{
+    m_reset->setEnabled(m_plot.zoom().has_value());
+}
+
+} // namespace Layerscope

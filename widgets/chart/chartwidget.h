@@ -1,0 +1,50 @@
+#pragma once
+
+#include "plot.h"
+
+#include <QWidget>
+
+namespace Layerscope {
+
+// A chart on screen. Dragging pans; the wheel zooms, or scrolls a bar chart unless Ctrl is held;
+// a double click resets.
+class ChartWidget : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ChartWidget(QWidget *parent = nullptr);
+
+    const Plot &plot() const { return m_plot; }
+    void setSpec(const ChartSpec &spec);
+    // Outlines the points of these table rows, and scrolls a bar chart to them.
+    void setMarkedRows(const QList<int> &rows);
+    QAction *resetAction() const { return m_reset; }
+
+    QSize sizeHint() const override { return {600, 300}; }
+    QSize minimumSizeHint() const override { return {240, 150}; }
+
+signals:
+    void picked(const Layerscope::LayerSet &layers);
+
+protected:
+    bool event(QEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void mouseDoubleClickEvent(QMouseEvent *event) override;
+    void wheelEvent(QWheelEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+
+private:
+    void resetZoom();
+    void updateResetAction();
+
+    Plot m_plot{Plot::Purpose::Screen};
+    QAction *m_reset;
+    QPointF m_lastMouse;
+    bool m_isDragging = false;
+};
+
+} // namespace Layerscope

@@ -1,0 +1,425 @@
+#include "plot.h"
+
+#include "axisticks.h"
+#include "chartframe.h"
+#include "tablewriter.h"
+#include "theme.h"
+#include "tr.h"
+
+#include <qcustomplot.h>
+
+namespace Layerscope {
+namespace {
+
+class Ticker : public QCPAxisTicker
+{
+public:
+    using Source = std::function<QList<Tick>(Range)>;
+    explicit Ticker(Source source)
+        : m_source(std::move(source))
+    {}
+
+    void generate(const QCPRange &range, const QLocale &, QChar, int, QVector<double> &positions,
+                  QVector<double> *, QVector<QString> *labels) override
+    {
+        positions.clear();
+        QStringList texts;
+        for (const Tick &tick : m_source({range.lower, range.upper})) {
+            positions += tick.position;
+            texts += tick.label;
+        }
+        if (labels)
+            *labels = texts;
+    }
+
+private:
+    Source m_source;
+};
+
+// Paints through a function, at its layer's turn. The plot owns it.
+class Overlay : public QCPLayerable
+{
+public:
+    Overlay(QCustomPlot *plot, const QString &layer, std::function<void(QPainter &)> paint)
+        : QCPLayerable(plot, layer)
+        , m_paint(std::move(paint))
+    {}
+
+protected:
+    void applyDefaultAntialiasingHint(QCPPainter *painter) const override
+    {
+        painter->setRenderHint(QPainter::Antialiasing);
+    }
+    void draw(QCPPainter *painter) override { m_paint(*painter); }
+
+private:
+    std::function<void(QPainter &)> m_paint;
+};
+
+} // namespace
+
+class Plot::Canvas : public QCustomPlot
+{
+public:
+    explicit Canvas(Purpose purpose);
+
+    void rebuild();
+    void updateLayout() override;
+    QRectF areaOf(qsizetype series, qsizetype point) const;
+
+    ChartSpec spec;
+    QSet<int> markedRows;
+    std::optional<Viewport> zoom;
+
+protected:
+    void changeEvent(QEvent *event) override;
+
+private:
+    void setUpAxis(QCPAxis *axis, const ChartAxis &definition);
+    QList<Tick> ticksOf(const QCPAxis *axis, const ChartAxis &definition, Range range) const;
+    void addGraphOf(const ChartSeries &series, QCPGraph *&lastArea);
+    void paintBars(QPainter &painter) const;
+    void paintMarks(QPainter &painter) const;
+    void paintMask(QPainter &painter) const;
+    QString categoriesInView() const;
+
+    Purpose m_purpose;
+    QList<QList<QRectF>> m_bars;
+    ChartFrame m_frame;
+    QSize m_plotSize; // Estimated, since the ticks must be chosen before the axes have their place.
+};
+
+Plot::Canvas::Canvas(Purpose purpose)
+    : m_purpose(purpose)
+{
+    setMinimumSize(1, 1); // QCustomPlot cannot paint at a size of zero.
+    setViewport(rect());
+    setInteractions({});
+    setAutoAddPlottableToLegend(false);
+    addLayer("marks", layer("main"));
+    new Overlay(this, "main", [this](QPainter &painter) { paintBars(painter); });
+    new Overlay(this, "marks", [this](QPainter &painter) { paintMarks(painter); });
+    new Overlay(this, "marks", [this](QPainter &painter) { paintMask(painter); });
+    new Overlay(this, "legend",
+                [this](QPainter &painter) { m_frame.paint(painter, categoriesInView()); });
+    axisRect()->setMinimumMargins({10, 6, 24, 4});
+}
+
+void Plot::Canvas::rebuild()
+{
+    setBackground(palette().brush(QPalette::Base));
+    setUpAxis(xAxis, spec.x);
+    setUpAxis(yAxis, spec.y);
+    m_bars = layOutBars(spec);
+    clearGraphs();
+    QCPGraph *lastArea = nullptr;
+    for (const ChartSeries &series : std::as_const(spec.series)) {
+        if (series.style != ChartSeries::Bars)
+            addGraphOf(series, lastArea);
+    }
+}
+
+void Plot::Canvas::changeEvent(QEvent *event)
+{
+    QCustomPlot::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+        rebuild();
+        replot(rpQueuedReplot);
+    }
+}
+
+void Plot::Canvas::setUpAxis(QCPAxis *axis, const ChartAxis &definition)
+{
+    const bool hasCategories = !definition.categories.isEmpty();
+    axis->setVisible(!spec.isEmpty());
+    axis->setScaleType(definition.isLogarithmic() ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    axis->setRangeReversed(hasCategories);
+    axis->setTicker(QSharedPointer<Ticker>::create(
+        [=, this, &definition](Range range) { return ticksOf(axis, definition, range); }));
+    axis->setNumberFormat("f"); // Keeps QCustomPlot from reading an "e" in a label as an exponent.
+    axis->setSubTicks(false);
+    axis->setTickLength(0, hasCategories ? 0 : 3);
+    axis->setLabel(printable(definition.title));
+    axis->setLabelFont(font());
+    axis->setTickLabelFont(font());
+    axis->setLabelColor(Theme::ink(palette(), 1));
+    axis->setTickLabelColor(Theme::ink(palette(), 0.85));
+    axis->setBasePen(QPen(Theme::ink(palette(), 0.5)));
+    axis->setTickPen(axis->basePen());
+    axis->grid()->setVisible(!hasCategories && !spec.isEmpty());
+    axis->grid()->setPen(QPen(Theme::ink(palette(), 0.1)));
+    axis->grid()->setZeroLinePen(axis->basePen());
+}
+
+QList<Tick> Plot::Canvas::ticksOf(const QCPAxis *axis, const ChartAxis &definition,
+                                  Range range) const
+{
+    const QFontMetrics metrics(font());
+    if (axis == xAxis) {
+        const bool hasShortLabels = definition.scale == ChartAxis::Log2;
+        const int labelWidth = metrics.horizontalAdvance(
+            hasShortLabels ? "0,000" : "0" + formatRoundQuantity(range.upper, definition.unit));
+        return axisTicks(definition, range, m_plotSize.width(), labelWidth + metrics.height());
+    }
+    const double spacing = metrics.height() * (definition.categories.isEmpty() ? 1.7 : 1);
+    QList<Tick> ticks = axisTicks(definition, range, m_plotSize.height(), spacing);
+    for (Tick &tick : ticks)
+        tick.label =
+            metrics.elidedText(printable(tick.label), Qt::ElideMiddle, viewport().width() * 2 / 5);
+    return ticks;
+}
+
+void Plot::Canvas::addGraphOf(const ChartSeries &series, QCPGraph *&lastArea)
+{
+    QVector<QCPGraphData> data;
+    data.reserve(series.points.size());
+    for (const ChartPoint &point : series.points) {
+        if ((point.x > 0 || !spec.x.isLogarithmic()) && (point.y > 0 || !spec.y.isLogarithmic()))
+            data += QCPGraphData(point.x, point.y);
+    }
+    QCPGraph *graph = addGraph();
+    graph->data()->set(data);
+    graph->setAdaptiveSampling(false); // It draws bands that are not in the data.
+
+    QColor color = colorOf(series, palette());
+    const bool isDashed = series.style == ChartSeries::DashedLine;
+    graph->setPen(QPen(color, isDashed ? 1.2 : 2, isDashed ? Qt::DashLine : Qt::SolidLine));
+    if (series.style == ChartSeries::Points) {
+        graph->setLineStyle(QCPGraph::lsNone);
+        color.setAlphaF(0.75F);
+    }
+    if (!isDashed)
+        graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(color, 0.5), color,
+                                               series.style == ChartSeries::Area ? 4 : 7));
+    if (series.style == ChartSeries::Area) {
+        color.setAlphaF(0.7F);
+        graph->setBrush(color);
+        graph->setChannelFillGraph(std::exchange(lastArea, graph));
+    }
+}
+
+void Plot::Canvas::updateLayout()
+{
+    const QSize size = viewport().size();
+    m_frame = ChartFrame(spec, font(), palette(), size, m_purpose == Purpose::Export);
+    plotLayout()->setAutoMargins(QCP::msNone);
+    plotLayout()->setMargins(m_frame.margins());
+
+    const int line = QFontMetrics(font()).height();
+    const int labelsWidth = spec.y.categories.isEmpty() ? 7 * line : size.width() * 2 / 5;
+    m_plotSize = size.shrunkBy(m_frame.margins() + QMargins(labelsWidth, 0, 24, 2 * line + 24));
+    const Viewport view = zoom.value_or(
+        fittingViewport(spec, std::max(1, m_plotSize.height() / categoryPixels(spec, line))));
+    xAxis->setRange(view.x.lower, view.x.upper);
+    yAxis->setRange(view.y.lower, view.y.upper);
+    QCustomPlot::updateLayout();
+}
+
+QRectF Plot::Canvas::areaOf(qsizetype series, qsizetype point) const
+{
+    if (m_bars[series].isEmpty()) {
+        const ChartPoint &own = spec.series[series].points[point];
+        return {QPointF(xAxis->coordToPixel(own.x), yAxis->coordToPixel(own.y)), QSizeF()};
+    }
+    const auto column = [this](double x) {
+        return xAxis->coordToPixel(std::clamp(x, xAxis->range().lower, xAxis->range().upper));
+    };
+    const QRectF &bar = m_bars[series][point];
+    return QRectF(QPointF(column(bar.left()), yAxis->coordToPixel(bar.top())),
+                  QPointF(column(bar.right()), yAxis->coordToPixel(bar.bottom())))
+        .normalized();
+}
+
+void Plot::Canvas::paintBars(QPainter &painter) const
+{
+    for (qsizetype series = 0; series < m_bars.size(); ++series) {
+        for (qsizetype point = 0; point < m_bars[series].size(); ++point) {
+            if (const QRectF bar = areaOf(series, point) & axisRect()->rect(); !bar.isEmpty())
+                painter.fillRect(bar, colorOf(spec.series[series], palette()));
+        }
+    }
+}
+
+void Plot::Canvas::paintMarks(QPainter &painter) const
+{
+    const QRectF area = axisRect()->rect();
+    const QFontMetrics metrics(font());
+    painter.setFont(font());
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(Theme::ink(palette(), 1), 1.6));
+    QList<QRectF> labels;
+    for (qsizetype series = 0; series < spec.series.size(); ++series) {
+        const bool isBar = spec.series[series].style == ChartSeries::Bars;
+        for (qsizetype index = 0; index < spec.series[series].points.size(); ++index) {
+            const ChartPoint &point = spec.series[series].points[index];
+            const bool isMarked = markedRows.contains(point.row);
+            if (!isMarked && point.label.isEmpty())
+                continue;
+            const QRectF mark = areaOf(series, index);
+            if (!area.adjusted(-1, 0, 1, 0).contains(mark.center()))
+                continue;
+            if (isMarked && isBar)
+                painter.drawRect(mark);
+            else if (isMarked)
+                painter.drawEllipse(mark.center(), 6, 6);
+
+            QRectF label(0, 0, metrics.horizontalAdvance(point.label), metrics.height());
+            label.moveCenter(mark.center());
+            if (!isBar)
+                label.moveBottomRight(
+                    {std::max(mark.left() - 4, area.left() + label.width() + 2), mark.top() - 4});
+            else if (point.x < 0)
+                label.moveRight(mark.left() - 4);
+            else
+                label.moveLeft(mark.right() + 4);
+            const auto overlaps = [&](const QRectF &other) { return other.intersects(label); };
+            if (!point.label.isEmpty() && area.adjusted(0, -2, 0, 2).contains(label)
+                && std::ranges::none_of(labels, overlaps)) {
+                painter.drawText(QPointF(label.left(), label.top() + metrics.ascent()),
+                                 point.label);
+                labels += label;
+            }
+        }
+    }
+}
+
+// Qt writes no clipping into an SVG, so whatever leaves the plot area is painted over instead.
+void Plot::Canvas::paintMask(QPainter &painter) const
+{
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    for (const QRect &rect : QRegion(viewport()) - axisRect()->rect())
+        painter.fillRect(rect, palette().base());
+}
+
+QString Plot::Canvas::categoriesInView() const
+{
+    const qsizetype count = spec.y.categories.size();
+    const auto first =
+        std::clamp<qsizetype>(qsizetype(std::ceil(yAxis->range().lower)) + 1, 0, count);
+    const auto last =
+        std::clamp<qsizetype>(qsizetype(std::floor(yAxis->range().upper)) + 1, 0, count);
+    if (first <= 1 && last == count)
+        return {};
+    return Tr::tr("Rows %1–%2 of %3")
+        .arg(std::max<qsizetype>(first, 1))
+        .arg(last)
+        .arg(std::max(count, spec.y.allCategories));
+}
+
+Plot::Plot(Purpose purpose)
+    : m_canvas(std::make_unique<Canvas>(purpose))
+{}
+
+Plot::~Plot() = default;
+
+QWidget *Plot::widget() const
+{
+    return m_canvas.get();
+}
+
+const ChartSpec &Plot::spec() const
+{
+    return m_canvas->spec;
+}
+
+void Plot::setSpec(const ChartSpec &spec)
+{
+    m_canvas->spec = spec;
+    m_canvas->rebuild();
+    setZoom(std::nullopt);
+}
+
+void Plot::setMarkedRows(const QSet<int> &rows)
+{
+    m_canvas->markedRows = rows;
+    m_canvas->replot(QCustomPlot::rpQueuedReplot);
+}
+
+std::optional<Viewport> Plot::zoom() const
+{
+    return m_canvas->zoom;
+}
+
+void Plot::setZoom(const std::optional<Viewport> &viewport)
+{
+    m_canvas->zoom = viewport;
+    m_canvas->updateLayout();
+    m_canvas->replot(QCustomPlot::rpQueuedReplot);
+}
+
+Viewport Plot::viewport() const
+{
+    const QCPRange x = m_canvas->xAxis->range();
+    const QCPRange y = m_canvas->yAxis->range();
+    return {{x.lower, x.upper}, {y.lower, y.upper}};
+}
+
+void Plot::pan(QPointF pixels)
+{
+    const auto shifted = [](const QCPAxis *axis, double by) {
+        const auto moved = [&](double value) {
+            return axis->pixelToCoord(axis->coordToPixel(value) - by);
+        };
+        return Range{moved(axis->range().lower), moved(axis->range().upper)};
+    };
+    Viewport view{shifted(m_canvas->xAxis, pixels.x()), shifted(m_canvas->yAxis, pixels.y())};
+    if (const qsizetype categories = spec().y.categories.size(); categories > 0) {
+        const double shown = view.y.upper - view.y.lower;
+        const double first = std::max(std::min(view.y.lower, categories - 0.5 - shown), -0.5);
+        // Bars that did not start at their axis would mislead.
+        view = {viewport().x, {first, first + shown}};
+    }
+    setZoom(view);
+}
+
+void Plot::zoomAround(QPointF position, double factor)
+{
+    QCPAxis *x = m_canvas->xAxis;
+    QCPAxis *y = m_canvas->yAxis;
+    if (spec().y.categories.isEmpty()) {
+        x->scaleRange(factor, x->pixelToCoord(position.x()));
+        y->scaleRange(factor, y->pixelToCoord(position.y()));
+    } else {
+        x->scaleRange(factor, spec().x.isLogarithmic() ? x->range().lower : 0);
+    }
+    setZoom(viewport());
+}
+
+const ChartPoint *Plot::pointAt(QPointF position) const
+{
+    if (!m_canvas->axisRect()->rect().contains(position.toPoint()))
+        return nullptr;
+    const ChartPoint *nearest = nullptr;
+    double reach = 10;
+    for (qsizetype series = 0; series < spec().series.size(); ++series) {
+        const QList<ChartPoint> &points = spec().series[series].points;
+        for (qsizetype index = 0; index < points.size(); ++index) {
+            if (points[index].toolTip.isEmpty())
+                continue;
+            const QRectF area = m_canvas->areaOf(series, index);
+            const double distance =
+                std::hypot(position.x() - std::clamp(position.x(), area.left(), area.right()),
+                           position.y() - std::clamp(position.y(), area.top(), area.bottom()));
+            if (distance < reach) {
+                reach = distance;
+                nearest = &points[index];
+            }
+        }
+    }
+    return nearest;
+}
+
+QPointF Plot::positionOf(qsizetype series, qsizetype point) const
+{
+    return m_canvas->areaOf(series, point).center();
+}
+
+void Plot::paint(QPaintDevice *device, QSize size, bool isVector)
+{
+    QCPPainter painter(device);
+    painter.setMode(QCPPainter::pmVectorized, isVector);
+    painter.setMode(QCPPainter::pmNonCosmetic);
+    m_canvas->toPainter(&painter, size.width(), size.height());
+}
+
+} // namespace Layerscope

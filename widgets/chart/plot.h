@@ -1,0 +1,48 @@
+#pragma once
+
+#include "chartlayout.h"
+
+#include <QSet>
+
+#include <memory>
+
+class QPaintDevice;
+class QWidget;
+
+namespace Layerscope {
+
+// Draws a ChartSpec. This is the only class that knows QCustomPlot, whose header is slow to
+// compile.
+class Plot
+{
+public:
+    enum class Purpose { Screen, Export };
+
+    explicit Plot(Purpose purpose);
+    ~Plot();
+
+    // The drawing surface. The plot owns it, whatever its parent is.
+    QWidget *widget() const;
+
+    const ChartSpec &spec() const;
+    void setSpec(const ChartSpec &spec);
+    void setMarkedRows(const QSet<int> &rows);
+
+    // Nothing while the plot shows its fitting viewport.
+    std::optional<Viewport> zoom() const;
+    void setZoom(const std::optional<Viewport> &viewport);
+    Viewport viewport() const;
+    // Pixel positions, in the widget.
+    void pan(QPointF pixels);
+    void zoomAround(QPointF position, double factor);
+    const ChartPoint *pointAt(QPointF position) const;
+    QPointF positionOf(qsizetype series, qsizetype point) const;
+
+    void paint(QPaintDevice *device, QSize size, bool isVector);
+
+private:
+    class Canvas;
+    std::unique_ptr<Canvas> m_canvas;
+};
+
+} // namespace Layerscope

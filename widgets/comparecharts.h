@@ -1,0 +1,17 @@
+#pragma once
+
+#include "chartspec.h"
+#include "comparemodel.h"
+
+namespace Layerscope {
+
+// Grouped bars on a logarithmic axis, in the table's order.
+ChartSpec compareBarsChart(const CompareModel &model);
+// One run against the baseline, with the diagonal of equal times. Without a valid `run`, takes
+// the first that is not the baseline.
+ChartSpec compareScatterChart(const CompareModel &model, RunId run = RunId::None);
+
+// The colour of each run: its device's, shaded if the device occurs again.
+QList<QColor> runColors(const RunViews &runs);
+
+} // namespace Layerscope

@@ -1,0 +1,234 @@
+#include "datatable.h"
+
+#include "celldelegate.h"
+#include "tablewriter.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+
+#include <numeric>
+
+namespace Layerscope {
+
+DataTable::DataTable(TableModel *model, QWidget *parent)
+    : QTreeView(parent)
+    , m_model(model)
+{
+    setModel(model);
+    setItemDelegate(new CellDelegate(this));
+    setUniformRowHeights(true);
+    setAlternatingRowColors(true);
+    setAllColumnsShowFocus(true);
+    setSelectionMode(ExtendedSelection);
+    setTextElideMode(Qt::ElideMiddle);
+    setIndentation(fontMetrics().height());
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction(tr("Copy"), this, &DataTable::copy);
+    addAction(tr("Choose Columns…"), this, [this] { showColumnMenu({}); });
+
+    header()->setStretchLastSection(false);
+    header()->setSectionsClickable(true);
+    header()->setSortIndicatorShown(true);
+    header()->setResizeContentsPrecision(200);
+    header()->setTextElideMode(Qt::ElideMiddle);
+    header()->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(header(), &QHeaderView::sectionClicked, this, &DataTable::sortByClick);
+    connect(header(), &QHeaderView::customContextMenuRequested, this, &DataTable::showColumnMenu);
+    connect(header(), &QHeaderView::sectionResized, this,
+            [this] { m_hasUserWidths = m_hasUserWidths || !m_isAdjusting; });
+    connect(model, &TableModel::modelReset, this, &DataTable::adoptColumns);
+    adoptColumns();
+}
+
+QList<int> DataTable::pickedRows() const
+{
+    QList<int> rows;
+    for (const QItemSelectionRange &range : selectionModel()->selection()) {
+        for (int position = range.top(); position <= range.bottom(); ++position)
+            rows += TableModel::rowOf(m_model->index(position, 0, range.parent()));
+    }
+    return rows;
+}
+
+void DataTable::setPickedRows(const QList<int> &rows)
+{
+    const QList<int> before = pickedRows();
+    if (QSet(rows.begin(), rows.end()) == QSet(before.begin(), before.end()))
+        return;
+    const QScopedValueRollback adjusting(m_isAdjusting, true);
+    QModelIndexList indexes;
+    for (const int row : rows)
+        indexes += m_model->indexOfRow(row);
+    std::ranges::sort(indexes, {}, [](const QModelIndex &index) {
+        return std::pair(index.parent().internalId(), index.row());
+    });
+
+    // Neighbours share a range, as Qt slows down with many.
+    QItemSelection selection;
+    const int lastColumn = m_model->columnCount() - 1;
+    for (const QModelIndex &index : std::as_const(indexes)) {
+        const bool continues = !selection.isEmpty() && selection.last().parent() == index.parent()
+                               && selection.last().bottom() + 1 == index.row();
+        const QModelIndex first = continues ? QModelIndex(selection.takeLast().topLeft()) : index;
+        selection.select(first, index.siblingAtColumn(lastColumn));
+    }
+    selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
+    if (!indexes.isEmpty()) {
+        selectionModel()->setCurrentIndex(indexes.first(), QItemSelectionModel::NoUpdate);
+        scrollTo(indexes.first());
+    }
+}
+
+void DataTable::setColumnShown(const QString &key, bool isShown)
+{
+    m_chosenColumns[key] = isShown;
+    adoptColumns();
+}
+
+int DataTable::heightOfAllRows() const
+{
+    const int rows = m_model->rowCount() * sizeHintForRow(0);
+    const bool scrolls = header()->length() > viewport()->width();
+    return header()->sizeHint().height() + rows + 2 * frameWidth()
+           + (scrolls ? horizontalScrollBar()->sizeHint().height() : 0);
+}
+
+void DataTable::resizeEvent(QResizeEvent *event)
+{
+    QTreeView::resizeEvent(event);
+    if (!m_hasUserWidths)
+        fitColumns();
+}
+
+void DataTable::keyPressEvent(QKeyEvent *event)
+{
+    if (event->matches(QKeySequence::Copy))
+        copy();
+    else if (event->matches(QKeySequence::Cancel))
+        clearSelection();
+    else
+        QTreeView::keyPressEvent(event);
+}
+
+void DataTable::selectionChanged(const QItemSelection &selected, const QItemSelection &deselected)
+{
+    QTreeView::selectionChanged(selected, deselected);
+    if (!m_isAdjusting)
+        emit rowsPicked();
+}
+
+void DataTable::adoptColumns()
+{
+    const QScopedValueRollback adjusting(m_isAdjusting, true);
+    setRootIsDecorated(m_model->isTree());
+    if (m_model->isTree() && m_model->rowCount() == 1)
+        expand(m_model->index(0, 0));
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        const Column &definition = m_model->columns()[column];
+        setColumnHidden(column, definition.visibility == Visibility::FilesOnly
+                                    || !m_chosenColumns.value(definition.key,
+                                                              m_model->isShownByDefault(column)));
+    }
+    header()->setSortIndicator(m_model->sortColumn(), m_model->sortOrder());
+    m_hasUserWidths = false;
+    measureColumns();
+    fitColumns();
+}
+
+void DataTable::measureColumns()
+{
+    const int widestTitle = 22 * fontMetrics().averageCharWidth();
+    m_naturalWidths.clear();
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        // The header's own hint leaves room for a sort arrow in every column.
+        const int arrow = column == m_model->sortColumn() ? fontMetrics().height() : 0;
+        const int title =
+            std::min(fontMetrics().horizontalAdvance(m_model->columns()[column].title), widestTitle)
+            + 12 + arrow;
+        m_naturalWidths += isColumnHidden(column) ? 0 : std::max(sizeHintForColumn(column), title);
+    }
+}
+
+// Numbers keep their width. Texts share what is left, and the widest give way first.
+void DataTable::fitColumns()
+{
+    const QScopedValueRollback adjusting(m_isAdjusting, true);
+    QList<int> widths = m_naturalWidths;
+    if (widths.isEmpty() || widths.size() != m_model->columnCount())
+        return;
+    const auto spare = [&] {
+        return viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
+    };
+    const int narrowestText = 20 * fontMetrics().averageCharWidth();
+    for (int limit = viewport()->width(); spare() < 0 && limit >= narrowestText; limit -= 4) {
+        for (int column = 0; column < widths.size(); ++column) {
+            if (m_model->columns()[column].unit == Unit::None)
+                widths[column] = std::min(widths[column], limit);
+        }
+    }
+    const int share =
+        std::max(spare(), 0) / int(std::max<qsizetype>(widths.size() - widths.count(0), 1));
+    for (int column = 0; column < widths.size(); ++column) {
+        if (widths[column] > 0)
+            header()->resizeSection(column, widths[column] + share);
+    }
+}
+
+// Numbers start with the largest, texts with A. A third click restores the model's own order.
+void DataTable::sortByClick(int column)
+{
+    const Qt::SortOrder first =
+        m_model->columns()[column].unit == Unit::None ? Qt::AscendingOrder : Qt::DescendingOrder;
+    const Qt::SortOrder second =
+        first == Qt::AscendingOrder ? Qt::DescendingOrder : Qt::AscendingOrder;
+    const QScopedValueRollback adjusting(m_isAdjusting, true);
+    if (column != m_model->sortColumn())
+        m_model->sort(column, first);
+    else
+        m_model->sort(m_model->sortOrder() == first ? column : -1, second);
+    header()->setSortIndicator(m_model->sortColumn(), m_model->sortOrder());
+    if (!m_hasUserWidths) {
+        measureColumns();
+        fitColumns();
+    }
+}
+
+void DataTable::showColumnMenu(QPoint position)
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->setToolTipsVisible(true);
+    for (int column = 1; column < m_model->columnCount(); ++column) {
+        const Column &definition = m_model->columns()[column];
+        if (definition.visibility == Visibility::FilesOnly)
+            continue;
+        QAction *action = menu->addAction(
+            QString(definition.title).replace(u'&', "&&"), this,
+            [this, key = definition.key](bool isShown) { setColumnShown(key, isShown); });
+        action->setCheckable(true);
+        action->setChecked(!isColumnHidden(column));
+        action->setToolTip(plainToolTip(definition.meaning));
+    }
+    menu->popup(header()->mapToGlobal(position));
+}
+
+void DataTable::copy() const
+{
+    QList<int> columns;
+    for (int position = 0; position < header()->count(); ++position) {
+        if (const int column = header()->logicalIndex(position); !isColumnHidden(column))
+            columns += column;
+    }
+    const QList<int> picked = pickedRows();
+    const QSet<int> wanted(picked.begin(), picked.end());
+    QList<int> rows = m_model->orderedRows(!wanted.isEmpty());
+    rows.removeIf([&](int row) { return !wanted.isEmpty() && !wanted.contains(row); });
+    QApplication::clipboard()->setText(toTabbedText(*m_model, rows, columns));
+}
+
+} // namespace Layerscope

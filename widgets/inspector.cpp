@@ -1,0 +1,77 @@
+#include "inspector.h"
+
+#include "inspection.h"
+#include "notices.h"
+#include "tablewriter.h"
+
+#include <QFontDatabase>
+#include <QTextTable>
+
+namespace Layerscope {
+
+Inspector::Inspector(const Workspace *workspace, const Selection *selection, QWidget *parent)
+    : QTextBrowser(parent)
+    , m_workspace(workspace)
+    , m_selection(selection)
+{
+    setAccessibleName(tr("Inspector"));
+    setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    setPlaceholderText(tr("Select a layer to see its details."));
+    m_refreshTimer.setSingleShot(true);
+    connect(&m_refreshTimer, &QTimer::timeout, this, &Inspector::refresh);
+    connect(selection, &Selection::changed, &m_refreshTimer, qOverload<>(&QTimer::start));
+}
+
+QSize Inspector::sizeHint() const
+{
+    return {39 * fontMetrics().averageCharWidth(), 400};
+}
+
+// Built with a cursor and never from HTML, so that a file's text cannot become markup.
+void Inspector::refresh()
+{
+    clear();
+    if (!m_selection->run())
+        return;
+    QTextCharFormat heading;
+    heading.setFontWeight(QFont::Bold);
+    QTextCharFormat name;
+    name.setForeground(palette().placeholderText());
+    QTextCharFormat source;
+    source.setFontFamilies(QFontDatabase::systemFont(QFontDatabase::FixedFont).families());
+    source.setFontPointSize(font().pointSizeF() * 0.9);
+    QTextTableFormat columns;
+    columns.setBorder(0);
+    columns.setCellSpacing(0);
+    columns.setCellPadding(1);
+    columns.setBottomMargin(6);
+    columns.setColumnWidthConstraints({QTextLength(QTextLength::PercentageLength, 40),
+                                       QTextLength(QTextLength::PercentageLength, 60)});
+
+    const QList<Detail> details =
+        inspect(*m_selection->run(), m_selection->layers(), m_workspace->runs());
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    for (auto first = details.begin(); first != details.end();) {
+        const auto end = std::find_if(first, details.end(), [&](const Detail &detail) {
+            return detail.section != first->section;
+        });
+        cursor.insertText(printable(shortened(first->section, 300)), heading);
+        QTextTable *table = cursor.insertTable(int(end - first), 2, columns);
+        for (int row = 0; first != end; ++first, ++row) {
+            const bool isSource = first->name.isEmpty();
+            if (isSource)
+                table->mergeCells(row, 0, 1, 2);
+            else
+                table->cellAt(row, 0).firstCursorPosition().insertText(printable(first->name),
+                                                                       name);
+            table->cellAt(row, 1).firstCursorPosition().insertText(
+                printable(first->value.simplified()), isSource ? source : QTextCharFormat());
+        }
+        cursor.movePosition(QTextCursor::End);
+    }
+    cursor.endEditBlock();
+    moveCursor(QTextCursor::Start);
+}
+
+} // namespace Layerscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "selection.h"
+
+#include <QTextBrowser>
+#include <QTimer>
+
+namespace Layerscope {
+
+// Shows all that is known about the selection.
+class Inspector : public QTextBrowser
+{
+    Q_OBJECT
+
+public:
+    Inspector(const Workspace *workspace, const Selection *selection, QWidget *parent = nullptr);
+    QSize sizeHint() const override;
+
+private:
+    void refresh();
+
+    const Workspace *m_workspace;
+    const Selection *m_selection;
+    QTimer m_refreshTimer;
+};
+
+} // namespace Layerscope
