@@ -1,0 +1,34 @@
+layerscope_pch(test HEADERS <QRegularExpression> <QTemporaryDir> <QTest> <functional> <optional>
+    LINKS Qt6::Test Qt6::Widgets)
+
+layerscope_library(layerscope_testing STATIC PCH test
+    SOURCES support/testing.cpp
+    PUBLIC layerscope_items layerscope_parsers Qt6::Test Qt6::Widgets)
+target_include_directories(layerscope_testing PUBLIC support)
+set_property(SOURCE support/testing.cpp PROPERTY COMPILE_DEFINITIONS
+    FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+
+# One program per FOLDER/tst_NAME.cpp. They lie one level down, like bin/, so they find the plugins.
+function(layerscope_test path)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
+    cmake_path(GET path FILENAME name)
+    add_executable(${name} ${path}.cpp)
+    target_link_libraries(${name} PRIVATE layerscope_testing ${arg_LINKS})
+    target_precompile_headers(${name} REUSE_FROM pch_test)
+    add_dependencies(generated ${name}_autogen)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+endfunction()
+
+layerscope_test(models/tst_workload)
+layerscope_test(models/tst_analysis)
+layerscope_test(models/tst_items)
+layerscope_test(parsers/tst_readers)
+layerscope_test(parsers/tst_autotvm)
+layerscope_test(parsers/tst_csv)
+layerscope_test(parsers/tst_deeppool)
+layerscope_test(parsers/tst_everyfixture)
+layerscope_test(widgets/tst_charts LINKS layerscope_widgets)
+layerscope_test(app/tst_commands)
+layerscope_test(gui/tst_window LINKS layerscope_window)

@@ -1,0 +1,168 @@
+#include "testing.h"
+
+#include <QImage>
+#include <QJsonArray>
+
+using namespace Layerscope;
+using namespace Layerscope::Testing;
+
+namespace {
+
+const QString network = fixturePath("deeppool/three-batches.txt");
+const QString tuningLog = fixturePath("autotvm/three-devices.log");
+
+QJsonValue runOn(const QJsonValue &runs, const QString &device)
+{
+    for (const QJsonValue run : runs.toArray()) {
+        if (run["device"] == device)
+            return run;
+    }
+    return {};
+}
+
+} // namespace
+
+class TestCommands : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void helpAndVersion()
+    {
+        VERIFY_CONTAINS(runProgram({"--help"}).out, "compare");
+        VERIFY_CONTAINS(runProgram({"chart", "--help"}).out, "--budget");
+        QVERIFY(runProgram({"--version"}).out.startsWith("layerscope 0."));
+        VERIFY_CONTAINS(runProgram({"formats", "--json"}).out, R"("id": "deeppool")");
+    }
+
+    void withoutADisplayTheSamplesAreSummarised()
+    {
+        const ProgramResult result = runProgram({});
+        QCOMPARE(result.status, 0);
+        VERIFY_CONTAINS(result.out, "74.76 ms");
+        VERIFY_CONTAINS(result.out, "layerscope chart");
+    }
+
+    void summaryHasNullForUnknown()
+    {
+        const QJsonValue profiles =
+            runProgram({"summary", network, tuningLog, "--json"}).json().value("profiles");
+        VERIFY_NEAR(profiles[0]["runs"][0]["time_s"].toDouble(), 0.006);
+        QCOMPARE(profiles[0]["runs"][0]["batch"], 4);
+        QCOMPARE(profiles[1]["recorded"]["trials"], 11);
+        QVERIFY(profiles[1]["runs"][0]["time_s"].isNull());
+    }
+
+    void layersFromStandardInput()
+    {
+        const ProgramResult result =
+            runProgram({"layers", "-", "--csv", "--columns", "name,time_s", "--sort", "time_s"},
+                       "name,ms\na,1\nb,2\n");
+        QCOMPARE(result.out, "name,time_s\nb,0.002\na,0.001\n");
+    }
+
+    void setCorrectsSomeRuns()
+    {
+        const QJsonValue runs =
+            runProgram({"summary", tuningLog, "--set", "slow:device=Board", "--json"})
+                .json()
+                .value("profiles")[0]["runs"];
+        QCOMPARE(runs[0]["device"], "fast");
+        QCOMPARE(runs[1]["device"], "Board");
+    }
+
+    // The expected figures of the next three were worked out from the samples' original files.
+    void samplesScale()
+    {
+        const QJsonValue series =
+            runProgram({"scaling", "--samples", "--run", "A100", "--budget", "25ms", "--json"})
+                .json()
+                .value("series")[0];
+        VERIFY_NEAR(series["fit"]["fixed_s"].toDouble(), 0.006465);
+        VERIFY_NEAR(series["fit"]["per_sample_s"].toDouble(), 0.0010696);
+        VERIFY_NEAR(series["points"][6]["samples_per_s"].toDouble(), 856.1);
+        QCOMPARE(series["best_batch"], 16);
+    }
+
+    void samplesGroup()
+    {
+        const QJsonValue first =
+            runProgram({"layers", "--samples", "--batch", "64", "--group-by", "workload", "--json"})
+                .json()
+                .value("layers")[0];
+        QCOMPARE(first["shapes"], "768×17×17 → 192, 1×1");
+        QCOMPARE(first["count"], 12);
+        VERIFY_NEAR(first["time_s"].toDouble(), 0.00726);
+    }
+
+    void samplesCompare()
+    {
+        const QJsonObject all =
+            runProgram({"compare", "--samples", "--baseline", "1080ti", "--json"}).json();
+        QCOMPARE(all["shared_workloads"], 21);
+        VERIFY_NEAR(runOn(all["runs"], "jetson-nano")["geomean_ratio"].toDouble(), 51.77);
+        VERIFY_NEAR(runOn(all["runs"], "tx2")["pairwise"]["geomean_ratio"].toDouble(), 9.496);
+
+        const QJsonObject mixed = runProgram({"compare", "--samples", "--batch", "1", "--run",
+                                              "A100", "--run", "1080ti", "--json"})
+                                      .json();
+        QCOMPARE(mixed["shared_workloads"], 43);
+        QCOMPARE(mixed["comparable"], false);
+        QVERIFY(mixed["winner"].isNull());
+    }
+
+    void chartIsWritten()
+    {
+        const QString path = scratchPath("chart.png");
+        const ProgramResult result = runProgram(
+            {"chart", "scaling", network, "-o", path, "--size", "640x400", "--scale", "1"});
+        QCOMPARE(result.err, "");
+        QCOMPARE(QImage(path).size(), QSize(640, 400));
+    }
+
+    void failedChartLeavesTheEarlierFile()
+    {
+        const QString path = writeScratch("earlier.svg", "earlier");
+        const ProgramResult result = runProgram({"chart", "scaling", tuningLog, "-o", path});
+        QCOMPARE(result.status, 1);
+        VERIFY_CONTAINS(result.err, "two or more batch sizes");
+        QCOMPARE(readFile(path), "earlier");
+    }
+
+    void exitStatus_data()
+    {
+        QTest::addColumn<QStringList>("arguments");
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("message");
+        const QString cut = writeScratch("cut.log", readFile(tuningLog).chopped(20));
+        const auto row = [](const QStringList &arguments, int status, const char *message) {
+            QTest::addRow("%d %s", status, message) << arguments << status << QString(message);
+        };
+        row({"summary", cut}, 0, "cut.log:13: the file is cut off");
+        row({"summary", cut, "--strict"}, 1, "cut off");
+        row({"layers", network, "/missing"}, 1, "/missing: cannot open");
+        row({"chart", "layers", network, "-o", "/no/folder/x.png"}, 1, "cannot write");
+        row({"summary"}, 2, "no file");
+        row({"sumary", network}, 2, "neither a command nor a file");
+        row({"summary", network, "--frob"}, 2, "Unknown option");
+        row({"summary", network, "--run", "H100"}, 2, "no run matches");
+        row({"summary", network, "--set", "colour=red"}, 2, "knows no “colour”");
+        row({"summary", network, "--set", "pass=maybe"}, 2, "inference or training");
+        row({"scaling", network, "--budget", "25"}, 2, "with its unit");
+        row({"compare", network, "--baseline", "A100"}, 2, "several runs");
+        row({"chart", "layers", network, "-o", "x.gif"}, 2, ".png, .svg or .pdf");
+    }
+
+    void exitStatus()
+    {
+        QFETCH(QStringList, arguments);
+        QFETCH(int, status);
+        QFETCH(QString, message);
+        const ProgramResult result = runProgram(arguments);
+        VERIFY_CONTAINS(result.err, message);
+        QCOMPARE(result.status, status);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCommands)
+#include "tst_commands.moc"

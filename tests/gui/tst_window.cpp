@@ -1,0 +1,231 @@
+#include "inspector.h"
+#include "runspanel.h"
+#include "settingsdialog.h"
+#include "windowdriver.h"
+
+#include <QCheckBox>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QDoubleSpinBox>
+#include <QHeaderView>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QStandardPaths>
+#include <QToolButton>
+#include <QToolTip>
+
+using namespace Layerscope;
+using namespace Layerscope::Testing;
+
+namespace {
+
+const QString network = fixturePath("deeppool/three-batches.txt");
+const QString tuningLog = fixturePath("autotvm/three-devices.log");
+
+} // namespace
+
+class TestWindow : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { QStandardPaths::setTestModeEnabled(true); }
+
+    void samplesMakeWayForADroppedFile()
+    {
+        WindowDriver driver;
+        VERIFY_CONTAINS(driver.headline(), "Open a profile");
+        driver.window.showSamplesUntilFirstFile();
+        driver.settle();
+        QVERIFY(driver.chart()->isVisible());
+        VERIFY_CONTAINS(driver.headline(), "of 74.76 ms");
+
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(network), QUrl::fromLocalFile(tuningLog)});
+        QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent drop({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&driver.window, &enter);
+        QApplication::sendEvent(&driver.window, &drop);
+        driver.settle();
+        QCOMPARE(driver.window.workspace()->runs().size(), 6);
+        VERIFY_CONTAINS(driver.headline(), "of 6.000 ms");
+    }
+
+    void badFileLeavesTheRestOpen()
+    {
+        WindowDriver driver({network});
+        driver.onFileDialog(writeScratch("notes.txt", "hello"));
+        driver.press(Qt::Key_O, Qt::ControlModifier);
+        const auto *problems = driver.window.findChild<QDockWidget *>("problems");
+        QVERIFY(problems->isVisible());
+        VERIFY_CONTAINS(
+            problems->findChild<DataTable *>()->tableModel()->cell(0, "message").value.toString(),
+            "unknown format");
+        QCOMPARE(driver.window.workspace()->runs().size(), 3);
+    }
+
+    void cancellingDeliversNothing()
+    {
+        WindowDriver driver({network});
+        driver.window.open({tuningLog});
+        auto *cancel = driver.window.findChild<QToolButton *>("cancelLoading");
+        QVERIFY(cancel->isVisible());
+        driver.click(cancel, {3, 3});
+        QVERIFY(!cancel->isVisible());
+        QCOMPARE(driver.window.workspace()->runs().size(), 3);
+    }
+
+    void missingUnitIsAskedFor()
+    {
+        WindowDriver driver;
+        driver.window.open({writeScratch("bare.csv", "name,time\na,2\n")});
+        QTRY_VERIFY(driver.window.findChild<SettingsDialog *>());
+        auto *unit = driver.window.findChild<QLineEdit *>("time-unit");
+        driver.type(unit, "us");
+        QTest::keyClick(unit, Qt::Key_Return);
+        driver.settle();
+        QCOMPARE(driver.cellText(0, "time_s"), "2.000 µs");
+    }
+
+    void groupFilterSortAndCopy()
+    {
+        WindowDriver driver({network});
+        driver.choose("groupBy", "Workload");
+        QCOMPARE(driver.cellText(0, "count"), "2");
+
+        QHeaderView *header = driver.table()->header();
+        const int time = driver.table()->tableModel()->columnOf("time_s");
+        driver.click(header->viewport(), {header->sectionViewportPosition(time) + 20, 5});
+        QCOMPARE(driver.cellText(0, "time_s"), "1.000 ms");
+
+        driver.press(Qt::Key_F, Qt::ControlModifier);
+        driver.type(QApplication::focusWidget(), "3x3");
+        driver.settle();
+        QCOMPARE(driver.table()->model()->rowCount(), 1);
+        driver.clickRow(driver.table(), driver.table()->model()->index(0, 0));
+        driver.press(Qt::Key_C, Qt::ControlModifier);
+        VERIFY_CONTAINS(QApplication::clipboard()->text(),
+                        "\nconv2d 3×10×10 → 8, 3×3\t1\t2.000 ms\t33.3%");
+    }
+
+    void columnsCanBeChosen()
+    {
+        WindowDriver driver({network});
+        const int line = driver.table()->tableModel()->columnOf("line");
+        QVERIFY(driver.table()->isColumnHidden(line));
+        emit driver.table()->header()->customContextMenuRequested({});
+        auto *menu = driver.table()->findChild<QMenu *>();
+        QTest::mouseClick(menu, Qt::LeftButton, {},
+                          menu->actionGeometry(menu->actions().last()).center());
+        driver.choose("groupBy", "Type");
+        QVERIFY(!driver.table()->isColumnHidden(line));
+    }
+
+    void clickingABarSelectsEverywhere()
+    {
+        WindowDriver driver({network, tuningLog});
+        driver.choose("run", "batch 1");
+        driver.clickPoint(0, 2);
+        QCOMPARE(driver.window.selection()->layers(), QList{0});
+        QCOMPARE(driver.table()->pickedRows(), QList{0});
+        const QString details = driver.window.findChild<Inspector *>()->toPlainText();
+        VERIFY_CONTAINS(details, "2 × 1 × 800 × 3 × 9");
+        VERIFY_CONTAINS(details, "three-batches.txt, line 13");
+        VERIFY_CONTAINS(details, "narrow");
+
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        QCOMPARE(driver.table()->pickedRows(), QList{0});
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        driver.choose("scope", "selected");
+        QCOMPARE(driver.cellText(1, "time_s"), "800.0 µs");
+    }
+
+    void chartZoomsPansAndResets()
+    {
+        WindowDriver driver({network});
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        ChartWidget *chart = driver.chart();
+        const QPoint point = chart->plot().positionOf(0, 1).toPoint();
+        QHelpEvent hover(QEvent::ToolTip, point, chart->mapToGlobal(point));
+        QApplication::sendEvent(chart, &hover);
+        VERIFY_CONTAINS(QToolTip::text(), "Batch 2: 4.000 ms");
+
+        const Viewport whole = chart->plot().viewport();
+        chart->setFocus();
+        driver.press(Qt::Key_Plus);
+        const Viewport zoomed = chart->plot().viewport();
+        QVERIFY(zoomed.x.upper < whole.x.upper && zoomed.x.lower > whole.x.lower);
+        QTest::mousePress(chart, Qt::LeftButton, {}, point);
+        QTest::mouseMove(chart, point + QPoint(60, 0));
+        QTest::mouseRelease(chart, Qt::LeftButton, {}, point + QPoint(60, 0));
+        QVERIFY(chart->plot().viewport().x.upper < zoomed.x.upper);
+        driver.press(Qt::Key_Home);
+        QVERIFY(chart->plot().viewport() == whole);
+    }
+
+    void budgetPicksTheBatch()
+    {
+        WindowDriver driver({network});
+        driver.press(Qt::Key_2, Qt::ControlModifier);
+        VERIFY_CONTAINS(driver.headline(), "Batch 4 has the highest throughput");
+        driver.type(driver.find<QDoubleSpinBox>("budget"), "5");
+        driver.settle();
+        VERIFY_CONTAINS(driver.headline(), "Batch 2 is best under 5 ms");
+    }
+
+    void runsPanelDrivesTheComparison()
+    {
+        WindowDriver driver({network, tuningLog});
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        VERIFY_CONTAINS(driver.headline(), "1 workload that all 3 share");
+        VERIFY_CONTAINS(driver.notices(), "Left out 3 runs on A100");
+
+        auto *panel = driver.window.findChild<RunsPanel *>();
+        const auto logRun = [&](int row) {
+            return panel->model()->index(row, 0, panel->model()->index(1, 0));
+        };
+        driver.clickRow(panel, logRun(2));
+        driver.press(Qt::Key_Space);
+        VERIFY_CONTAINS(driver.headline(), "3 workloads that both share");
+
+        driver.clickRow(panel, logRun(1));
+        driver.press(Qt::Key_B, Qt::ControlModifier);
+        QCOMPARE(driver.cellText(0, "ratio:fast"), "0.1250×");
+
+        driver.onDialog([&](QWidget *dialog) {
+            auto *pass = dialog->findChild<QComboBox *>("pass");
+            driver.type(pass->lineEdit(), "training");
+            QTest::keyClick(dialog, Qt::Key_Return);
+        });
+        driver.press(Qt::Key_F2);
+        VERIFY_CONTAINS(driver.headline(), "2 workloads that both share");
+        driver.click(driver.find<QCheckBox>("takesAll"), {8, 8});
+        VERIFY_CONTAINS(driver.notices(), "passes differ");
+
+        driver.press(Qt::Key_W, Qt::ControlModifier);
+        QCOMPARE(driver.window.workspace()->runs().size(), 5);
+    }
+
+    void exportsChartAndTable()
+    {
+        WindowDriver driver({network});
+        driver.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(QApplication::clipboard()->image().size(), QSize(1800, 1120));
+
+        driver.onDialog([&](QWidget *dialog) {
+            driver.onFileDialog(scratchPath("chart.svg"));
+            QTest::keyClick(dialog, Qt::Key_Return);
+        });
+        driver.press(Qt::Key_E, Qt::ControlModifier);
+        QVERIFY(readFile(scratchPath("chart.svg")).contains("Where the time goes"));
+
+        driver.onFileDialog(scratchPath("table.json"));
+        driver.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        QCOMPARE(readFile(scratchPath("table.json")),
+                 runProgram({"layers", network, "--batch", "4", "--json"}).out.toUtf8());
+    }
+};
+
+QTEST_MAIN(TestWindow)
+#include "tst_window.moc"

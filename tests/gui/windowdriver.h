@@ -1,0 +1,117 @@
+#pragma once
+
+#include "analysisview.h"
+#include "chartwidget.h"
+#include "datatable.h"
+#include "mainwindow.h"
+#include "testing.h"
+
+#include <QApplication>
+#include <QComboBox>
+#include <QDialog>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTimer>
+
+namespace Layerscope::Testing {
+
+// The real window, worked with clicks and keys.
+class WindowDriver
+{
+public:
+    explicit WindowDriver(const QStringList &paths = {})
+    {
+        window.resize(1280, 720);
+        window.show();
+        window.open(paths);
+        settle();
+    }
+
+    // Waits until the files are read and the views have caught up.
+    void settle()
+    {
+        window.activateWindow();
+        if (!QTest::qWaitFor(
+                [this] { return !window.loader()->isBusy() && window.isActiveWindow(); }, 60'000))
+            qFatal("the window did not settle");
+        for (int round = 0; round < 4; ++round)
+            QApplication::processEvents();
+    }
+
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
+    {
+        QTest::keyClick(QApplication::focusWidget() ? QApplication::focusWidget() : &window, key,
+                        modifiers);
+        settle();
+    }
+
+    void click(QWidget *widget, QPoint position)
+    {
+        QTest::mouseClick(widget, Qt::LeftButton, {}, position);
+        settle();
+    }
+
+    void clickRow(QTreeView *view, const QModelIndex &index)
+    {
+        click(view->viewport(), view->visualRect(index).center());
+    }
+    void clickPoint(qsizetype series, qsizetype point)
+    {
+        click(chart(), chart()->plot().positionOf(series, point).toPoint());
+    }
+
+    void choose(const QString &boxName, const QString &text)
+    {
+        auto *box = find<QComboBox>(boxName);
+        QTest::keyClick(box, Qt::Key_Home);
+        for (int step = 0; step < box->count() && !box->currentText().contains(text); ++step)
+            QTest::keyClick(box, Qt::Key_Down);
+        settle();
+    }
+
+    void type(QWidget *field, const QString &text)
+    {
+        QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(field, text);
+        QApplication::processEvents();
+    }
+
+    // Runs `answer` on the next modal dialog, from inside its event loop.
+    void onDialog(const std::function<void(QWidget *)> &answer)
+    {
+        QTimer::singleShot(0, &window, [=] { answer(QApplication::activeModalWidget()); });
+    }
+
+    void onFileDialog(const QString &path)
+    {
+        onDialog([=](QWidget *dialog) {
+            dialog->findChild<QLineEdit *>("fileNameEdit")->setText(path);
+            static_cast<QDialog *>(dialog)->accept();
+        });
+    }
+
+    template<typename Widget>
+    Widget *find(const QString &name) const
+    {
+        for (Widget *widget : window.currentView()->findChildren<Widget *>(name)) {
+            if (widget->isVisible())
+                return widget;
+        }
+        qFatal("no visible widget is named %s", qPrintable(name));
+    }
+
+    ChartWidget *chart() const { return window.currentView()->chart(); }
+    DataTable *table() const { return window.currentView()->table(); }
+    QString headline() const { return find<QLabel>("headline")->text(); }
+    QString notices() const { return find<QLabel>("notices")->text(); }
+    QString cellText(int position, const QString &key) const
+    {
+        const TableModel *model = table()->tableModel();
+        return model->index(position, model->columnOf(key)).data().toString();
+    }
+
+    MainWindow window;
+};
+
+} // namespace Layerscope::Testing

@@ -1,0 +1,180 @@
+#include "comparison.h"
+#include "grouping.h"
+#include "notices.h"
+#include "scaling.h"
+#include "testing.h"
+
+using namespace Layerscope;
+using namespace Layerscope::Testing;
+
+// The network takes 3, 4 and 6 ms at batches 1, 2 and 4. The log's best times, in ms:
+//           A    B    C
+//   fast    1    2    4
+//   slow    2   16    2
+//   narrow 10  failed
+const QString network = "deeppool/three-batches.txt";
+const QString tuningLog = "autotvm/three-devices.log";
+
+class TestAnalysis : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void repeatedLayersAreCounted()
+    {
+        const RunView run = fixtureRuns({network}).first();
+        const std::vector<Group> groups = groupLayers(run, allLayers(run), GroupBy::Workload);
+        QCOMPARE(groups.size(), 3U);
+        QCOMPARE(groups[1].layers, QList({1, 2}));
+        VERIFY_NEAR(groups[1].own.timeS, 0.003);
+        VERIFY_NEAR(groups[1].own.flops, 2 * (2 * 4 * 800 * 8));
+        // A training step counts three times the forward work.
+        VERIFY_NEAR(groups[1].own.flopsPerSecond(), 3 * 102400 / 0.003);
+    }
+
+    void modulesHaveOwnAndInclusiveFigures()
+    {
+        const RunView run =
+            sheetRuns("name,module,time_ms\na,net,1\nb,net/block/x,2\nc,net/block,4\nd,,8\n")
+                .first();
+        const std::vector<Group> groups = groupLayers(run, allLayers(run), GroupBy::Module);
+        QCOMPARE(groups.size(), 4U);
+        QCOMPARE(groups[1].name, "net/block");
+        QCOMPARE(groups[1].parent, 0);
+        VERIFY_NEAR(groups[0].own.timeS, 0.001);
+        VERIFY_NEAR(groups[0].inclusive.timeS, 0.007);
+        VERIFY_NEAR(groups[1].inclusive.timeS, 0.006);
+    }
+
+    void catalogHasNoTotal()
+    {
+        const Figures total = totalOf(fixtureRuns({tuningLog}).first());
+        QCOMPARE(total.layers, 3);
+        QVERIFY(!total.timeS);
+        QVERIFY(!total.flops);
+    }
+
+    void statedTotalWarnsOnlyBeyondRounding()
+    {
+        QCOMPARE(statedTotalNotice(fixtureRuns({"deeppool/percentiles.txt"}).first()), "");
+        VERIFY_CONTAINS(statedTotalNotice(sheetRuns("name,ms\na,1\nb,2\nTotal,4\n").first()),
+                        "1.000 ms of it is in no listed layer");
+    }
+
+    void scalingFitAndBudget()
+    {
+        const QList<Series> series =
+            findSeries(fixtureRuns({network, tuningLog, "deeppool/percentiles.txt"}));
+        QCOMPARE(series.size(), 1);
+        QCOMPARE(series[0].label, "A100, toy");
+        const Curve curve = wholeRunCurve(series[0]);
+        VERIFY_NEAR(fitLine(curve)->fixedS, 0.002);
+        VERIFY_NEAR(fitLine(curve)->perSampleS, 0.001);
+        QCOMPARE(bestPoint(curve, std::nullopt)->batch, 4);
+        QCOMPARE(bestPoint(curve, 0.004)->batch, 2);
+        QVERIFY(!bestPoint(curve, 0.0029));
+    }
+
+    void bestBatchIsNotSimplyTheLargest()
+    {
+        const RunViews runs = sheetRuns("name,batch,ms\na,1,2\na,2,2\na,4,5\n");
+        QCOMPARE(bestPoint(wholeRunCurve(findSeries(runs).first()), 1.0)->batch, 2);
+    }
+
+    void seriesKeepDevicesAndNetworksApart()
+    {
+        QCOMPARE(findSeries(sheetRuns("name,device,batch,ms\na,X,1,1\na,Y,2,1\nb,X,4,1\n")).size(),
+                 0);
+    }
+
+    void superlinearLayers()
+    {
+        const QList<SuperlinearStep> steps =
+            superlinearSteps(findSeries(fixtureRuns({network})).first());
+        QCOMPARE(steps.size(), 1);
+        QCOMPARE(steps[0].layer, 0);
+        QCOMPARE(steps[0].fromBatch, 2);
+        VERIFY_NEAR(steps[0].excessS(), 0.002 - 2 * 0.0008);
+    }
+
+    void curvesOfPartsOfARun()
+    {
+        const RunViews runs = fixtureRuns({network, tuningLog});
+        const Series series = findSeries(runs).first();
+        const QList<NamedCurve> types = curvesByType(series, 8);
+        QCOMPARE(types[0].name, "conv2d");
+        VERIFY_NEAR(types[0].curve[2].timeS, 0.005);
+        // Workload B of the tuning log occurs twice in the network.
+        VERIFY_NEAR(layersCurve(series, runs[3], {1})[1].timeS, 0.0024);
+    }
+
+    void ratiosOnAllAndPairwise()
+    {
+        const RunViews runs = fixtureRuns({tuningLog});
+        const Comparison comparison = compareRuns(runs, runs[0].id);
+        QVERIFY(comparison.isComparable);
+        QCOMPARE(comparison.sharedRows, 1);
+        QCOMPARE(comparison.winner, 0);
+        VERIFY_NEAR(comparison.standings[1].onShared.geomean, 2);
+        QCOMPARE(comparison.standings[1].pairwise.rows, 3);
+        VERIFY_NEAR(comparison.standings[1].pairwise.geomean, std::cbrt(2 * 8 * 0.5));
+        VERIFY_NEAR(comparison.standings[1].pairwise.sum, 20.0 / 7);
+        QCOMPARE(comparison.rows[2].winner, 1);
+        QVERIFY(!comparison.rows[1].entries[2].timeS);
+    }
+
+    void differentPassesAreNotRanked()
+    {
+        const RunViews runs = withBatch(fixtureRuns({network, tuningLog}), 1);
+        const Comparison comparison = compareRuns(runs.first(2));
+        QCOMPARE(comparison.sharedRows, 2);
+        QVERIFY(!comparison.isComparable);
+        QVERIFY(!comparison.winner);
+        QVERIFY(!comparison.rows[0].winner);
+        VERIFY_NEAR(comparison.rows[1].entries[0].timeS, 0.001);
+        VERIFY_CONTAINS(comparison.notices.join(u' '), "passes differ");
+        VERIFY_CONTAINS(comparison.notices.join(u' '), "matched with float32");
+    }
+
+    void dataTypesMustAgree()
+    {
+        const auto shared = [](const QByteArray &first, const QByteArray &second,
+                               const QByteArray &third) {
+            const QByteArray row = ",dense in=8 out=5,1,";
+            return compareRuns(sheetRuns("name,device,ms,workload,workload_batch,dtype\na,X,1" + row
+                                         + first + "\nb,Y,2" + row + second + "\nc,Y,4" + row
+                                         + third + '\n'));
+        };
+        QCOMPARE(shared("float16", "float32", "int8").sharedRows, 0);
+        QCOMPARE(shared("", "float16", "int8").sharedRows, 0);
+        QCOMPARE(shared("", "float16", "float16").sharedRows, 1);
+        VERIFY_NEAR(shared("", "float16", "float32").standings[1].pairwise.sum, 4);
+    }
+
+    void defaultGroupIsTheLargestComparable()
+    {
+        const ComparableGroup group = largestComparableGroup(fixtureRuns({network, tuningLog}));
+        QCOMPARE(shortLabels(group.runs), QStringList({"fast", "slow", "narrow"}));
+        QCOMPARE(group.notices, QStringList{"Left out 3 runs on A100: training step (inferred) "
+                                            "cannot be ranked against inference (inferred)."});
+    }
+
+    void sheetsAreComparedByName()
+    {
+        const Comparison comparison = compareRuns(fixtureRuns({"csv/own-sheet.csv"}));
+        QVERIFY(comparison.isByName);
+        VERIFY_NEAR(comparison.standings[1].onShared.geomean, 2);
+        QVERIFY(!comparison.rows[1].winner);
+        VERIFY_CONTAINS(comparison.notices.join(u' '), "is unknown for Board A and Board B");
+    }
+
+    void labelsPreferExactParts()
+    {
+        const RunViews runs = sheetRuns("name,device,batch,ms\na,X,1,1\na,X,16,1\n");
+        QCOMPARE(matchingLabel(runs, "batch 1").size(), 1);
+        QCOMPARE(matchingLabel(runs, "BATCH").size(), 2);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestAnalysis)
+#include "tst_analysis.moc"

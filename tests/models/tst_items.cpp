@@ -1,0 +1,204 @@
+#include "comparemodel.h"
+#include "layermodel.h"
+#include "problemsmodel.h"
+#include "runsmodel.h"
+#include "savefile.h"
+#include "scalingmodel.h"
+#include "selection.h"
+#include "standingsmodel.h"
+#include "summarymodel.h"
+#include "superlinearmodel.h"
+#include "tablewriter.h"
+#include "testing.h"
+
+#include <QAbstractItemModelTester>
+#include <QSignalSpy>
+
+using namespace Layerscope;
+using namespace Layerscope::Testing;
+
+namespace {
+
+const QString network = "deeppool/three-batches.txt";
+const QString tuningLog = "autotvm/three-devices.log";
+
+QStringList columnTexts(const TableModel &model, const QString &key)
+{
+    QStringList texts;
+    for (int row = 0; row < model.rowCount(); ++row)
+        texts += model.index(row, model.columnOf(key)).data().toString();
+    return texts;
+}
+
+void sortEveryWay(TableModel &model)
+{
+    for (int column = -1; column < model.columnCount(); ++column)
+        model.sort(column, column % 2 == 0 ? Qt::AscendingOrder : Qt::DescendingOrder);
+}
+
+} // namespace
+
+class TestItems : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void layerModelInEveryGrouping()
+    {
+        LayerModel model;
+        const QAbstractItemModelTester tester(&model);
+        const RunViews runs = fixtureRuns({network}).first(1);
+        for (const auto &[groupBy, rows] : {std::pair(GroupBy::None, 4),
+                                            {GroupBy::Type, 2},
+                                            {GroupBy::Workload, 3},
+                                            {GroupBy::Module, 1}}) {
+            model.setQuery({runs, groupBy});
+            sortEveryWay(model);
+            QCOMPARE(model.rowCount(), rows);
+            double sum = 0;
+            for (const int row : model.orderedRows())
+                sum += model.cell(row, "time_s").value.toDouble();
+            VERIFY_NEAR(sum, 0.006);
+        }
+    }
+
+    void otherModels()
+    {
+        const RunViews runs = fixtureRuns({network, tuningLog});
+        ScalingModel scaling;
+        SuperlinearModel superlinear;
+        CompareModel compare;
+        StandingsModel standings;
+        SummaryModel summary;
+        ProblemsModel problems;
+        const QList<TableModel *> models = {&scaling,   &superlinear, &compare,
+                                            &standings, &summary,     &problems};
+        for (TableModel *model : models)
+            new QAbstractItemModelTester(model, model);
+        scaling.setQuery({runs, 0.005});
+        superlinear.setSeries(findSeries(runs));
+        compare.setQuery({runs});
+        standings.setComparison(compare.comparison(), {});
+        summary.setProfile(runs[0].profile, runs.first(3));
+        problems.setProblems(load("/no/such/file").profile->diagnostics);
+
+        QCOMPARE(columnTexts(scaling, "within_budget"), QStringList({"yes", "yes", "no"}));
+        QCOMPARE(columnTexts(superlinear, "name"), QStringList{"conv2d_1"});
+        QCOMPARE(columnTexts(compare, "time_s:narrow"), QStringList({"10.00 ms", "", ""}));
+        QCOMPARE(columnTexts(standings, "geomean_ratio"),
+                 QStringList({"1.000×", "2.000×", "10.00×"}));
+        QCOMPARE(columnTexts(summary, "time_s"), QStringList({"6.000 ms", "4.000 ms", "3.000 ms"}));
+        QCOMPARE(columnTexts(problems, "severity"), QStringList{"Not opened"});
+        for (TableModel *model : models)
+            sortEveryWay(*model);
+    }
+
+    void sortingIsNaturalAndPutsUnknownLast()
+    {
+        LayerModel model;
+        model.setQuery({sheetRuns("name,ms\nc10,2\nC9,\nc1,3\n")});
+        const QPersistentModelIndex kept = model.index(0, 0);
+        model.sort(model.columnOf("name"));
+        QCOMPARE(columnTexts(model, "name"), QStringList({"c1", "C9", "c10"}));
+        QCOMPARE(kept.row(), 2);
+        model.sort(model.columnOf("time_s"), Qt::AscendingOrder);
+        QCOMPARE(columnTexts(model, "name"), QStringList({"c10", "c1", "C9"}));
+        model.sort(model.columnOf("time_s"), Qt::DescendingOrder);
+        QCOMPARE(columnTexts(model, "name"), QStringList({"c1", "c10", "C9"}));
+    }
+
+    void filterKeepsSharesOfTheWholeRun()
+    {
+        LayerModel model;
+        model.setQuery({fixtureRuns({network}).first(1), GroupBy::Type, TextFilter("CONV 1x1")});
+        QCOMPARE(columnTexts(model, "count"), QStringList{"2"});
+        QCOMPARE(columnTexts(model, "share"), QStringList{"50.0%"});
+    }
+
+    void groupStandsForAllItsLayers()
+    {
+        const RunViews runs = fixtureRuns({network, tuningLog});
+        LayerModel model;
+        model.setQuery({runs.first(1), GroupBy::Workload});
+        QCOMPARE(model.rowsOf(runs[0], {1, 2}), QList{1});
+        QCOMPARE(model.layersOf(1).layers, QList({1, 2}));
+        QVERIFY(model.indexOfRow(model.rowsOf(runs[0], {2}).first()).parent().isValid());
+    }
+
+    void textStaysText()
+    {
+        LayerModel model;
+        model.setQuery({sheetRuns("name,ms\n=SUM(A1)<b>\x1b[31m,1\n")});
+        VERIFY_CONTAINS(model.index(0, 0).data(Qt::ToolTipRole).toString(), "&lt;b&gt;");
+        QVERIFY(!toText(model, {0}).contains(u'\x1b'));
+        QVERIFY(toCsv(model, {0}).startsWith("name\n'=SUM"));
+        VERIFY_CONTAINS(toTabbedText(model, {0}, {0}), "\n'=SUM");
+    }
+
+    void runsModelFollowsTheWorkspace()
+    {
+        Workspace workspace;
+        RunsModel model(&workspace);
+        const QAbstractItemModelTester tester(&model);
+        workspace.add(loadFixture(network));
+        workspace.add(loadFixture(tuningLog));
+        const QModelIndex file = model.index(1, 0);
+        QVERIFY(model.setData(model.index(0, 0, file), Qt::Unchecked, Qt::CheckStateRole));
+        QCOMPARE(file.data(Qt::CheckStateRole).toInt(), Qt::PartiallyChecked);
+        QCOMPARE(workspace.tickedRuns().size(), 5);
+        workspace.close(model.runsAt(model.index(0, 0)));
+        QCOMPARE(model.rowCount(), 1);
+    }
+
+    void correctionsSurviveReadingAgain()
+    {
+        Workspace workspace;
+        workspace.add(loadFixture(tuningLog));
+        const RunId slow = workspace.runs()[1].id;
+        workspace.setCondition({slow}, Condition::Device, "Board");
+        workspace.setBaseline(slow);
+        workspace.add(loadFixture(tuningLog));
+        QCOMPARE(workspace.runs().size(), 3);
+        QCOMPARE(workspace.runs()[1].label, "Board");
+        QCOMPARE(workspace.baseline(), slow);
+
+        workspace.add(load(fixturePath(tuningLog), {.format = "deeppool"}).profile);
+        QCOMPARE(workspace.runs().size(), 3);
+        workspace.setCondition({slow}, Condition::Device, {});
+        QCOMPARE(workspace.runs()[1].label, "slow");
+    }
+
+    void selectionCarriesOverAndSignalsOnlyChanges()
+    {
+        Workspace workspace;
+        Selection selection(&workspace);
+        workspace.add(loadFixture(network));
+        workspace.add(loadFixture(tuningLog));
+        const RunViews runs = workspace.runs();
+        selection.select({runs[0].id, {2}});
+        const QSignalSpy changes(&selection, &Selection::changed);
+        selection.select({runs[0].id, {2, 2}});
+        QCOMPARE(changes.size(), 0);
+        selection.setRun(runs[2].id);
+        QCOMPARE(selection.layers(), QList{2});
+        selection.setRun(runs[3].id);
+        QCOMPARE(selection.layers(), QList{1});
+        workspace.closeAll();
+        QVERIFY(!selection.run());
+    }
+
+    void savingNeverReplacesAnInput()
+    {
+        const QString path = writeScratch("input.csv", "kept");
+        VERIFY_CONTAINS(saveFile(scratchPath("./input.csv"), "new", {path}).value_or(""),
+                        "open profiles");
+        QCOMPARE(readFile(path), "kept");
+        VERIFY_CONTAINS(saveFile(scratchPath("no/folder.csv"), "new", {}).value_or(""),
+                        "folder.csv: cannot write");
+        QVERIFY(!saveFile(path, "new", {}));
+        QCOMPARE(readFile(path), "new");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestItems)
+#include "tst_items.moc"

@@ -1,0 +1,95 @@
+#include "json.h"
+#include "jsonrepair.h"
+#include "testing.h"
+#include "text.h"
+
+using namespace Layerscope;
+using namespace Layerscope::Testing;
+
+class TestReaders : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void refusalsNameTheirCause()
+    {
+        VERIFY_CONTAINS(problemsOf(load("/no/such.log").profile),
+                        "/no/such.log: cannot open: No such file");
+        VERIFY_CONTAINS(problemsOf(load(fixturePath("csv")).profile), "a folder");
+        VERIFY_CONTAINS(problemsOf(loadText("").profile), "empty");
+        VERIFY_CONTAINS(problemsOf(loadText(" \n").profile), "empty");
+        const LoadResult prose = loadText("Once upon a time, a name was lost.\n");
+        QCOMPARE(prose.outcome, Outcome::Failed);
+        VERIFY_CONTAINS(problemsOf(prose.profile), "unknown format");
+    }
+
+    void cancellingIsNoFailure()
+    {
+        QList<double> seen;
+        const auto progress = [&](double fraction) { return (seen += fraction).size() < 3; };
+        const LoadResult result = load(fixturePath("autotvm/three-devices.log"),
+                                       {.progress = progress, .chunkBytes = 64});
+        QCOMPARE(result.outcome, Outcome::Cancelled);
+        QCOMPARE(seen.size(), 3);
+        QVERIFY(result.profile->diagnostics.isEmpty());
+    }
+
+    void brokenPluginIsReported()
+    {
+        const QString path = writeScratch("plugins/broken.so", "not a library");
+        const ParserRegistry registry({QFileInfo(path).path()});
+        QVERIFY(registry.parsers().isEmpty());
+        VERIFY_CONTAINS(registry.problems().value(0).text(), "broken.so: plugin not loaded");
+    }
+
+    void textFallsBackToWindows1252()
+    {
+        QCOMPARE(decodeText("\xc2\xb5s"), "µs");
+        QCOMPARE(decodeText("\xb5s \x93\x80\x94"), "µs “€”");
+        QCOMPARE(plainText("\x1b[1;32mok\x1b[0m"), "ok");
+    }
+
+    void repair_data();
+
+    void repair()
+    {
+        QFETCH(QByteArray, damaged);
+        QFETCH(QByteArray, mended);
+        const RepairedJson repaired = repairJson(damaged);
+        QCOMPARE(repaired.text, mended);
+        QVERIFY(repaired.isWhole);
+    }
+
+    void repairKeepsWhatCameBeforeACut();
+};
+
+// Outside the class, since moc cannot read raw strings with odd quotes.
+void TestReaders::repair_data()
+{
+    QTest::addColumn<QByteArray>("damaged");
+    QTest::addColumn<QByteArray>("mended");
+    const auto row = [](const char *name, const QByteArray &damaged, const QByteArray &mended) {
+        QTest::newRow(name) << damaged << mended;
+    };
+    row("valid", R"({"a": [1, "x\n\"", true]} more)", R"({"a":[1,"x\n\"",true]})");
+    row("bare words", "[NaN, -Infinity, N/A, 1e3]", "[null,null,null,1e3]");
+    row("trailing comma", R"([{"a":1,},])", R"([{"a":1}])");
+    row("windows path", R"({"a": "work\net\unet.py"})", R"({"a":"work\\net\\unet.py"})");
+    row("bare quotes", R"({"a": "f("x", "y")!", "b": 1})", R"({"a":"f(\"x\", \"y\")!","b":1})");
+    row("control byte", "[\"a\x1e\xb5\"]", R"(["a\u001eµ"])");
+}
+
+void TestReaders::repairKeepsWhatCameBeforeACut()
+{
+    const RepairedJson repaired = repairJson(R"({"ops": [{"n": 1}, {"n": 2, "size": 12)");
+    QVERIFY(!repaired.isWhole);
+    JsonParser parser;
+    const Json ops = parser.parse(repaired.text).value_or(Json())["ops"];
+    QVERIFY(!ops[0].isCutOff());
+    QVERIFY(ops[1].isCutOff());
+    QCOMPARE(ops[1]["n"].integer(), 2);
+    QVERIFY(ops[1]["size"].isNull());
+}
+
+QTEST_GUILESS_MAIN(TestReaders)
+#include "tst_readers.moc"

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "load.h"
+#include "runview.h"
+
+#include <QJsonObject>
+#include <QTest>
+
+// Passes if `actual`, a double or an optional one, is within 0.01% of `expected`.
+#define VERIFY_NEAR(actual, expected)                                                              \
+    QVERIFY2(Layerscope::Testing::isNear(actual, expected),                                        \
+             qPrintable(Layerscope::Testing::describeMiss(actual, expected)))
+
+#define VERIFY_CONTAINS(text, part) QVERIFY2((text).contains(part), qPrintable(text))
+
+namespace Layerscope::Testing {
+
+bool isNear(std::optional<double> actual, double expected);
+QString describeMiss(std::optional<double> actual, double expected);
+
+QString fixturePath(const QString &name);
+QByteArray readFile(const QString &path);
+// In a folder that lasts as long as the test program.
+QString scratchPath(const QString &name);
+QString writeScratch(const QString &name, const QByteArray &content);
+
+ProfilePtr loadFixture(const QString &name, const LoadOptions &options = {});
+LoadResult loadText(const QByteArray &content, const LoadOptions &options = {});
+// All of the profile's diagnostics, one to a line.
+QString problemsOf(const ProfilePtr &profile);
+// With ids and labels, as a workspace gives them.
+RunViews runsOf(const QList<ProfilePtr> &profiles);
+RunViews fixtureRuns(const QStringList &names);
+// From the text of a CSV file.
+RunViews sheetRuns(const QByteArray &csv);
+// The exact spelling of the layer's geometry, or "none".
+QString geometryOf(const Layer &layer);
+
+struct ProgramResult
+{
+    int status = -1;
+    QString out;
+    QString err;
+
+    QJsonObject json() const;
+};
+// Runs the built program, without a display.
+ProgramResult runProgram(const QStringList &arguments, const QByteArray &input = {});
+
+} // namespace Layerscope::Testing
