@@ -101,7 +101,8 @@ private slots:
         }
         QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
         QVERIFY(texts.contains("<b>&␁"));
-        VERIFY_CONTAINS(texts.join(u' '), "Partial: some of data could not be read. Source: data");
+        VERIFY_CONTAINS(texts.join(u' '), "Partial: some of data could not be read.");
+        QVERIFY(texts.contains("Source: data"));
     }
 
     void pdfHasThePageSize()
