@@ -15,6 +15,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core PrintSupport Svg Test W
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson 3.0 REQUIRED)
+find_package(Protobuf REQUIRED) # ONNX needs it found first.
+find_package(ONNX 1.12 REQUIRED)
 
 include(cmake/Targets.cmake)
 

@@ -159,7 +159,12 @@ QList<Json::Member> Json::members() const
 
 std::optional<double> Json::number() const
 {
-    return as<double>(*this);
+    if (const auto value = as<double>(*this))
+        return value;
+    // Some writers put numbers in quotes.
+    bool isNumber = false;
+    const double value = QByteArrayView(utf8()).toDouble(&isNumber);
+    return isNumber && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 std::optional<qint64> Json::integer() const

@@ -28,7 +28,7 @@ public:
     QList<Json> elements() const;
     QList<Member> members() const;
 
-    std::optional<double> number() const;
+    std::optional<double> number() const; // Also "2.5".
     std::optional<qint64> integer() const; // Also 2.0, and false or true.
     std::string_view utf8() const; // Empty unless it is a string.
     QString string() const;

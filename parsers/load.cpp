@@ -8,6 +8,9 @@ const ParserPlugin &chooseParser(QByteArrayView head, const QString &format,
 {
     if (head.trimmed().isEmpty())
         throw ParseError(Tr::tr("the file is empty"));
+    if (head.startsWith("version https://git-lfs"))
+        throw ParseError(Tr::tr(
+            "this is a Git LFS pointer, not the file itself; fetch that with “git lfs pull”"));
     if (registry.parsers().isEmpty())
         throw ParseError(Tr::tr("no parser plugins are installed"));
     const ParserPlugin *parser =
@@ -63,10 +66,8 @@ LoadResult load(const QString &path, const LoadOptions &options, const ParserReg
     Profile profile = std::move(builder).finish();
     profile.path = path;
     profile.format = format;
-    if (context) {
-        profile.diagnostics = context->input().diagnostics();
-        profile.settings = context->offeredSettings();
-    }
+    if (context)
+        context->describe(profile);
     return conclude(std::move(profile), error);
 }
 

@@ -8,7 +8,7 @@ program=$root/build/release/bin/layerscope
 build_packages=(
     ccache cmake g++ ninja-build
     fonts-dejavu-core libgl-dev libqcustomplot-dev qt6-base-dev qt6-qpa-plugins qt6-svg-dev
-    libsimdjson-dev nlohmann-json3-dev
+    libonnx-dev libprotobuf-dev libsimdjson-dev nlohmann-json3-dev protobuf-compiler
 )
 
 # Installs those of the given Debian packages that are missing.

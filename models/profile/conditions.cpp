@@ -40,7 +40,7 @@ QStringList conditionChoices(Condition condition)
 
 std::optional<QString> normalizedCondition(Condition condition, const QString &text)
 {
-    const QString value = text.simplified();
+    QString value = text.simplified();
     if (value.isEmpty())
         return value;
     if (condition == Condition::Batch) {

@@ -117,6 +117,12 @@ struct Run
     double statedRoundingS = 0; // How far printed rounding can move the sum from that total.
     QStringList notes; // What a reader must know about these numbers. Goes into every export.
     QList<Detail> details; // Never exported.
+
+    void addNote(const QString &note)
+    {
+        if (!notes.contains(note))
+            notes += note;
+    }
 };
 
 struct Diagnostic

@@ -103,7 +103,7 @@ public:
         if (isPickled(context.input().head()))
             throw ParseError(tr(
                 "logs of Python pickles are not supported; write the log with protocol=\"json\""));
-        Tvm::readTuningLog(context, builder, Records());
+        Tvm::readTuningLog(context.input(), builder, Records());
     }
 };
 

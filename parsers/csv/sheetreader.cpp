@@ -244,13 +244,17 @@ void SheetReader::addRow(const Row &row)
             (namesRun ? runFor(row) : **m_runs.begin()).statedTimeS = time(row);
         return;
     }
+    // A module's row has inclusive figures too, which would count its children twice.
+    const auto ownKey = [this](const QString &key) {
+        return m_header.columns.contains("own_" + key) ? "own_" + key : key;
+    };
     const auto timeS = time(row);
     runFor(row).layers.push_back({.name = name,
                                   .type = m_builder.intern(cell(row, "type")),
                                   .module = m_builder.intern(cell(row, "module")),
                                   .workload = workloadOf(row),
-                                  .parameters = count(row, "parameters"),
-                                  .statedFlops = number(row, "flops"),
+                                  .parameters = count(row, ownKey("parameters")),
+                                  .statedFlops = number(row, ownKey("flops")),
                                   .timeS = timeS,
                                   .spreadS = number(row, "spread_s"),
                                   .samples = count(row, "samples"),

@@ -127,19 +127,14 @@ private:
             layer.details = {{section, Tr::tr("Forward"), numbers[1] + " µs"},
                              {section, Tr::tr("Backward"), numbers[2] + " µs"}};
             if (layer.type.startsWith("ReLU"))
-                addNote(Tr::tr("A ReLU row includes the backward time of the layer before it."));
+                m_run->addNote(
+                    Tr::tr("A ReLU row includes the backward time of the layer before it."));
         } else if (numbers.size() == 4 && numbers.count(numbers[0]) < 4) {
             // These are differences of cumulative percentiles, and so no spread of the layer.
             layer.details = {{section, Tr::tr("p50, p90, p99 (no spread)"),
                               numbers.sliced(1).join(", ") + " ms"}};
-            addNote(Tr::tr("Times include the idle gaps between kernel launches."));
+            m_run->addNote(Tr::tr("Times include the idle gaps between kernel launches."));
         }
-    }
-
-    void addNote(const QString &note)
-    {
-        if (!m_run->notes.contains(note))
-            m_run->notes += note;
     }
 
     void startBlock(qint64 batch)

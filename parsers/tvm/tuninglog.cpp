@@ -134,17 +134,17 @@ std::optional<Measurement> readResult(Json result, size_t task)
     return measurement;
 }
 
-void readTuningLog(ParseContext &context, ProfileBuilder &builder, const RecordFormat &format)
+void readTuningLog(Input &input, ProfileBuilder &builder, const RecordFormat &format)
 {
     CatalogCollector collector(builder, format);
     try {
         readJsonLines(
-            context.input(), [&](Json record) { return format.measurement(record); },
+            input, [&](Json record) { return format.measurement(record); },
             [&](const Measurement &measurement, const Line &line) {
                 collector.add(measurement, line);
             });
     } catch (const ParseError &error) {
-        context.input().reportLoss(error.cause, error.place);
+        input.reportLoss(error.cause, error.place);
     }
     collector.finish();
 }

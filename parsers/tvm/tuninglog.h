@@ -35,6 +35,6 @@ public:
 };
 
 // Reads a log into one catalog per device, with the best trial of each workload.
-void readTuningLog(ParseContext &context, ProfileBuilder &builder, const RecordFormat &format);
+void readTuningLog(Input &input, ProfileBuilder &builder, const RecordFormat &format);
 
 } // namespace Layerscope::Tvm

@@ -1,0 +1,1 @@
+layerscope_parser(agnitra SOURCES agnitraparser.cpp modules.cpp operatorevents.cpp)

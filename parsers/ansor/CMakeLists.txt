@@ -1,0 +1,1 @@
+layerscope_parser(ansor SOURCES ansorparser.cpp LINKS layerscope_tvm)

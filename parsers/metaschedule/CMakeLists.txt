@@ -1,0 +1,3 @@
+layerscope_parser(metaschedule
+    SOURCES database.cpp metascheduleparser.cpp schedulerlog.cpp
+    LINKS layerscope_tvm)

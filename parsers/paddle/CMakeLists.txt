@@ -1,0 +1,1 @@
+layerscope_parser(paddle SOURCES operation.cpp paddleparser.cpp programreader.cpp)

@@ -1,0 +1,3 @@
+layerscope_library(layerscope_protobuf STATIC PCH core
+    SOURCES wire.cpp
+    PUBLIC layerscope_parsers protobuf::libprotobuf)
