@@ -30,8 +30,9 @@ Loader::~Loader()
     cancel();
 }
 
-void Loader::start(const QStringList &paths, const LoadOptions &options)
+void Loader::start(const QStringList &paths, LoadOptions options)
 {
+    options.openedWith += paths;
     const bool wasBusy = isBusy();
     for (const QString &path : paths)
         m_jobs.push_back({path, QtConcurrent::run(&m_pool, loadInto, path, options)});

@@ -18,7 +18,7 @@ public:
     explicit Loader(QObject *parent = nullptr);
     ~Loader() override;
 
-    void start(const QStringList &paths, const LoadOptions &options = {});
+    void start(const QStringList &paths, LoadOptions options = {});
     // Returns at once. Nothing that was still being read is delivered.
     void cancel();
     bool isBusy() const { return !m_jobs.empty(); }

@@ -2,6 +2,7 @@
 
 #include "compareview.h"
 #include "datatable.h"
+#include "estimateview.h"
 #include "inspector.h"
 #include "layersview.h"
 #include "problemsmodel.h"
@@ -10,6 +11,7 @@
 #include "scalingview.h"
 #include "settingsdialog.h"
 #include "statusbar.h"
+#include "viewstack.h"
 
 #include <QApplication>
 #include <QDockWidget>
@@ -49,7 +51,12 @@ MainWindow::MainWindow()
     m_views->setDocumentMode(true);
     m_views->addTab(new LayersView(&m_workspace, &m_selection), tr("Layers"));
     m_views->addTab(new ScalingView(&m_workspace, &m_selection), tr("Scaling"));
-    m_views->addTab(new CompareView(&m_workspace, &m_selection), tr("Compare"));
+    auto *comparisons =
+        new ViewStack({{tr("Devices"), new CompareView(&m_workspace, &m_selection)},
+                       {tr("Estimate"), new EstimateView(&m_workspace, &m_selection)}});
+    m_views->addTab(comparisons, tr("Compare"));
+    connect(m_views, &QTabWidget::currentChanged, this, &MainWindow::currentViewChanged);
+    connect(comparisons, &ViewStack::currentChanged, this, &MainWindow::currentViewChanged);
     setCentralWidget(m_views);
 
     addDock("runs", tr("Runs"), m_runs, Qt::LeftDockWidgetArea);
@@ -62,6 +69,7 @@ MainWindow::MainWindow()
 
     connect(&m_loader, &Loader::loaded, this, &MainWindow::adopt);
     connect(&m_workspace, &Workspace::runsChanged, this, &MainWindow::showProblems);
+    connect(&m_workspace, &Workspace::conditionSet, this, &MainWindow::applyBatch);
     connect(m_status, &StatusBar::problemsClicked, m_problemsDock->toggleViewAction(),
             &QAction::trigger);
     showProblems();
@@ -71,6 +79,7 @@ MainWindow::MainWindow()
 MainWindow::~MainWindow()
 {
     // These use the workspace and the selection, which as members would go before them.
+    disconnect(this, &MainWindow::currentViewChanged, nullptr, nullptr);
     delete m_views;
     qDeleteAll(m_docks);
 }
@@ -105,7 +114,7 @@ void MainWindow::createMenus()
         exports->setMenu(currentView()->exportMenu());
         exports->setText(tr("&Export"));
     };
-    connect(m_views, &QTabWidget::currentChanged, exports, offerExports);
+    connect(this, &MainWindow::currentViewChanged, exports, offerExports);
     offerExports();
     file->addSeparator();
     file->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
@@ -136,7 +145,9 @@ void MainWindow::createMenus()
 
 AnalysisView *MainWindow::currentView() const
 {
-    return static_cast<AnalysisView *>(m_views->currentWidget());
+    QWidget *page = m_views->currentWidget();
+    const auto *stack = qobject_cast<ViewStack *>(page);
+    return static_cast<AnalysisView *>(stack ? stack->currentWidget() : page);
 }
 
 void MainWindow::open(const QStringList &paths, const LoadOptions &options)
@@ -189,10 +200,30 @@ void MainWindow::askForSettings(const ProfilePtr &profile)
 {
     auto *dialog = new SettingsDialog(*profile, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog, profile] {
-        open({profile->path}, {.format = profile->format, .settings = dialog->settings()});
-    });
+    connect(dialog, &QDialog::accepted, this,
+            [this, dialog, profile] { readAgain(*profile, dialog->settings()); });
     dialog->open();
+}
+
+void MainWindow::readAgain(const Profile &profile, const QMap<QString, QString> &settings)
+{
+    open({profile.path},
+         {.format = profile.format, .settings = settings, .openedWith = profile.companionPaths});
+}
+
+// In a model with a dynamic batch, the batch decides the shapes.
+void MainWindow::applyBatch(const QList<RunId> &runs, Condition condition, const QString &value)
+{
+    for (const RunView &run : m_workspace.runs()) {
+        QMap<QString, QString> settings;
+        for (const Setting &setting : run.profile->settings)
+            settings.insert(setting.key, setting.value);
+        if (condition == Condition::Batch && runs.contains(run.id)
+            && settings.value("batch", value) != value) {
+            settings["batch"] = value;
+            readAgain(*run.profile, settings);
+        }
+    }
 }
 
 void MainWindow::showProblems()

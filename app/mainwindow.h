@@ -29,6 +29,9 @@ public:
     const Loader *loader() const { return &m_loader; }
     AnalysisView *currentView() const;
 
+signals:
+    void currentViewChanged();
+
 protected:
     void dragEnterEvent(QDragEnterEvent *event) override;
     void dropEvent(QDropEvent *event) override;
@@ -40,6 +43,8 @@ private:
     void chooseFiles();
     void adopt(const LoadResult &result);
     void askForSettings(const ProfilePtr &profile);
+    void readAgain(const Profile &profile, const QMap<QString, QString> &settings);
+    void applyBatch(const QList<RunId> &runs, Condition condition, const QString &value);
     void showProblems();
 
     Workspace m_workspace;

@@ -120,7 +120,7 @@ void AnalysisView::updateChart()
     showSelection();
 }
 
-void AnalysisView::addControl(const QString &title, QWidget *control, int stretch)
+void AnalysisView::addControl(const QString &title, QWidget *control)
 {
     if (!title.isEmpty()) {
         auto *label = new QLabel(title);
@@ -128,7 +128,12 @@ void AnalysisView::addControl(const QString &title, QWidget *control, int stretc
         m_controls->addWidget(label);
         m_controlLabels.insert(control, label);
     }
-    m_controls->addWidget(control, stretch);
+    m_controls->addWidget(control);
+}
+
+void AnalysisView::prependControl(QWidget *control)
+{
+    m_controls->insertWidget(0, control);
 }
 
 void AnalysisView::setControlVisible(QWidget *control, bool isVisible)

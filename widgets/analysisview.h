@@ -31,6 +31,7 @@ public:
     DataTable *table() const;
     QMenu *exportMenu() const { return m_exportMenu; }
     void focusFilter();
+    void prependControl(QWidget *control);
 
 protected:
     AnalysisView(Workspace *workspace, Selection *selection, QWidget *parent);
@@ -45,7 +46,7 @@ protected:
     void updateChart();
     void showEvent(QShowEvent *event) override;
 
-    void addControl(const QString &title, QWidget *control, int stretch = 0);
+    void addControl(const QString &title, QWidget *control);
     void setControlVisible(QWidget *control, bool isVisible);
     QComboBox *addChoice(const QString &title, const QString &name,
                          const QStringList &choices = {});

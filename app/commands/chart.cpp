@@ -1,6 +1,7 @@
 #include "chartexport.h"
 #include "command.h"
 #include "comparecharts.h"
+#include "estimatechart.h"
 #include "layerschart.h"
 #include "savefile.h"
 #include "scalingchart.h"
@@ -8,8 +9,9 @@
 namespace Layerscope {
 namespace {
 
-ChartSpec drawLayers(const Invocation &invocation, const RunViews &runs)
+ChartSpec drawLayers(Invocation &invocation, const QStringList &paths)
 {
+    const RunViews runs = invocation.readAndPick(paths);
     if (runs.size() > 1)
         printMessage(Tr::tr("The chart shows “%1”; --run and --batch pick another run.")
                          .arg(runs.first().label));
@@ -18,8 +20,9 @@ ChartSpec drawLayers(const Invocation &invocation, const RunViews &runs)
     return layersChart(model);
 }
 
-ChartSpec drawScaling(const Invocation &invocation, const RunViews &runs)
+ChartSpec drawScaling(Invocation &invocation, const QStringList &paths)
 {
+    const RunViews runs = invocation.readAndPick(paths);
     const auto metric = ScalingMetric(
         invocation.choice("metric", {"latency", "throughput", "per-sample"}).value_or(0));
     if (invocation.isSet("stacked") && metric == ScalingMetric::Throughput)
@@ -30,8 +33,9 @@ ChartSpec drawScaling(const Invocation &invocation, const RunViews &runs)
                                        : scalingChart(model, metric);
 }
 
-ChartSpec drawCompare(const Invocation &invocation, const RunViews &runs)
+ChartSpec drawCompare(Invocation &invocation, const QStringList &paths)
 {
+    const RunViews runs = invocation.readAndPick(paths);
     CompareModel model;
     fillCompare(model, invocation, runs);
     if (!invocation.isSet("scatter"))
@@ -39,14 +43,23 @@ ChartSpec drawCompare(const Invocation &invocation, const RunViews &runs)
     return compareScatterChart(model, invocation.runNamedBy("scatter", model.comparison().runs));
 }
 
+ChartSpec drawEstimate(Invocation &invocation, const QStringList &paths)
+{
+    EstimateModel model;
+    fillEstimate(model, invocation, paths);
+    return estimateChart(model);
+}
+
 struct ChartKind
 {
     QString name;
-    ChartSpec (*draw)(const Invocation &, const RunViews &);
+    ChartSpec (*draw)(Invocation &, const QStringList &paths);
 };
 
-const QList<ChartKind> chartKinds = {
-    {"layers", drawLayers}, {"scaling", drawScaling}, {"compare", drawCompare}};
+const QList<ChartKind> chartKinds = {{"layers", drawLayers},
+                                     {"scaling", drawScaling},
+                                     {"compare", drawCompare},
+                                     {"estimate", drawEstimate}};
 
 QString kindNames()
 {
@@ -96,8 +109,7 @@ ExitStatus run(Invocation &invocation)
         failUsage(Tr::tr("-o must name a file that ends in .png, .svg or .pdf"));
     const ChartPage page = pageOf(invocation);
 
-    ChartSpec spec =
-        kind->draw(invocation, invocation.readAndPick(invocation.arguments().sliced(1)));
+    ChartSpec spec = kind->draw(invocation, invocation.arguments().sliced(1));
     if (spec.isEmpty())
         throw CommandError(ExitStatus::Failed,
                            Tr::tr("nothing to draw. %1").arg(spec.caption.headline));
@@ -125,7 +137,8 @@ Command chartCommand()
     return {"chart",
             kindNames() + " FILE... -o OUT [OPTIONS]",
             Tr::tr("Write a chart as PNG, SVG or PDF."),
-            own + layersOptions() + scalingOptions() + compareOptions() + inputOptions(),
+            own + layersOptions() + scalingOptions() + compareOptions() + estimateOptions()
+                + inputOptions(),
             run,
             true};
 }

@@ -6,6 +6,7 @@
 namespace Layerscope {
 
 class CompareModel;
+class EstimateModel;
 class LayerModel;
 class ScalingModel;
 
@@ -25,6 +26,7 @@ Command summaryCommand();
 Command layersCommand();
 Command scalingCommand();
 Command compareCommand();
+Command estimateCommand();
 Command chartCommand();
 
 // A table and its chart take the same options, and fill their model in the same way.
@@ -34,5 +36,8 @@ Options scalingOptions();
 void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs);
 Options compareOptions();
 void fillCompare(CompareModel &model, const Invocation &invocation, const RunViews &runs);
+Options estimateOptions();
+// Reads the files itself, since they play different parts.
+void fillEstimate(EstimateModel &model, Invocation &invocation, const QStringList &paths);
 
 } // namespace Layerscope

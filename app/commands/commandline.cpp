@@ -1,6 +1,7 @@
 #include "commandline.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 
 namespace Layerscope {
 namespace {
@@ -8,7 +9,8 @@ namespace {
 const QList<Command> &commands()
 {
     static const QList<Command> all = {formatsCommand(), summaryCommand(), layersCommand(),
-                                       scalingCommand(), compareCommand(), chartCommand()};
+                                       scalingCommand(), compareCommand(), estimateCommand(),
+                                       chartCommand()};
     return all;
 }
 

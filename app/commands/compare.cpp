@@ -39,10 +39,9 @@ void fillCompare(CompareModel &model, const Invocation &invocation, const RunVie
 
 Command compareCommand()
 {
-    const QCommandLineOption totals("totals", Tr::tr("Print only the totals of each run."));
     return {"compare", "FILE... [OPTIONS]",
             Tr::tr("Compare devices on the workloads that they share."),
-            compareOptions() + Options{totals} + inputOptions() + outputOptions(), run};
+            compareOptions() + Options{totalsOption()} + inputOptions() + outputOptions(), run};
 }
 
 } // namespace Layerscope

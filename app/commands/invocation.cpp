@@ -131,7 +131,8 @@ void Invocation::read(const QStringList &paths)
     const QStringList all = withSamples(paths);
     if (all.isEmpty())
         failUsage(Tr::tr("no file was given"));
-    const LoadOptions options = loadOptions();
+    LoadOptions options = loadOptions();
+    options.openedWith = all;
     for (const Diagnostic &problem : ParserRegistry::installed().problems())
         printMessage(problem.text());
     for (const QString &path : all) {
@@ -184,6 +185,11 @@ RunViews Invocation::pick(const RunViews &runs) const
     if (runs.isEmpty())
         throw CommandError(ExitStatus::Failed, {}); // The files' diagnostics have said why.
 
+    return ofBatch(isSet("run") ? namedRuns(runs) : runs);
+}
+
+RunViews Invocation::namedRuns(RunViews runs) const
+{
     // A label counts as it was read and as --set has left it.
     RunViews named;
     for (const QString &text : values("run")) {
@@ -191,17 +197,20 @@ RunViews Invocation::pick(const RunViews &runs) const
         named +=
             requireMatches(matchingLabel(all, text) + matchingLabel(m_runsAsRead, text), text, all);
     }
-    RunViews picked = runs;
-    picked.removeIf([&](const RunView &run) { return isSet("run") && !findRun(named, run.id); });
-    if (isSet("batch")) {
-        const qint64 batch = value("batch").toLongLong();
-        if (batch < 1)
-            failUsage(
-                Tr::tr("--batch takes a positive whole number, not “%1”").arg(value("batch")));
-        picked = withBatch(picked, batch);
-    }
+    runs.removeIf([&](const RunView &run) { return !findRun(named, run.id); });
+    return runs;
+}
+
+RunViews Invocation::ofBatch(const RunViews &runs) const
+{
+    if (!isSet("batch"))
+        return runs;
+    const qint64 batch = value("batch").toLongLong();
+    if (batch < 1)
+        failUsage(Tr::tr("--batch takes a positive whole number, not “%1”").arg(value("batch")));
+    RunViews picked = withBatch(runs, batch);
     if (picked.isEmpty())
-        failUsage(Tr::tr("--run and --batch leave none of %1").arg(labelsOf(runs)));
+        failUsage(Tr::tr("none of %1 has batch %2").arg(labelsOf(runs), value("batch")));
     return picked;
 }
 

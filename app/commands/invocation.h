@@ -38,6 +38,9 @@ public:
     const Workspace &workspace() const { return m_workspace; }
     // Applies --run and --batch. Throws CommandError if that leaves nothing.
     RunViews pick(const RunViews &runs) const;
+    // Its two halves: those that --run names, and those of --batch if that is set.
+    RunViews namedRuns(RunViews runs) const;
+    RunViews ofBatch(const RunViews &runs) const;
     RunViews readAndPick(const QStringList &paths);
     // The one run whose label matches the option's value.
     RunId runNamedBy(const QString &option, const RunViews &runs) const;

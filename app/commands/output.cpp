@@ -22,6 +22,11 @@ Options outputOptions()
     };
 }
 
+QCommandLineOption totalsOption()
+{
+    return {"totals", Tr::tr("Print only the totals.")};
+}
+
 Output::Output(const Invocation &invocation)
     : m_isCsv(invocation.isSet("csv"))
     , m_isJson(invocation.isSet("json"))

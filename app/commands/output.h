@@ -7,6 +7,8 @@ namespace Layerscope {
 
 // The options of every command that prints a table.
 Options outputOptions();
+// For commands that have totals beside their main table.
+QCommandLineOption totalsOption();
 
 // Prints tables in the form that the options ask for.
 class Output

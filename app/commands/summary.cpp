@@ -16,7 +16,7 @@ ExitStatus run(Invocation &invocation)
     for (const ProfilePtr &profile : invocation.profiles()) {
         const bool hasFailed = profile->runs.empty();
         if (!hasFailed && !invocation.workspace().profiles().contains(profile))
-            continue; // It was named twice.
+            continue; // It was named twice, or is another file's companion.
         RunViews runs = picked;
         runs.removeIf([&](const RunView &run) { return run.profile != profile; });
         SummaryModel model;

@@ -108,18 +108,6 @@ std::optional<double> timePerCall(const RunView &run, const QList<int> &layers, 
     return calls > 0 ? std::optional(timeS / calls) : std::nullopt;
 }
 
-// The position of the one smallest value, if at least two are known.
-std::optional<int> soleSmallest(const QList<std::optional<double>> &values)
-{
-    std::optional<int> best;
-    for (int i = 0; i < values.size(); ++i) {
-        if (values[i] && (!best || values[i] < values[*best]))
-            best = i;
-    }
-    const bool isContest = values.size() - values.count(std::nullopt) >= 2;
-    return isContest && values.count(values[*best]) == 1 ? best : std::nullopt;
-}
-
 void measureRows(Comparison &comparison)
 {
     for (Comparison::Row &row : comparison.rows) {
@@ -217,6 +205,17 @@ QStringList joinNotices(const Comparison &comparison, const WorkloadKeys &worklo
 }
 
 } // namespace
+
+std::optional<int> soleSmallest(const QList<std::optional<double>> &values)
+{
+    std::optional<int> best;
+    for (int i = 0; i < values.size(); ++i) {
+        if (values[i] && (!best || values[i] < values[*best]))
+            best = i;
+    }
+    const bool isContest = values.size() - values.count(std::nullopt) >= 2;
+    return isContest && values.count(values[*best]) == 1 ? best : std::nullopt;
+}
 
 std::optional<double> Comparison::ratio(const Row &row, int run) const
 {

@@ -50,6 +50,9 @@ struct Comparison
     std::optional<double> ratio(const Row &row, int run) const;
 };
 
+// The position of the one smallest value, if at least two are known.
+std::optional<int> soleSmallest(const QList<std::optional<double>> &values);
+
 // Without a baseline among the runs, takes the one that is fastest on what all share.
 Comparison compareRuns(const RunViews &runs, RunId baseline = RunId::None);
 

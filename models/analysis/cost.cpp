@@ -85,7 +85,7 @@ Factors flopFactors(const Geometry &g, std::optional<qint64> batchSize)
         return {{nullptr, g.name == u"batch_norm" ? 2 : 5}, batch, outputs};
     case Operator::Softmax: return {{nullptr, 5}, batch, outputs};
     case Operator::Elementwise: return {batch, outputs};
-    case Operator::Movement: return {{nullptr, 0}};
+    case Operator::Movement: return {{nullptr, 0}, batch, outputs};
     case Operator::Opaque: break;
     }
     return {{nullptr, std::nullopt}};
@@ -157,7 +157,7 @@ Cost costOf(const Geometry &geometry, std::optional<qint64> batch, const QString
 QString flopsFormula(const Geometry &geometry, std::optional<qint64> batch)
 {
     const Factors factors = flopFactors(geometry, batch);
-    if (factors.size() < 2)
+    if (geometry.op == Operator::Opaque || geometry.op == Operator::Movement)
         return {};
     QStringList names;
     QStringList values;

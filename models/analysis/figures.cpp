@@ -18,6 +18,21 @@ std::optional<double> outputBytes(const Layer &layer)
     return bytes;
 }
 
+bool mayBeCostly(const Layer &layer)
+{
+    if (layer.workload)
+        return layer.workload->geometry.op == Operator::Opaque
+               || isMatrixWork(layer.workload->geometry.op);
+    static const QStringList costlyTypes = {"conv",  "matmul",    "gemm",  "linear",
+                                            "dense", "attention", "addmm", "::mm",
+                                            "::bmm", "lstm",      "einsum"};
+    return layer.role == Role::Generated
+           || (layer.role == Role::Operator
+               && std::ranges::any_of(costlyTypes, [&](const QString &part) {
+                      return layer.type.contains(part, Qt::CaseInsensitive);
+                  }));
+}
+
 } // namespace
 
 std::optional<double> Figures::flopsPerSecond() const
@@ -33,6 +48,7 @@ Figures &Figures::operator+=(const Figures &other)
           &Figures::matrixFlops, &Figures::leastBytes, &Figures::activationBytes})
         addKnown(this->*member, other.*member);
     hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
+    lacksFlops = lacksFlops || other.lacksFlops;
     ratedFlops += other.ratedFlops;
     ratedTimeS += other.ratedTimeS;
     return *this;
@@ -40,8 +56,9 @@ Figures &Figures::operator+=(const Figures &other)
 
 int passFactor(const RunView &run, const Layer &layer)
 {
+    // One such operator computes both gradients; other backward rows are plain products.
     if (layer.phase == Phase::Backward)
-        return layer.workload ? 2 : 1;
+        return layer.type.contains(u"convolution_backward") ? 2 : 1;
     return layer.phase == Phase::Whole && run.conditions[Condition::Pass] == trainingPass ? 3 : 1;
 }
 
@@ -49,8 +66,7 @@ Figures figuresOf(const RunView &run, const Layer &layer)
 {
     const Workload *workload = layer.workload.get();
     const Cost cost =
-        workload ? costOf(workload->geometry, run.batchOf(*workload), run.dataTypesOf(*workload))
-                 : Cost();
+        workload ? costOf(workload->geometry, workload->batch, run.dataTypesOf(*workload)) : Cost();
     const auto perIteration = [&](std::optional<double> perCall) {
         return perCall ? std::optional(*perCall * layer.calls.value_or(1)) : std::nullopt;
     };
@@ -73,6 +89,7 @@ Figures figuresOf(const RunView &run, const Layer &layer)
         figures.flops = figures.activationBytes = std::nullopt;
         return figures;
     }
+    figures.lacksFlops = !figures.flops && mayBeCostly(layer);
     if (workload && isMatrixWork(workload->geometry.op))
         figures.matrixFlops = figures.flops;
     figures.parameters = layer.parameters ? std::optional<double>(*layer.parameters) : cost.weights;

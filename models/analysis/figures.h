@@ -17,6 +17,7 @@ struct Figures
     std::optional<double> leastBytes;
     std::optional<double> activationBytes;
     bool hasDerivedParameters = false; // From the geometry, so without biases.
+    bool lacksFlops = false; // Of a layer that may have many, so the sum is only a lower bound.
 
     // Of the layers that have both a time and FLOPs, with passFactor() applied.
     double ratedFlops = 0;
@@ -26,7 +27,7 @@ struct Figures
     Figures &operator+=(const Figures &other);
 };
 
-// How many times its forward work a layer's time covers: 3 for a training step, 2 for backward.
+// How many times its workload a layer's time covers: 3 for a whole training step.
 int passFactor(const RunView &run, const Layer &layer);
 
 Figures figuresOf(const RunView &run, const Layer &layer);

@@ -36,17 +36,17 @@ WorkloadKeys::WorkloadKeys(const RunViews &runs)
             if (spelling.isEmpty())
                 spelling = spellGeometry(workload->geometry);
             if (const QString types = run.dataTypesOf(*workload); layer.timeS && !types.isEmpty())
-                m_offeredTypes[geometryKey(run, layer)].insert(types);
+                m_offeredTypes[geometryKey(layer)].insert(types);
         }
     }
 }
 
-QString WorkloadKeys::geometryKey(const RunView &run, const Layer &layer) const
+QString WorkloadKeys::geometryKey(const Layer &layer) const
 {
     const QString spelling = m_spellings.value(layer.workload.get());
     if (spelling.isEmpty())
         return {};
-    const auto batch = run.batchOf(*layer.workload);
+    const auto batch = layer.workload->batch;
     if (!batch && layer.workload->geometry.op != Operator::Opaque)
         return {};
     return spelling + '\n' + QString::number(batch.value_or(0));
@@ -56,7 +56,7 @@ QString WorkloadKeys::assumedDataType(const RunView &run, const Layer &layer) co
 {
     if (!layer.workload || !run.dataTypesOf(*layer.workload).isEmpty())
         return {};
-    const QSet<QString> offered = m_offeredTypes.value(geometryKey(run, layer));
+    const QSet<QString> offered = m_offeredTypes.value(geometryKey(layer));
     if (offered.size() == 1)
         return *offered.begin();
     return offered.contains("float32") ? "float32" : QString();
@@ -64,7 +64,7 @@ QString WorkloadKeys::assumedDataType(const RunView &run, const Layer &layer) co
 
 QString WorkloadKeys::keyOf(const RunView &run, const Layer &layer) const
 {
-    const QString key = geometryKey(run, layer);
+    const QString key = geometryKey(layer);
     if (key.isEmpty())
         return {};
     return key + '\n' + run.dataTypesOf(*layer.workload) + assumedDataType(run, layer);

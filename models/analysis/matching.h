@@ -20,7 +20,7 @@ public:
     QString assumedDataType(const RunView &run, const Layer &layer) const;
 
 private:
-    QString geometryKey(const RunView &run, const Layer &layer) const;
+    QString geometryKey(const Layer &layer) const;
 
     QHash<const Workload *, QString> m_spellings;
     QHash<QString, QSet<QString>> m_offeredTypes;

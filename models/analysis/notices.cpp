@@ -65,7 +65,8 @@ QString describeRun(const RunView &run)
     else if (total.parameters)
         facts += Tr::tr("%1 parameters").arg(formatQuantity(*total.parameters, Unit::Count));
     if (total.matrixFlops)
-        facts += Tr::tr("%1 of convolution and matrix products")
+        facts += (total.lacksFlops ? Tr::tr("at least %1 of convolution and matrix products")
+                                   : Tr::tr("%1 of convolution and matrix products"))
                      .arg(formatQuantity(*total.matrixFlops, Unit::Flops));
     return facts.join(", ");
 }

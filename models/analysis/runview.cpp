@@ -81,18 +81,17 @@ bool RunView::hasTimes() const
                                [](const Layer &layer) { return layer.timeS.has_value(); });
 }
 
+bool RunView::hasInclusiveTimes() const
+{
+    return std::ranges::any_of(
+        layers(), [](const Layer &layer) { return layer.statedInclusiveS.has_value(); });
+}
+
 QString RunView::deviceLabel() const
 {
     if (const QString &device = conditions[Condition::Device]; !device.isEmpty())
         return device;
     return run->firstFileName.isEmpty() ? profile->fileName() : run->firstFileName;
-}
-
-std::optional<qint64> RunView::batchOf(const Workload &workload) const
-{
-    // An opaque workload's spelling already holds whatever sizes it has.
-    return workload.batch || workload.geometry.op == Operator::Opaque ? workload.batch
-                                                                      : conditions.batch();
 }
 
 QString RunView::dataTypesOf(const Workload &workload) const

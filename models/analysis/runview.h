@@ -20,10 +20,10 @@ struct RunView
     const std::vector<Layer> &layers() const { return run->layers; }
     bool isCatalog() const { return run->kind == RunKind::Catalog; }
     bool hasTimes() const;
+    bool hasInclusiveTimes() const;
     // The device, or the file's name while the device is not known.
     QString deviceLabel() const;
-    // The layer's own, else the run's.
-    std::optional<qint64> batchOf(const Workload &workload) const;
+    // The workload's own, else a precision that the user has set.
     QString dataTypesOf(const Workload &workload) const;
 };
 

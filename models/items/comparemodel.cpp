@@ -113,7 +113,7 @@ Cell CompareModel::batchOf(int row) const
     const LayerSet set = layersOf(row);
     const RunView &run = *findRun(m_comparison.runs, set.run);
     const auto &workload = run.layers()[set.layers.first()].workload;
-    return workload && !m_comparison.isByName ? run.batchOf(*workload) : run.conditions.batch();
+    return workload && !m_comparison.isByName ? workload->batch : run.conditions.batch();
 }
 
 Cell CompareModel::dataTypeOf(int row) const
@@ -164,20 +164,16 @@ LayerSet CompareModel::layersOf(int row) const
 QList<int> CompareModel::rowsOf(const RunView &run, const QList<int> &layers) const
 {
     const bool isCompared = findRun(m_comparison.runs, run.id) != nullptr;
-    QSet<int> rows;
-    for (int column = 0; column < m_comparison.runs.size(); ++column) {
+    QList<int> rows;
+    for (int column = 0; column < m_comparison.runs.size() && rows.isEmpty(); ++column) {
         const RunView &other = m_comparison.runs[column];
-        if (isCompared && other.id != run.id)
-            continue;
-        const QList<int> found = correspondingLayers(run, layers, other);
-        const QSet<int> wanted(found.begin(), found.end());
-        for (int row = 0; row < m_rows.size() && !wanted.isEmpty(); ++row) {
-            if (std::ranges::any_of(comparisonRow(row).entries[column].layers,
-                                    [&](int layer) { return wanted.contains(layer); }))
-                rows.insert(row);
+        if (!isCompared || other.id == run.id) {
+            rows =
+                rowsWithLayers(int(m_rows.size()), correspondingLayers(run, layers, other),
+                               [&](int row) { return comparisonRow(row).entries[column].layers; });
         }
     }
-    return rows.values();
+    return rows;
 }
 
 Record CompareModel::content() const

@@ -51,7 +51,8 @@ void addFigures(Sheet &sheet, const Figures &figures)
 {
     sheet.add(Tr::tr("Parameters"), figures.parameters, Unit::Count,
               figures.hasDerivedParameters ? Tr::tr("from the shapes") : QString());
-    sheet.add(Tr::tr("FLOPs"), figures.flops, Unit::Flops);
+    sheet.add(Tr::tr("FLOPs"), figures.flops, Unit::Flops,
+              figures.lacksFlops ? Tr::tr("at least") : QString());
     sheet.add(Tr::tr("Achieved"), figures.flopsPerSecond(), Unit::FlopsPerSecond);
 }
 
@@ -93,7 +94,7 @@ void addWorkload(Sheet &sheet, const RunView &run, const Layer &layer)
     sheet.section(geometry.isComplete() ? Tr::tr("Workload") : Tr::tr("Workload, partly known"));
     sheet.add(Tr::tr("Operator"),
               geometry.op == Operator::Opaque ? geometry.name : operatorName(geometry));
-    sheet.add(Tr::tr("Batch"), run.batchOf(workload), Unit::Count);
+    sheet.add(Tr::tr("Batch"), workload.batch, Unit::Count);
     sheet.add(Tr::tr("Input"), shapeText(geometry.input));
     sheet.add(Tr::tr("Output"), shapeText(geometry.output));
     sheet.add(geometry.hasWindow() ? Tr::tr("Kernel") : Tr::tr("Keys"),
@@ -105,7 +106,7 @@ void addWorkload(Sheet &sheet, const RunView &run, const Layer &layer)
     if (geometry.groups > 1)
         sheet.add(Tr::tr("Groups"), geometry.groups, Unit::Count);
     sheet.add(Tr::tr("Data type"), run.dataTypesOf(workload));
-    sheet.add(Tr::tr("FLOPs"), flopsFormula(geometry, run.batchOf(workload)));
+    sheet.add(Tr::tr("FLOPs"), flopsFormula(geometry, workload.batch));
     if (const int factor = passFactor(run, layer); factor > 1 && geometry.op != Operator::Opaque)
         sheet.add(Tr::tr("FLOP/s"),
                   Tr::tr("%1 × FLOPs / time, as the time includes the backward pass").arg(factor));

@@ -37,7 +37,7 @@ QList<Column> LayerModel::identityColumns() const
              const bool hasOneType = !groupOf(row) || groupOf(row)->hasOneType;
              return hasOneType ? runOf(row).layers()[m_rows[row].layer].type : QString();
          },
-         shownIf(groupBy == GroupBy::None || groupBy == GroupBy::Module)},
+         shownIf(groupBy == GroupBy::None)},
         {"shapes", tr("Shapes"), Unit::None,
          tr("Input and output; without the batch where the workload is known"),
          [this](int row) {
@@ -45,7 +45,7 @@ QList<Column> LayerModel::identityColumns() const
                  return describeShapes(layer->workload->geometry);
              return singleLayer(row) ? tensorShapes(*singleLayer(row)) : QString();
          },
-         shownIf(!isNamedByShape && groupBy != GroupBy::Type)},
+         shownIf(!isNamedByShape && groupBy == GroupBy::None)},
         {"count", tr("Count"), Unit::Count, tr("Layers in the group"),
          [this](int row) { return groupOf(row) ? groupOf(row)->inclusive.layers : 1; },
          groupBy == GroupBy::None ? Visibility::FilesOnly : Visibility::Shown},
@@ -73,17 +73,13 @@ QList<Column> LayerModel::timeColumns() const
          Visibility::Shown, !hasTotal},
         {"inclusive_time_s", tr("Inclusive time"), Unit::Seconds,
          tr("With the time of everything inside it"),
-         [this, isByModule](int row) {
-             const Layer *layer = singleLayer(row);
-             return !isByModule && layer && layer->statedInclusiveS ? layer->statedInclusiveS
-                                                                    : inclusiveTime(row);
-         },
-         shownIf(isByModule)},
+         [this](int row) { return inclusiveTime(row); },
+         shownIf(isByModule || std::ranges::any_of(m_query.runs, &RunView::hasInclusiveTimes))},
         {"share", tr("Share"), Unit::Share,
          tr("Of the sum of the run’s listed layers; for a module, inclusive"),
          [this](int row) {
              const auto totalS = m_totalTimes[m_rows[row].run];
-             const auto timeS = inclusiveTime(row);
+             const auto timeS = groupOf(row) ? inclusiveTime(row) : ownTime(row);
              return timeS && totalS > 0 ? Cell(*timeS / *totalS) : Cell();
          },
          Visibility::Shown, true},
@@ -112,6 +108,8 @@ QList<Column> LayerModel::timeColumns() const
 QList<Column> LayerModel::costColumns() const
 {
     const bool isTimed = m_leadingKey.endsWith(u"time_s");
+    const Visibility ownVisibility =
+        m_query.groupBy == GroupBy::Module ? shownIf(!isTimed) : Visibility::FilesOnly;
     return {
         {"parameters", tr("Parameters"), Unit::Count,
          tr("Weight elements. In italics where derived from the shapes, which leaves out any bias"),
@@ -123,8 +121,17 @@ QList<Column> LayerModel::costColumns() const
          Visibility::Shown, m_leadingKey == u"parameters"},
         {"flops", tr("FLOPs"), Unit::Flops,
          tr("Nominal and forward, for the whole batch; two per multiply-add"),
-         [this](int row) { return inclusiveFigures(row).flops; }, Visibility::Shown,
-         m_leadingKey == u"flops"},
+         [this](int row) {
+             const Figures figures = inclusiveFigures(row);
+             return Cell(figures.flops).marked(Emphasis::AtLeast, figures.lacksFlops);
+         },
+         Visibility::Shown, m_leadingKey == u"flops"},
+        {"own_parameters", tr("Own parameters"), Unit::Count,
+         tr("For a module, of the layers directly in it"),
+         [this](int row) { return ownFigures(row).parameters; }, ownVisibility},
+        {"own_flops", tr("Own FLOPs"), Unit::Flops,
+         tr("For a module, of the layers directly in it"),
+         [this](int row) { return ownFigures(row).flops; }, ownVisibility},
         {"flops_per_s", tr("FLOP/s"), Unit::FlopsPerSecond,
          tr("Nominal FLOPs over time. A training step counts three times the forward FLOPs, a "
             "backward row twice"),
@@ -155,8 +162,7 @@ QList<Column> LayerModel::workloadColumns() const
     return {
         {"workload_batch", tr("Batch"), Unit::Count,
          tr("The workload’s batch; for a matrix product, its leading size"),
-         ofWorkload(
-             [](const RunView &run, const Workload &workload) { return run.batchOf(workload); }),
+         ofWorkload([](const RunView &, const Workload &workload) { return workload.batch; }),
          catalogVaries(Condition::Batch)},
         {"dtype", tr("Data type"), Unit::None,
          tr("Of the input, and after “>” of the output if that differs"),

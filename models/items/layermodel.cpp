@@ -89,6 +89,9 @@ QString LayerModel::chooseLeadingKey() const
 {
     if (std::ranges::any_of(m_query.runs, &RunView::hasTimes))
         return m_query.groupBy == GroupBy::Module ? "inclusive_time_s" : "time_s";
+    if (m_query.groupBy == GroupBy::None
+        && std::ranges::any_of(m_query.runs, &RunView::hasInclusiveTimes))
+        return "inclusive_time_s";
     Figures all;
     for (const RunView &run : m_query.runs) {
         for (const Layer &layer : run.layers())
@@ -104,7 +107,7 @@ QString LayerModel::chooseLeadingKey() const
 std::optional<double> LayerModel::leadingValue(int row) const
 {
     if (m_leadingKey.endsWith(u"time_s"))
-        return inclusiveTime(row);
+        return m_leadingKey == u"time_s" ? ownTime(row) : inclusiveTime(row);
     const Figures figures = inclusiveFigures(row);
     if (m_leadingKey == u"count")
         return groupOf(row) ? std::optional<double>(figures.layers) : std::nullopt;
@@ -187,6 +190,8 @@ QString LayerModel::headline() const
         return tr("No layer matches the filter.");
     if (!run.hasTimes()) {
         const QString figures = describeRun(run);
+        if (run.hasInclusiveTimes())
+            return tr("This run has only inclusive times: %1.").arg(figures);
         return run.isCatalog() ? tr("No valid measurement: %1.").arg(figures)
                                : tr("This run has no timings: %1.").arg(figures);
     }
@@ -195,7 +200,7 @@ QString LayerModel::headline() const
         return tr("None of these layers has a time.");
 
     const int row = top.first();
-    const double timeS = *inclusiveTime(row);
+    const double timeS = *leadingValue(row);
     QStringList facts = {formatTime(timeS)};
     if (groupOf(row))
         facts.prepend(counted(inclusiveFigures(row).layers, tr("layer"), tr("layers")));
@@ -241,7 +246,12 @@ std::optional<double> LayerModel::ownTime(int row) const
 
 std::optional<double> LayerModel::inclusiveTime(int row) const
 {
-    return groupOf(row) ? groupOf(row)->inclusive.timeS : singleLayer(row)->timeS;
+    if (const GroupInfo *group = groupOf(row))
+        return group->inclusive.timeS;
+    // In the module tree, a module's row already includes its children.
+    const Layer &layer = *singleLayer(row);
+    return m_query.groupBy == GroupBy::None && layer.statedInclusiveS ? layer.statedInclusiveS
+                                                                      : layer.timeS;
 }
 
 QString LayerModel::nameOf(int row) const

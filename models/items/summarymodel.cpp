@@ -49,7 +49,8 @@ QString SummaryModel::headline() const
         facts += tr("%1 in %2")
                      .arg(counted(*recorded.kernels, tr("kernel"), tr("kernels")),
                           formatTime(recorded.kernelTimeS.value_or(0)));
-    if (std::ranges::none_of(m_runs, &RunView::hasTimes))
+    if (std::ranges::none_of(m_runs, &RunView::hasTimes)
+        && std::ranges::none_of(m_runs, &RunView::hasInclusiveTimes))
         facts += tr("no timings");
     if (!m_profile->isComplete())
         facts += tr("partial");
@@ -60,6 +61,11 @@ QList<Column> SummaryModel::makeColumns() const
 {
     const auto total = [this](auto member) {
         return [this, member](int row) { return m_totals[row].*member; };
+    };
+    const auto flops = [this](auto member) {
+        return [this, member](int row) {
+            return Cell(m_totals[row].*member).marked(Emphasis::AtLeast, m_totals[row].lacksFlops);
+        };
     };
     QList<Column> columns = {
         {"label", tr("Run"), Unit::None, tr("What --run matches"),
@@ -100,10 +106,16 @@ QList<Column> SummaryModel::makeColumns() const
                 tr("Those that training changes"),
                 [this](int row) { return trainableParameters(*m_runs[row].run); }},
                {"flops", tr("FLOPs"), Unit::Flops, tr("Of the layers whose cost is known"),
-                total(&Figures::flops)},
+                flops(&Figures::flops)},
                {"matrix_flops", tr("Conv+matmul"), Unit::Flops,
                 tr("FLOPs of convolutions, matrix products and attention"),
-                total(&Figures::matrixFlops)},
+                flops(&Figures::matrixFlops)},
+               {"flops_complete", tr("All FLOPs"), Unit::None,
+                tr("Whether the cost of every costly layer is known"),
+                [this](int row) {
+                    return m_totals[row].flops ? Cell(!m_totals[row].lacksFlops) : Cell();
+                },
+                Visibility::FilesOnly},
                {"file",
                 tr("File"),
                 Unit::None,

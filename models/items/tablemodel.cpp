@@ -2,6 +2,8 @@
 
 #include "naturalorder.h"
 
+#include <QSet>
+
 #include <numeric>
 
 namespace Layerscope {
@@ -44,7 +46,9 @@ QString Column::textOf(const Cell &cell) const
     if (!cell.text.isEmpty())
         return cell.text;
     switch (cell.value.typeId()) {
-    case QMetaType::Double: return formatQuantity(cell.value.toDouble(), unit);
+    case QMetaType::Double:
+        return (cell.emphasis == Emphasis::AtLeast ? "≥ " : "")
+               + formatQuantity(cell.value.toDouble(), unit);
     case QMetaType::Bool: return cell.value.toBool() ? TableModel::tr("yes") : TableModel::tr("no");
     default: return cell.value.toString();
     }
@@ -103,6 +107,19 @@ LayerSet TableModel::layersOf(int) const
 QList<int> TableModel::rowsOf(const RunView &, const QList<int> &) const
 {
     return {};
+}
+
+QList<int> TableModel::rowsWithLayers(int count, const QList<int> &layers,
+                                      const std::function<QList<int>(int row)> &layersOfRow)
+{
+    const QSet<int> wanted(layers.begin(), layers.end());
+    QList<int> rows;
+    for (int row = 0; row < count && !wanted.isEmpty(); ++row) {
+        if (std::ranges::any_of(layersOfRow(row),
+                                [&](int layer) { return wanted.contains(layer); }))
+            rows += row;
+    }
+    return rows;
 }
 
 bool TableModel::isMemberRow(int) const

@@ -87,6 +87,9 @@ protected:
 
     // Resets the model to what `build` returns. The subclass replaces its own data inside `build`.
     void reset(const std::function<Table()> &build);
+    // For rowsOf(): those of the first `count` rows whose layers include one of `layers`.
+    static QList<int> rowsWithLayers(int count, const QList<int> &layers,
+                                     const std::function<QList<int>(int row)> &layersOfRow);
     virtual bool isMemberRow(int row) const;
     // The part of toRecord() that differs between models.
     virtual Record content() const;

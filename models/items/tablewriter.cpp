@@ -30,6 +30,7 @@ QString markedText(const Column &column, int row)
     switch (cell.emphasis) {
     case Emphasis::Inferred: return '~' + text;
     case Emphasis::Best: return '*' + text;
+    case Emphasis::AtLeast:
     case Emphasis::None: break;
     }
     return text;

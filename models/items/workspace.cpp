@@ -10,6 +10,13 @@ bool isSameFile(const QString &a, const QString &b)
     return a == b || (QFileInfo::exists(a) && QFileInfo(a) == QFileInfo(b));
 }
 
+bool includes(const Profile &profile, const QString &path)
+{
+    return std::ranges::any_of(profile.companionPaths, [&](const QString &companion) {
+        return isSameFile(companion, path);
+    });
+}
+
 // A file that is read again may have gained runs, or have them in another order.
 bool isSameRun(const Run &a, const Run &b)
 {
@@ -44,23 +51,30 @@ void Workspace::add(const ProfilePtr &profile)
     m_failed.removeIf(isSamePath);
     if (profile->runs.empty())
         m_failed += profile;
-
-    if (!profile->runs.empty()) {
-        const auto isReplaced = [&](const RunView &run) { return isSamePath(run.profile); };
-        qsizetype position = std::ranges::find_if(m_runs, isReplaced) - m_runs.begin();
-        RunViews earlier;
-        std::ranges::copy_if(m_runs, std::back_inserter(earlier), isReplaced);
-        m_runs.removeIf(isReplaced);
-
-        const bool isOnlyRun = earlier.size() == 1 && profile->runs.size() == 1;
-        for (RunView &run : viewsOf(profile)) {
-            inherit(run, earlier, isOnlyRun);
-            if (run.id == RunId::None)
-                run.id = RunId(m_nextId++);
-            m_runs.insert(position++, run);
-        }
-    }
+    else if (std::ranges::none_of(
+                 m_runs, [&](const RunView &run) { return includes(*run.profile, profile->path); }))
+        replaceRuns(profile);
     publishRuns();
+}
+
+void Workspace::replaceRuns(const ProfilePtr &profile)
+{
+    m_runs.removeIf([&](const RunView &run) { return includes(*profile, run.profile->path); });
+    const auto isReplaced = [&](const RunView &run) {
+        return isSameFile(run.profile->path, profile->path);
+    };
+    qsizetype position = std::ranges::find_if(m_runs, isReplaced) - m_runs.begin();
+    RunViews earlier;
+    std::ranges::copy_if(m_runs, std::back_inserter(earlier), isReplaced);
+    m_runs.removeIf(isReplaced);
+
+    const bool isOnlyRun = earlier.size() == 1 && profile->runs.size() == 1;
+    for (RunView &run : viewsOf(profile)) {
+        inherit(run, earlier, isOnlyRun);
+        if (run.id == RunId::None)
+            run.id = RunId(m_nextId++);
+        m_runs.insert(position++, run);
+    }
 }
 
 void Workspace::close(const QList<RunId> &runs)
@@ -138,6 +152,7 @@ void Workspace::setCondition(const QList<RunId> &runs, Condition condition, cons
             run.conditions.set(condition, value, Origin::User);
     }
     publishRuns();
+    emit conditionSet(runs, condition, value);
 }
 
 void Workspace::publishRuns()

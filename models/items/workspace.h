@@ -16,7 +16,8 @@ public:
     using QObject::QObject;
 
     // Replaces a profile of the same path, and keeps what the user set on its runs. A profile that
-    // failed to load replaces nothing, and only adds its problems.
+    // failed to load replaces nothing, and only adds its problems. A file that is another's
+    // companion is not listed on its own.
     void add(const ProfilePtr &profile);
     void close(const QList<RunId> &runs);
     void closeAll();
@@ -41,8 +42,11 @@ signals:
     void runsChanged();
     // That, or the ticks or the baseline.
     void changed();
+    void conditionSet(const QList<Layerscope::RunId> &runs, Layerscope::Condition condition,
+                      const QString &value);
 
 private:
+    void replaceRuns(const ProfilePtr &profile);
     void publishRuns();
 
     RunViews m_runs;

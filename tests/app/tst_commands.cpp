@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(runs[1]["device"], "Board");
     }
 
-    // The expected figures of the next three were worked out from the samples' original files.
+    // The expected figures of the next four were worked out from the samples' original files.
     void samplesScale()
     {
         const QJsonValue series =
@@ -109,6 +109,18 @@ private slots:
         QCOMPARE(mixed["shared_workloads"], 43);
         QCOMPARE(mixed["comparable"], false);
         QVERIFY(mixed["winner"].isNull());
+    }
+
+    void samplesEstimate()
+    {
+        const QJsonValue estimates =
+            runProgram({"estimate", "--samples", "--batch", "1", "--run", "A100", "--json"})
+                .json()
+                .value("estimates");
+        VERIFY_NEAR(runOn(estimates, "titanx")["time_s"].toDouble(), 0.008574);
+        QCOMPARE(runOn(estimates, "titanx")["layers_covered"], 94);
+        QCOMPARE(runOn(estimates, "titanx")["uncovered"].toArray().size(), 13);
+        QVERIFY(runOn(estimates, "jetson-nano")["time_s"].isNull());
     }
 
     void chartIsWritten()

@@ -207,6 +207,41 @@ private slots:
         QCOMPARE(driver.window.workspace()->runs().size(), 5);
     }
 
+    void estimateListsUncoveredLayers()
+    {
+        WindowDriver driver({network, tuningLog});
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.choose("mode", "Estimate");
+        VERIFY_CONTAINS(driver.headline(),
+                        "fast is fastest: an estimated 5.000 ms for the 3 of 4 layers");
+        driver.clickPoint(0, 1);
+        QCOMPARE(driver.window.selection()->layers(), QList({1, 2}));
+        driver.choose("network", "batch 4");
+        VERIFY_CONTAINS(driver.headline(), "No catalog has any workload");
+    }
+
+    void modelTakesItsBatchAndFoldsAsATree()
+    {
+        WindowDriver driver({fixturePath("onnx/smallnet.onnx")});
+        VERIFY_CONTAINS(driver.headline(), "no timings");
+        QCOMPARE(driver.cellText(0, "parameters"), "4,640");
+        QCOMPARE(driver.cellText(0, "flops"), "");
+
+        driver.onDialog([&](QWidget *dialog) {
+            driver.type(dialog->findChild<QComboBox *>("batch")->lineEdit(), "1");
+            QTest::keyClick(dialog, Qt::Key_Return);
+        });
+        driver.press(Qt::Key_F2);
+        QCOMPARE(driver.cellText(0, "flops"), "1.991 MFLOP");
+
+        driver.choose("groupBy", "Module");
+        const QModelIndex stem = driver.table()->model()->index(0, 0);
+        driver.clickRow(driver.table(), stem);
+        driver.press(Qt::Key_Plus);
+        QVERIFY(driver.table()->isExpanded(stem));
+        QCOMPARE(driver.table()->model()->index(0, 0, stem).data().toString(), "stem.0");
+    }
+
     void exportsChartAndTable()
     {
         WindowDriver driver({network});

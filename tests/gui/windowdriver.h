@@ -64,9 +64,11 @@ public:
     void choose(const QString &boxName, const QString &text)
     {
         auto *box = find<QComboBox>(boxName);
-        QTest::keyClick(box, Qt::Key_Home);
-        for (int step = 0; step < box->count() && !box->currentText().contains(text); ++step)
-            QTest::keyClick(box, Qt::Key_Down);
+        const int steps = box->findText(text, Qt::MatchContains) - box->currentIndex();
+        box->showPopup();
+        for (int step = 0; step < std::abs(steps); ++step)
+            QTest::keyClick(box->view(), steps > 0 ? Qt::Key_Down : Qt::Key_Up);
+        QTest::keyClick(box->view(), Qt::Key_Return);
         settle();
     }
 

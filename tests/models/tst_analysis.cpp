@@ -1,4 +1,5 @@
 #include "comparison.h"
+#include "estimate.h"
 #include "grouping.h"
 #include "notices.h"
 #include "scaling.h"
@@ -166,6 +167,44 @@ private slots:
         VERIFY_NEAR(comparison.standings[1].onShared.geomean, 2);
         QVERIFY(!comparison.rows[1].winner);
         VERIFY_CONTAINS(comparison.notices.join(u' '), "is unknown for Board A and Board B");
+    }
+
+    void estimateRanksOnCommonLayers()
+    {
+        // The network has A once, B twice, and a pool that no log has.
+        const RunViews runs = fixtureRuns({network, tuningLog});
+        const RunViews catalogs = catalogsAmong(runs);
+        const Estimate result = estimate(*bestCovered(networksAmong(runs), catalogs), catalogs);
+        QCOMPARE(result.network.conditions.batch(), 1);
+        VERIFY_NEAR(result.devices[0].timeS, 0.001 + 2 * 0.002);
+        VERIFY_NEAR(result.devices[1].timeS, 0.002 + 2 * 0.016);
+        QCOMPARE(result.devices[1].layersCovered, 3);
+        QCOMPARE(result.devices[2].layersCovered, 1);
+        QCOMPARE(result.commonLayers, 3);
+        QVERIFY(!result.devices[2].commonTimeS);
+        VERIFY_NEAR(result.devices[2].flopsCovered, 2 * 800 * 27);
+        QCOMPARE(result.winner, 0);
+        QVERIFY(!estimate(runs[0], catalogs).devices[0].timeS);
+    }
+
+    void estimateDoesNotRewardGaps()
+    {
+        // Y has the smaller total only because it lacks the second workload.
+        const RunViews runs =
+            sheetRuns("run,kind,device,name,time_s,workload,workload_batch\n"
+                      "n,network,,a,,dense in=8 out=5,1\nn,network,,b,,dense in=5 out=5,1\n"
+                      "x,catalog,X,a,1,dense in=8 out=5,1\nx,catalog,X,b,9,dense in=5 out=5,1\n"
+                      "y,catalog,Y,a,2,dense in=8 out=5,1\n");
+        const Estimate result = estimate(runs[0], runs.sliced(1));
+        QCOMPARE(result.commonLayers, 1);
+        VERIFY_NEAR(result.devices[0].timeS, 10);
+        QCOMPARE(result.winner, 0);
+    }
+
+    void flopsWithACostlyLayerMissingAreALowerBound()
+    {
+        QVERIFY(totalOf(fixtureRuns({"agnitra/example.json"}).first()).lacksFlops);
+        QVERIFY(!totalOf(fixtureRuns({network}).first()).lacksFlops);
     }
 
     void labelsPreferExactParts()

@@ -1,4 +1,5 @@
 #include "comparemodel.h"
+#include "estimatemodel.h"
 #include "layermodel.h"
 #include "problemsmodel.h"
 #include "runsmodel.h"
@@ -71,14 +72,18 @@ private slots:
         StandingsModel standings;
         SummaryModel summary;
         ProblemsModel problems;
-        const QList<TableModel *> models = {&scaling,   &superlinear, &compare,
-                                            &standings, &summary,     &problems};
+        EstimateModel estimated;
+        EstimateTotalsModel estimateTotals;
+        const QList<TableModel *> models = {&scaling, &superlinear, &compare,   &standings,
+                                            &summary, &problems,    &estimated, &estimateTotals};
         for (TableModel *model : models)
             new QAbstractItemModelTester(model, model);
         scaling.setQuery({runs, 0.005});
         superlinear.setSeries(findSeries(runs));
         compare.setQuery({runs});
         standings.setComparison(compare.comparison(), {});
+        estimated.setEstimate(estimate(runs[2], runs.sliced(3)), EstimateModel::Rows::Uncovered);
+        estimateTotals.setEstimate(estimated.estimate(), {});
         summary.setProfile(runs[0].profile, runs.first(3));
         problems.setProblems(load("/no/such/file").profile->diagnostics);
 
@@ -89,6 +94,8 @@ private slots:
                  QStringList({"1.000×", "2.000×", "10.00×"}));
         QCOMPARE(columnTexts(summary, "time_s"), QStringList({"6.000 ms", "4.000 ms", "3.000 ms"}));
         QCOMPARE(columnTexts(problems, "severity"), QStringList{"Not opened"});
+        QCOMPARE(columnTexts(estimated, "name"), QStringList{"max_pool2d 8×10×10, 2×2, stride 2"});
+        QCOMPARE(columnTexts(estimateTotals, "layers_covered"), QStringList({"3", "3", "1"}));
         for (TableModel *model : models)
             sortEveryWay(*model);
     }

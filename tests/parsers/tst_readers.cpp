@@ -49,6 +49,15 @@ private slots:
         QCOMPARE(plainText("\x1b[1;32mok\x1b[0m"), "ok");
     }
 
+    void numbersMayBeQuoted()
+    {
+        JsonParser parser;
+        const Json values = parser.parse("[\"2.5\", \"7\", \"nan\", \"\"]").value_or(Json());
+        VERIFY_NEAR(values[0].number(), 2.5);
+        QCOMPARE(values[1].integer(), 7);
+        QVERIFY(!values[2].number() && !values[3].number());
+    }
+
     void repair_data();
 
     void repair()
