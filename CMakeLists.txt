@@ -17,6 +17,8 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson 3.0 REQUIRED)
 find_package(Protobuf REQUIRED) # ONNX needs it found first.
 find_package(ONNX 1.12 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Decompression REQUIRED IMPORTED_TARGET libisal libzstd)
 
 include(cmake/Targets.cmake)
 

@@ -2,18 +2,22 @@
 
 #include "compareview.h"
 #include "datatable.h"
+#include "diffview.h"
 #include "estimateview.h"
 #include "inspector.h"
 #include "layersview.h"
 #include "problemsmodel.h"
 #include "resources.h"
 #include "runspanel.h"
+#include "saveas.h"
+#include "savefile.h"
 #include "scalingview.h"
 #include "settingsdialog.h"
 #include "statusbar.h"
 #include "viewstack.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileDialog>
@@ -53,7 +57,8 @@ MainWindow::MainWindow()
     m_views->addTab(new ScalingView(&m_workspace, &m_selection), tr("Scaling"));
     auto *comparisons =
         new ViewStack({{tr("Devices"), new CompareView(&m_workspace, &m_selection)},
-                       {tr("Estimate"), new EstimateView(&m_workspace, &m_selection)}});
+                       {tr("Estimate"), new EstimateView(&m_workspace, &m_selection)},
+                       {tr("Diff"), new DiffView(&m_workspace, &m_selection)}});
     m_views->addTab(comparisons, tr("Compare"));
     connect(m_views, &QTabWidget::currentChanged, this, &MainWindow::currentViewChanged);
     connect(comparisons, &ViewStack::currentChanged, this, &MainWindow::currentViewChanged);
@@ -98,6 +103,8 @@ void MainWindow::createMenus()
 {
     QMenu *file = menuBar()->addMenu(tr("&File"));
     file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::chooseFiles);
+    file->addAction(tr("Open Clip&board"), QKeySequence::Paste, this,
+                    [this] { openData(QApplication::clipboard()->mimeData()); });
     file->addAction(tr("Open &Samples"), this, [this] { open(samplePaths()); });
     QAction *settings = file->addAction(tr("&Import Settings…"), this,
                                         [this] { askForSettings(m_selection.run()->profile); });
@@ -174,6 +181,23 @@ void MainWindow::chooseFiles()
     open(paths);
 }
 
+// Text goes through a file, so that it is read, and can be read again, like any other.
+void MainWindow::openData(const QMimeData *data)
+{
+    const QStringList files = data ? localFiles(data) : QStringList();
+    if (!files.isEmpty() || !data || !data->hasText()) {
+        open(files);
+        return;
+    }
+    if (!m_pasteFolder)
+        m_pasteFolder.emplace();
+    const QString path = m_pasteFolder->filePath(tr("Pasted text %1").arg(++m_pastes));
+    if (const auto failure = saveFile(path, data->text().toUtf8(), {}))
+        showWarning(this, tr("Paste failed"), *failure);
+    else
+        open({path});
+}
+
 void MainWindow::adopt(const LoadResult &result)
 {
     const ProfilePtr &profile = result.profile;
@@ -241,7 +265,8 @@ void MainWindow::showProblems()
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)
 {
-    if (!localFiles(event->mimeData()).isEmpty()) {
+    if (!localFiles(event->mimeData()).isEmpty()
+        || (event->mimeData()->hasText() && !event->source())) {
         event->setDropAction(Qt::CopyAction); // A move would let the source delete the file.
         event->accept();
     }
@@ -251,7 +276,7 @@ void MainWindow::dropEvent(QDropEvent *event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    open(localFiles(event->mimeData()));
+    openData(event->mimeData());
 }
 
 } // namespace Layerscope

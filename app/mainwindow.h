@@ -4,6 +4,9 @@
 #include "selection.h"
 
 #include <QMainWindow>
+#include <QTemporaryDir>
+
+class QMimeData;
 
 namespace Layerscope {
 
@@ -41,12 +44,15 @@ private:
                          Qt::DockWidgetArea area);
     void createMenus();
     void chooseFiles();
+    void openData(const QMimeData *data);
     void adopt(const LoadResult &result);
     void askForSettings(const ProfilePtr &profile);
     void readAgain(const Profile &profile, const QMap<QString, QString> &settings);
     void applyBatch(const QList<RunId> &runs, Condition condition, const QString &value);
     void showProblems();
 
+    std::optional<QTemporaryDir> m_pasteFolder;
+    int m_pastes = 0;
     Workspace m_workspace;
     Selection m_selection{&m_workspace};
     Loader m_loader;

@@ -1,6 +1,6 @@
 #include "input.h"
 
-#include "bytesource.h"
+#include "decompression.h"
 #include "tr.h"
 
 namespace Layerscope {
@@ -19,7 +19,7 @@ Input::Input(const QString &path, Progress progress, qsizetype chunkBytes)
 {
     auto file = std::make_unique<FileSource>(path);
     m_file = file.get();
-    m_source = std::make_unique<PeekSource>(decodeUnicode(std::move(file)));
+    m_source = std::make_unique<PeekSource>(decodeUnicode(decompress(std::move(file))));
     m_head = m_source->peek(headBytes);
     // With no bytes at all, a failure that peeking held back is the whole story.
     if (char byte = 0; m_head.isEmpty())

@@ -7,7 +7,8 @@ const ParserPlugin &chooseParser(QByteArrayView head, const QString &format,
                                  const ParserRegistry &registry)
 {
     if (head.trimmed().isEmpty())
-        throw ParseError(Tr::tr("the file is empty"));
+        throw ParseError(
+            Tr::tr("the file is empty; many profilers write nothing until profiling ends"));
     if (head.startsWith("version https://git-lfs"))
         throw ParseError(Tr::tr(
             "this is a Git LFS pointer, not the file itself; fetch that with “git lfs pull”"));

@@ -1,5 +1,7 @@
 #include "parsecontext.h"
 
+#include "tr.h"
+
 #include <QDir>
 
 namespace Layerscope {
@@ -20,6 +22,15 @@ QString ParseContext::setting(const QString &key, const QString &meaning)
     if (std::ranges::find(m_offeredSettings, key, &Setting::key) == m_offeredSettings.end())
         m_offeredSettings += Setting{key, meaning, value};
     return value;
+}
+
+int ParseContext::iterations()
+{
+    const QString text = setting("iterations", Tr::tr("Iterations that the file covers"));
+    if (!text.isEmpty() && text.toInt() < 1)
+        throw ParseError(
+            Tr::tr("the setting iterations takes a positive whole number, not “%1”").arg(text));
+    return text.toInt();
 }
 
 QStringList ParseContext::companionCandidates(const QStringList &namePatterns) const

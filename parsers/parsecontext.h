@@ -26,6 +26,9 @@ public:
     // What the user gave with "--set key=...", or nothing. Asking offers the setting in the window.
     QString setting(const QString &key, const QString &meaning);
 
+    // The setting "iterations", for a file that does not say how many it covers. 0 if not given.
+    int iterations();
+
     // Offers files to `take` until it returns true, or none is left: those opened with this one and
     // those beside it whose names match a wildcard pattern, the most similar name first. `take`
     // must confirm a file by its content; it may throw ParseError to decline.

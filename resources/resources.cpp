@@ -1,7 +1,5 @@
 #include "resources.h"
 
-#include <QDir>
-
 // Resources in a static library are not registered by themselves, and not from a namespace.
 static void registerResources()
 {
@@ -13,10 +11,9 @@ namespace Layerscope {
 QStringList samplePaths()
 {
     registerResources();
-    QStringList paths;
-    for (const QFileInfo &file : QDir(":/samples").entryInfoList(QDir::Files, QDir::Name))
-        paths += file.filePath();
-    return paths;
+    return {":/samples/inception-a100.csv", ":/samples/tophub-cuda.csv",
+            ":/samples/smallnet-batch1.json.gz", ":/samples/smallnet-batch4.json.gz",
+            ":/samples/smallnet-batch16.json.gz"};
 }
 
 } // namespace Layerscope

@@ -6,9 +6,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 program=$root/build/release/bin/layerscope
 
 build_packages=(
-    ccache cmake g++ ninja-build
+    ccache cmake g++ ninja-build pkgconf protobuf-compiler
     fonts-dejavu-core libgl-dev libqcustomplot-dev qt6-base-dev qt6-qpa-plugins qt6-svg-dev
-    libonnx-dev libprotobuf-dev libsimdjson-dev nlohmann-json3-dev protobuf-compiler
+    libisal-dev libonnx-dev libprotobuf-dev libsimdjson-dev libzstd-dev nlohmann-json3-dev
 )
 
 # Installs those of the given Debian packages that are missing.

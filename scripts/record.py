@@ -65,12 +65,12 @@ def save_trace(recording: profiler.profile, path: Path) -> None:
     path.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
-def record_pytorch(model: nn.Module, batch: int, trains: bool) -> profiler.profile:
+def record_pytorch(model: nn.Module, batch: int, trains: bool, stack: bool) -> profiler.profile:
     model.train(trains)
     optimizer = torch.optim.SGD(model.parameters(), lr=0.01)
     data = images(batch)
     schedule = profiler.schedule(wait=5, warmup=5, active=STEPS, repeat=1)
-    with profiler.profile(schedule=schedule, record_shapes=True, with_stack=True) as recording:
+    with profiler.profile(schedule=schedule, record_shapes=True, with_stack=stack) as recording:
         for _ in range(10 + STEPS):
             with torch.set_grad_enabled(trains):
                 scores = model(data)
@@ -84,8 +84,9 @@ def record_pytorch(model: nn.Module, batch: int, trains: bool) -> profiler.profi
 
 def averages(recording: profiler.profile) -> dict[str, Any]:
     return {
-        row.key: {"calls": row.count, "total_us": row.cpu_time_total}
+        row.key: {"calls": row.count, "total_us": round(row.cpu_time_total, 3)}
         for row in recording.key_averages()
+        if row.key.startswith(("aten::", "ProfilerStep"))
     }
 
 
@@ -107,12 +108,12 @@ def main(folder: Path) -> None:
     figures = {}
     for batch, trains in [(batch, False) for batch in BATCHES] + [(4, True)]:
         name = f"smallnet-{'training' if trains else 'batch'}{batch}"
-        recording = record_pytorch(model, batch, trains)
+        recording = record_pytorch(model, batch, trains, stack=True)
         save_trace(recording, folder / f"{name}.json.gz")
         figures[name] = averages(recording)
-        if batch == 4 and not trains:
-            table = recording.key_averages().table(sort_by="self_cpu_time_total", row_limit=-1)
-            (folder / f"{name}.txt").write_text(table, "utf-8")
+    rows = record_pytorch(model, 4, trains=False, stack=False).key_averages()
+    table = rows.table(sort_by="self_cpu_time_total", row_limit=12)
+    (folder / "smallnet-batch4.txt").write_text(table, "utf-8")
     (folder / "key-averages.json").write_text(json.dumps(figures) + "\n", "utf-8")
 
     model_path = folder / "smallnet.onnx"

@@ -3,6 +3,7 @@
 #include "captionbar.h"
 #include "chartwidget.h"
 #include "datatable.h"
+#include "elidingcombobox.h"
 #include "exportdialog.h"
 #include "saveas.h"
 #include "tablewriter.h"
@@ -32,6 +33,7 @@ AnalysisView::AnalysisView(Workspace *workspace, Selection *selection, QWidget *
     , m_chart(new ChartWidget)
     , m_tables(new QTabWidget)
     , m_exportMenu(new QMenu(this))
+    , m_exportButton(new QPushButton(tr("E&xport")))
 {
     m_chartActions = {m_exportMenu->addAction(tr("Export Chart…"), QKeySequence(tr("Ctrl+E")), this,
                                               &AnalysisView::exportChart),
@@ -40,8 +42,7 @@ AnalysisView::AnalysisView(Workspace *workspace, Selection *selection, QWidget *
     m_chart->addActions(m_chartActions);
     m_exportMenu->addAction(tr("Export Table…"), QKeySequence(tr("Ctrl+Shift+E")), this,
                             [this] { exportTable(*table()->tableModel()); });
-    auto *exportButton = new QPushButton(tr("E&xport"));
-    exportButton->setMenu(m_exportMenu);
+    m_exportButton->setMenu(m_exportMenu);
 
     m_tables->setDocumentMode(true);
     m_tables->tabBar()->hide();
@@ -52,7 +53,7 @@ AnalysisView::AnalysisView(Workspace *workspace, Selection *selection, QWidget *
     auto *top = new QHBoxLayout;
     top->addLayout(m_controls);
     top->addStretch();
-    top->addWidget(exportButton);
+    top->addWidget(m_exportButton);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 0);
     layout->setSpacing(4);
@@ -129,11 +130,25 @@ void AnalysisView::addControl(const QString &title, QWidget *control)
         m_controlLabels.insert(control, label);
     }
     m_controls->addWidget(control);
+    orderTabs();
 }
 
 void AnalysisView::prependControl(QWidget *control)
 {
     m_controls->insertWidget(0, control);
+    orderTabs();
+}
+
+// Controls are added after the chart and the tables, but should be reached before them.
+void AnalysisView::orderTabs()
+{
+    QWidgetList order;
+    for (int item = 0; item < m_controls->count(); ++item)
+        order += m_controls->itemAt(item)->widget();
+    order += {m_exportButton, m_chart, m_tables};
+    order.removeIf([](const QWidget *widget) { return widget->focusPolicy() == Qt::NoFocus; });
+    for (qsizetype i = 1; i < order.size(); ++i)
+        setTabOrder(order[i - 1], order[i]);
 }
 
 void AnalysisView::setControlVisible(QWidget *control, bool isVisible)
@@ -145,7 +160,7 @@ void AnalysisView::setControlVisible(QWidget *control, bool isVisible)
 QComboBox *AnalysisView::addChoice(const QString &title, const QString &name,
                                    const QStringList &choices)
 {
-    auto *box = new QComboBox;
+    auto *box = new ElidingComboBox;
     box->setObjectName(name);
     box->addItems(choices);
     if (choices.isEmpty()) {

@@ -10,6 +10,7 @@ class QComboBox;
 class QHBoxLayout;
 class QLineEdit;
 class QMenu;
+class QPushButton;
 class QSplitter;
 class QTabWidget;
 
@@ -62,6 +63,7 @@ protected:
 
 private:
     void catchUp();
+    void orderTabs();
     DataTable *createTable(TableModel *model);
     void publishPick(const DataTable *table);
     void showSelection();
@@ -79,6 +81,7 @@ private:
     DataTable *m_totals = nullptr;
     QLineEdit *m_filter = nullptr;
     QMenu *m_exportMenu;
+    QPushButton *m_exportButton;
     QList<QAction *> m_chartActions;
     QHash<QWidget *, QWidget *> m_controlLabels;
     const DataTable *m_pickingTable = nullptr;

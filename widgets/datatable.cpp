@@ -142,7 +142,7 @@ void DataTable::adoptColumns()
 
 void DataTable::measureColumns()
 {
-    const int widestTitle = 22 * fontMetrics().averageCharWidth();
+    const int widestTitle = 50 * fontMetrics().averageCharWidth();
     m_naturalWidths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         // The header's own hint leaves room for a sort arrow in every column.
@@ -154,7 +154,7 @@ void DataTable::measureColumns()
     }
 }
 
-// Numbers keep their width. Texts share what is left, and the widest give way first.
+// Numbers keep their width. Texts share what is left; the widest give way first, the name last.
 void DataTable::fitColumns()
 {
     const QScopedValueRollback adjusting(m_isAdjusting, true);
@@ -168,9 +168,12 @@ void DataTable::fitColumns()
     for (int limit = viewport()->width(); spare() < 0 && limit >= narrowestText; limit -= 4) {
         for (int column = 0; column < widths.size(); ++column) {
             if (m_model->columns()[column].unit == Unit::None)
-                widths[column] = std::min(widths[column], limit);
+                widths[column] = std::min(widths[column], column == 0 ? limit * 3 / 2 : limit);
         }
     }
+    // A tree's first column needs room for rows that are not unfolded yet.
+    if (m_model->isTree())
+        widths[0] += std::max(spare(), 0);
     const int share =
         std::max(spare(), 0) / int(std::max<qsizetype>(widths.size() - widths.count(0), 1));
     for (int column = 0; column < widths.size(); ++column) {

@@ -60,12 +60,15 @@ void Inspector::refresh()
         QTextTable *table = cursor.insertTable(int(end - first), 2, columns);
         for (int row = 0; first != end; ++first, ++row) {
             const bool isSource = first->name.isEmpty();
-            if (isSource)
+            const bool isWide =
+                isSource
+                || fontMetrics().horizontalAdvance(first->name) > viewport()->width() * 2 / 5 - 10
+                || first->value.size() > 28;
+            if (isWide)
                 table->mergeCells(row, 0, 1, 2);
-            else
-                table->cellAt(row, 0).firstCursorPosition().insertText(printable(first->name),
-                                                                       name);
-            table->cellAt(row, 1).firstCursorPosition().insertText(
+            table->cellAt(row, 0).firstCursorPosition().insertText(
+                printable(first->name) + (isWide && !isSource ? "  " : ""), name);
+            table->cellAt(row, 1).lastCursorPosition().insertText(
                 printable(first->value.simplified()), isSource ? source : QTextCharFormat());
         }
         cursor.movePosition(QTextCursor::End);

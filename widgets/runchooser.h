@@ -2,6 +2,7 @@
 
 #include "runview.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 
 namespace Layerscope {
@@ -15,6 +16,7 @@ inline void listRuns(QComboBox *box, const RunViews &runs, RunId preferred = Run
     box->clear();
     for (const RunView &run : runs)
         box->addItem(run.label, int(run.id));
+    box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0));
     box->setCurrentIndex(std::max(box->findData(wanted), 0));
 }
 

@@ -1,6 +1,6 @@
 layerscope_library(layerscope_commands STATIC PCH core
     SOURCES
-        chart.cpp commandline.cpp compare.cpp console.cpp estimate.cpp formats.cpp invocation.cpp
-        layers.cpp output.cpp scaling.cpp summary.cpp
+        chart.cpp commandline.cpp compare.cpp console.cpp diff.cpp estimate.cpp formats.cpp
+        invocation.cpp layers.cpp output.cpp scaling.cpp summary.cpp
     PUBLIC layerscope_items layerscope_parsers
     PRIVATE layerscope_resources layerscope_widgets)

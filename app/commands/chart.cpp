@@ -1,6 +1,7 @@
 #include "chartexport.h"
 #include "command.h"
 #include "comparecharts.h"
+#include "diffchart.h"
 #include "estimatechart.h"
 #include "layerschart.h"
 #include "savefile.h"
@@ -50,6 +51,13 @@ ChartSpec drawEstimate(Invocation &invocation, const QStringList &paths)
     return estimateChart(model);
 }
 
+ChartSpec drawDiff(Invocation &invocation, const QStringList &paths)
+{
+    DiffModel model;
+    fillDiff(model, invocation, paths);
+    return diffChart(model);
+}
+
 struct ChartKind
 {
     QString name;
@@ -59,7 +67,8 @@ struct ChartKind
 const QList<ChartKind> chartKinds = {{"layers", drawLayers},
                                      {"scaling", drawScaling},
                                      {"compare", drawCompare},
-                                     {"estimate", drawEstimate}};
+                                     {"estimate", drawEstimate},
+                                     {"diff", drawDiff}};
 
 QString kindNames()
 {
@@ -138,7 +147,7 @@ Command chartCommand()
             kindNames() + " FILE... -o OUT [OPTIONS]",
             Tr::tr("Write a chart as PNG, SVG or PDF."),
             own + layersOptions() + scalingOptions() + compareOptions() + estimateOptions()
-                + inputOptions(),
+                + diffOptions() + inputOptions(),
             run,
             true};
 }

@@ -6,6 +6,7 @@
 namespace Layerscope {
 
 class CompareModel;
+class DiffModel;
 class EstimateModel;
 class LayerModel;
 class ScalingModel;
@@ -27,6 +28,7 @@ Command layersCommand();
 Command scalingCommand();
 Command compareCommand();
 Command estimateCommand();
+Command diffCommand();
 Command chartCommand();
 
 // A table and its chart take the same options, and fill their model in the same way.
@@ -36,8 +38,10 @@ Options scalingOptions();
 void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs);
 Options compareOptions();
 void fillCompare(CompareModel &model, const Invocation &invocation, const RunViews &runs);
+// These read the files themselves, since the files play different parts.
+Options diffOptions();
+void fillDiff(DiffModel &model, Invocation &invocation, const QStringList &paths);
 Options estimateOptions();
-// Reads the files itself, since they play different parts.
 void fillEstimate(EstimateModel &model, Invocation &invocation, const QStringList &paths);
 
 } // namespace Layerscope

@@ -10,7 +10,7 @@ const QList<Command> &commands()
 {
     static const QList<Command> all = {formatsCommand(), summaryCommand(), layersCommand(),
                                        scalingCommand(), compareCommand(), estimateCommand(),
-                                       chartCommand()};
+                                       diffCommand(),    chartCommand()};
     return all;
 }
 

@@ -6,7 +6,7 @@
 
 namespace Layerscope {
 
-enum class ExitStatus { Done = 0, Failed = 1, WrongUsage = 2 };
+enum class ExitStatus { Done = 0, Failed = 1, WrongUsage = 2, Regression = 3 };
 
 // Ends a command with a message.
 struct CommandError : std::exception

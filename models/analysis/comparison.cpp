@@ -17,14 +17,8 @@ using Keys = QList<QStringList>;
 Keys keysByWorkload(const RunViews &runs, const WorkloadKeys &workloads)
 {
     Keys keys;
-    for (const RunView &run : runs) {
-        QStringList &own = keys.emplace_back();
-        for (const Layer &layer : run.layers()) {
-            // The forward half of a training step must not meet a whole step.
-            const QString key = workloads.keyOf(run, layer);
-            own += key.isEmpty() ? key : key + '\n' + phaseKey(layer.phase);
-        }
-    }
+    for (const RunView &run : runs)
+        keys.push_back(workloads.phasedKeysOf(run));
     return keys;
 }
 

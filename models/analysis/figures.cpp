@@ -3,6 +3,8 @@
 #include "cost.h"
 #include "quantity.h"
 
+#include <cmath>
+
 namespace Layerscope {
 namespace {
 
@@ -52,6 +54,11 @@ Figures &Figures::operator+=(const Figures &other)
     ratedFlops += other.ratedFlops;
     ratedTimeS += other.ratedTimeS;
     return *this;
+}
+
+double noiseOfDifference(double spreadS, double otherSpreadS)
+{
+    return 2 * std::hypot(spreadS, otherSpreadS);
 }
 
 int passFactor(const RunView &run, const Layer &layer)

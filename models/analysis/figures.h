@@ -27,6 +27,9 @@ struct Figures
     Figures &operator+=(const Figures &other);
 };
 
+// How far two times with these spreads can differ by chance: two standard deviations.
+double noiseOfDifference(double spreadS, double otherSpreadS);
+
 // How many times its workload a layer's time covers: 3 for a whole training step.
 int passFactor(const RunView &run, const Layer &layer);
 

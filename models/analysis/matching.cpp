@@ -78,6 +78,16 @@ QStringList WorkloadKeys::keysOf(const RunView &run) const
     return keys;
 }
 
+QStringList WorkloadKeys::phasedKeysOf(const RunView &run) const
+{
+    QStringList keys = keysOf(run);
+    for (qsizetype layer = 0; layer < keys.size(); ++layer) {
+        if (!keys[layer].isEmpty())
+            keys[layer] += '\n' + phaseKey(run.layers()[layer].phase);
+    }
+    return keys;
+}
+
 QStringList nameKeys(const RunView &run)
 {
     QStringList keys;

@@ -16,6 +16,9 @@ public:
     // Geometry, batch and data types. Empty for a layer that must not join.
     QString keyOf(const RunView &run, const Layer &layer) const;
     QStringList keysOf(const RunView &run) const;
+    // The same, but so that the forward half of a training step meets neither the backward half
+    // nor a whole step.
+    QStringList phasedKeysOf(const RunView &run) const;
     // The data type that keyOf() takes for a layer that has none. Empty if it takes none.
     QString assumedDataType(const RunView &run, const Layer &layer) const;
 

@@ -38,6 +38,23 @@ bool continues(const Series &series, const RunView &run)
            && isSameModel(first, run);
 }
 
+// Files that name no device stand for it: "net-batch*.json".
+QString commonDeviceLabel(const Series &series)
+{
+    QString start = series.runs.first().deviceLabel();
+    QString end = start;
+    bool differs = false;
+    for (const RunView &run : series.runs) {
+        const QString label = run.deviceLabel();
+        differs = differs || label != start;
+        while (!label.startsWith(start) || (differs && !start.isEmpty() && start.back().isDigit()))
+            start.chop(1);
+        while (!label.endsWith(end) || (differs && !end.isEmpty() && end.front().isDigit()))
+            end.remove(0, 1);
+    }
+    return differs ? start + '*' + end : start;
+}
+
 void addPoint(Curve &curve, const RunView &run, const QList<int> &layers)
 {
     std::optional<double> timeS;
@@ -52,9 +69,8 @@ bool isSignificant(const SuperlinearStep &step, const Layer &from, const Layer &
 {
     constexpr double leastExcess = 0.05;
     constexpr double leastShareOfRun = 0.001;
-    const double noiseS = 2
-                          * std::hypot(from.spreadS.value_or(0) * step.toBatch / step.fromBatch,
-                                       to.spreadS.value_or(0));
+    const double noiseS = noiseOfDifference(
+        from.spreadS.value_or(0) * step.toBatch / step.fromBatch, to.spreadS.value_or(0));
     return step.excessS() > std::max(
                {leastExcess * (step.toS - step.excessS()), leastShareOfRun * totalS, noiseS});
 }
@@ -76,7 +92,9 @@ QList<Series> findSeries(const RunViews &runs)
     RunViews withoutBatch;
     for (Series &series : all) {
         std::ranges::sort(series.runs, {}, batchOf);
-        withoutBatch.emplace_back(series.runs.first()).conditions.setBatch({});
+        Conditions &conditions = withoutBatch.emplace_back(series.runs.first()).conditions;
+        conditions.setBatch({});
+        conditions.set(Condition::Device, commonDeviceLabel(series));
     }
     const QStringList labels = fullLabels(withoutBatch);
     for (qsizetype i = 0; i < all.size(); ++i)

@@ -6,6 +6,13 @@
 namespace Layerscope {
 namespace {
 
+bool namesSayTheirTypes(const RunView &run)
+{
+    return std::ranges::all_of(run.layers(), [](const Layer &layer) {
+        return layer.role != Role::Operator || layer.name.contains(layer.type);
+    });
+}
+
 QString tensorShapes(const Layer &layer)
 {
     const auto first = [](const QList<Tensor> &tensors) {
@@ -37,7 +44,8 @@ QList<Column> LayerModel::identityColumns() const
              const bool hasOneType = !groupOf(row) || groupOf(row)->hasOneType;
              return hasOneType ? runOf(row).layers()[m_rows[row].layer].type : QString();
          },
-         shownIf(groupBy == GroupBy::None)},
+         shownIf(groupBy == GroupBy::None
+                 && !std::ranges::all_of(m_query.runs, namesSayTheirTypes))},
         {"shapes", tr("Shapes"), Unit::None,
          tr("Input and output; without the batch where the workload is known"),
          [this](int row) {

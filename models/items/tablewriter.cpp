@@ -2,6 +2,9 @@
 
 #include "csvguard.h"
 #include "notices.h"
+#include "tr.h"
+
+#include <QRegularExpression>
 
 #include <numeric>
 
@@ -108,6 +111,45 @@ QByteArray toCsv(const TableModel &model, const QList<int> &columns)
         caption.fill(QString());
     }
     return csv;
+}
+
+QString toMarkdown(const TableModel &model, const QList<int> &columns)
+{
+    // In a code span, a file's text can neither format, link nor mention anybody.
+    const auto code = [](const QString &text) {
+        return text.isEmpty()
+                   ? text
+                   : "`" + shortened(printable(text), 90).replace(u'`', u'\'').replace(u'|', "\\|")
+                         + '`';
+    };
+    const auto escaped = [](const QString &text) {
+        static const QRegularExpression markup(R"(([][\\`*_<>|~&!$]))");
+        static const QRegularExpression autolink("([@#]|:(?=/)|(?<=www)\\.)");
+        return printable(text).replace(markup, "\\\\1").replace(autolink, "\\1&#8203;");
+    };
+    const Caption &caption = model.caption();
+    QString text = "**" + escaped(caption.headline) + "**\n\n" + escaped(caption.title) + "\n\n";
+    QString rule = "|";
+    text += u'|';
+    for (const int column : columns) {
+        text += ' ' + escaped(model.columns()[column].title) + " |";
+        rule += model.columns()[column].unit == Unit::None ? "---|" : "--:|";
+    }
+    text += '\n' + rule + '\n';
+    for (const int row : model.orderedRows()) {
+        text += u'|';
+        for (const int position : columns) {
+            const Column &column = model.columns()[position];
+            const QString shown = column.textOf(column.cell(row));
+            text += ' ' + (position == 0 ? code(shown) : escaped(shown)) + " |";
+        }
+        text += u'\n';
+    }
+    text += u'\n';
+    for (const QString &notice :
+         caption.notices + QStringList{Tr::tr("Source: %1").arg(caption.sources.join(", "))})
+        text += "- " + escaped(notice) + '\n';
+    return text;
 }
 
 QString toTabbedText(const TableModel &model, const QList<int> &rows, const QList<int> &columns)

@@ -13,6 +13,8 @@ QString toText(const TableModel &model, const QList<int> &columns);
 // Exact values in base units under the columns' keys. Unless the model has such columns itself,
 // the notices and source files follow in two more, in the first row.
 QByteArray toCsv(const TableModel &model, const QList<int> &columns);
+// The headline, notices and table as they are shown.
+QString toMarkdown(const TableModel &model, const QList<int> &columns);
 // Tab-separated text as it is shown, for the clipboard.
 QString toTabbedText(const TableModel &model, const QList<int> &rows, const QList<int> &columns);
 

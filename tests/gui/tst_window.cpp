@@ -242,6 +242,24 @@ private slots:
         QCOMPARE(driver.table()->model()->index(0, 0, stem).data().toString(), "stem.0");
     }
 
+    void diffOfAPastedProfile()
+    {
+        WindowDriver driver({fixturePath("tensorrt/half.profile.json")});
+        QApplication::clipboard()->setText(
+            QString::fromUtf8(readFile(fixturePath("tensorrt/single.profile.json"))));
+        driver.table()->setFocus();
+        driver.press(Qt::Key_V, Qt::ControlModifier);
+        QCOMPARE(driver.window.selection()->run()->label, "Pasted text 1");
+
+        driver.press(Qt::Key_3, Qt::ControlModifier);
+        driver.choose("mode", "Diff");
+        VERIFY_CONTAINS(driver.headline(),
+                        "from 1.750 ms to 3.500 ms (+100.0%). Conv_0 + Relu_1 lost most");
+        driver.clickPoint(1, 0);
+        QCOMPARE(driver.window.selection()->run()->profile->fileName(), "half.profile.json");
+        QCOMPARE(driver.window.selection()->layers(), QList{0});
+    }
+
     void exportsChartAndTable()
     {
         WindowDriver driver({network});

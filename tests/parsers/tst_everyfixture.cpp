@@ -4,8 +4,11 @@
 #include "tablewriter.h"
 #include "testing.h"
 
-#include <QDirIterator>
+#include <QDir>
 #include <QStringEncoder>
+
+#include <isa-l/igzip_lib.h>
+#include <zstd.h>
 
 using namespace Layerscope;
 using namespace Layerscope::Testing;
@@ -38,6 +41,26 @@ bool isText(const QByteArray &bytes)
 QByteArray encoded(const QByteArray &utf8, QStringConverter::Encoding encoding)
 {
     return QStringEncoder(encoding, QStringConverter::Flag::WriteBom)(QString::fromUtf8(utf8));
+}
+
+QByteArray gzipped(QByteArray bytes)
+{
+    QByteArray packed(2 * bytes.size() + 1024, 0);
+    isal_zstream stream{};
+    isal_deflate_stateless_init(&stream);
+    stream.gzip_flag = IGZIP_GZIP;
+    stream.next_in = reinterpret_cast<uint8_t *>(bytes.data());
+    stream.avail_in = bytes.size();
+    stream.next_out = reinterpret_cast<uint8_t *>(packed.data());
+    stream.avail_out = packed.size();
+    isal_deflate_stateless(&stream);
+    return packed.first(stream.total_out);
+}
+
+QByteArray zstdPacked(const QByteArray &bytes)
+{
+    QByteArray packed(ZSTD_compressBound(bytes.size()), 0);
+    return packed.first(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
 }
 
 } // namespace
@@ -97,6 +120,20 @@ private slots:
         for (const auto &[name, copy] : copies.asKeyValueRange()) {
             const ProfilePtr profile = loadText(copy, {.chunkBytes = 33}).profile;
             QVERIFY2(essenceOf(profile) == expected, qPrintable(name + ": " + problemsOf(profile)));
+        }
+    }
+
+    void compressedCopiesAgree()
+    {
+        QFETCH_GLOBAL(QByteArray, bytes);
+        if (bytes.startsWith("\x1f\x8b"))
+            QSKIP("already compressed");
+        const QString expected = essenceOf(loadText(bytes).profile);
+        const qsizetype half = bytes.size() / 2;
+        for (const auto &pack : {std::function<QByteArray(QByteArray)>(gzipped), {zstdPacked}}) {
+            const QByteArray twoParts = pack(bytes.first(half)) + pack(bytes.sliced(half));
+            QCOMPARE(essenceOf(loadText(twoParts, {.chunkBytes = 100}).profile), expected);
+            QVERIFY(loadText(twoParts.chopped(1)).outcome != Outcome::Complete);
         }
     }
 

@@ -246,7 +246,8 @@ void Plot::Canvas::paintMarks(QPainter &painter) const
     const QFontMetrics metrics(font());
     painter.setFont(font());
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(Theme::ink(palette(), 1), 1.6));
+    const QPen outline(Theme::ink(palette(), 1), 1.6);
+    painter.setPen(outline);
     QList<QRectF> labels;
     for (qsizetype series = 0; series < spec.series.size(); ++series) {
         const bool isBar = spec.series[series].style == ChartSeries::Bars;
@@ -272,11 +273,20 @@ void Plot::Canvas::paintMarks(QPainter &painter) const
                 label.moveRight(mark.left() - 4);
             else
                 label.moveLeft(mark.right() + 4);
+            const bool isInside =
+                isBar
+                && !area.contains(label.center().x() + label.width() / 2 * (point.x < 0 ? -1 : 1),
+                                  label.center().y())
+                && mark.width() > label.width() + 8;
+            if (isInside)
+                label.moveLeft(point.x < 0 ? mark.left() + 4 : mark.right() - 4 - label.width());
             const auto overlaps = [&](const QRectF &other) { return other.intersects(label); };
             if (!point.label.isEmpty() && area.adjusted(0, -2, 0, 2).contains(label)
                 && std::ranges::none_of(labels, overlaps)) {
+                painter.setPen(isInside ? QColor(Qt::white) : outline.color());
                 painter.drawText(QPointF(label.left(), label.top() + metrics.ascent()),
                                  point.label);
+                painter.setPen(outline);
                 labels += label;
             }
         }

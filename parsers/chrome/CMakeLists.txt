@@ -1,0 +1,1 @@
+layerscope_parser(chrome SOURCES chromeparser.cpp LINKS layerscope_trace)

@@ -1,0 +1,1 @@
+layerscope_parser(openvino SOURCES openvinoparser.cpp)

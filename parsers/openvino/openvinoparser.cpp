@@ -1,0 +1,220 @@
+#include "jsondocument.h"
+#include "linereader.h"
+#include "parserplugin.h"
+#include "quantity.h"
+#include "text.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace Layerscope::OpenVino {
+namespace {
+
+struct Counter
+{
+    QString name;
+    QString status;
+    QString type;
+    QString implementation;
+    std::optional<double> milliseconds;
+    Place place;
+    QString source;
+};
+
+// A detailed report has a block per inference request. They are parallel slots, not iterations.
+struct Block
+{
+    QList<Counter> counters;
+    std::optional<double> totalMs;
+};
+
+QStringList cellsOf(const QString &line, QChar separator)
+{
+    QStringList cells = line.split(separator);
+    for (QString &cell : cells)
+        cell = cell.remove(u'"').trimmed();
+    return cells;
+}
+
+QList<Block> readCsv(Input &input)
+{
+    static const QRegularExpression header(R"(layerName"?\s*([;,\t])\s*"?execStatus)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    QList<Block> blocks;
+    QChar separator;
+    bool isOpen = false;
+    bool hasTotals = true;
+    Place last;
+    LineReader lines(input);
+    while (const auto line = lines.next()) {
+        const QString text = plainText(line->bytes);
+        last = line->place;
+        if (const auto match = header.match(text); match.hasMatch()) {
+            separator = match.captured(1).front();
+            hasTotals = hasTotals && !text.contains("proportion"); // Sorted reports end otherwise.
+            blocks.emplace_back();
+            isOpen = true;
+            continue;
+        }
+        const QStringList cells = isOpen ? cellsOf(text, separator) : QStringList();
+        const auto milliseconds = parseNumber(cells.value(4).replace(u',', u'.'));
+        if (cells.size() >= 6 && cells[0] == u"Total" && cells[1].isEmpty()) {
+            blocks.last().totalMs = milliseconds;
+            isOpen = false;
+        } else if (cells.size() >= 6 && !cells[0].isEmpty()) {
+            blocks.last().counters += Counter{cells[0],
+                                              cells[1],
+                                              cells[2],
+                                              cells[3],
+                                              milliseconds,
+                                              line->place,
+                                              excerpt(line->bytes)};
+        } else if (cells.size() > 1 && !cells.join(QString()).isEmpty()
+                   && !text.startsWith("Total")) {
+            input.reportLoss(Tr::tr("the row is damaged or cut off, and was skipped"), line->place);
+        }
+    }
+    if (isOpen && hasTotals)
+        input.reportLoss(
+            Tr::tr("the file is cut off: its last block has no total, and may lack layers"), last);
+    return blocks;
+}
+
+QList<Block> readJson(Input &input)
+{
+    JsonDocument document(input);
+    QList<Block> blocks;
+    for (const Json &request : document.root()["detailed_performance"].elements()
+                                   + QList{document.root()["avg_performance"]}) {
+        Block block;
+        for (const Json &node : wholeObjects(request["nodes"])) {
+            block.counters += Counter{node["name"].string(),
+                                      node["status"].string(),
+                                      node["node_type"].string(),
+                                      node["exec_type"].string(),
+                                      node["real_time"].number(),
+                                      document.locate(node["name"].string()),
+                                      excerpt(node)};
+        }
+        if (!block.counters.isEmpty())
+            blocks += block;
+    }
+    return blocks;
+}
+
+void addLayers(const QList<Block> &blocks, Input &input, Run &run, ProfileBuilder &builder)
+{
+    QHash<std::pair<QString, int>, size_t> rows; // By name and occurrence.
+    qint64 idle = 0;
+    for (const Block &block : blocks) {
+        QHash<QString, int> seen;
+        for (const Counter &counter : block.counters) {
+            if (!counter.status.endsWith("EXECUTED", Qt::CaseInsensitive)) {
+                idle += &block == &blocks.first() ? 1 : 0;
+                continue;
+            }
+            const std::pair key(counter.name, seen[counter.name]++);
+            if (!rows.contains(key)) {
+                rows.insert(key, run.layers.size());
+                run.layers.push_back(
+                    {.name = counter.name,
+                     .type = builder.intern(counter.type),
+                     .module = counter.name.contains(u'/')
+                                   ? builder.intern(counter.name.section(u'/', 0, -2,
+                                                                         QString::SectionSkipEmpty))
+                                   : QString(),
+                     .role = counter.type == u"Reorder" || counter.type == u"Convert"
+                                 ? Role::Conversion
+                                 : Role::Operator,
+                     .details = {{Tr::tr("Node"), Tr::tr("Implementation"),
+                                  counter.implementation}},
+                     .place = counter.place,
+                     .sourceText = counter.source});
+            }
+            Layer &layer = run.layers[rows[key]];
+            if (const double seconds = counter.milliseconds.value_or(-1) / 1000;
+                isPlausibleTime(seconds)) {
+                layer.samples = layer.samples.value_or(0) + 1;
+                layer.timeS =
+                    layer.timeS.value_or(0) + (seconds - layer.timeS.value_or(0)) / *layer.samples;
+            } else {
+                input.reportLoss(Tr::tr("the time is impossible; the layer is kept without one"),
+                                 counter.place);
+            }
+        }
+    }
+    if (std::ranges::all_of(blocks, [](const Block &block) {
+            return block.totalMs && isPlausibleTime(*block.totalMs / 1000);
+        })) {
+        for (const Block &block : blocks)
+            addKnown(run.statedTimeS, std::optional(*block.totalMs / 1000 / blocks.size()));
+    }
+    if (idle > 0)
+        run.notes += Tr::tr("Not listed, as they were not executed: %1.")
+                         .arg(counted(idle, Tr::tr("node"), Tr::tr("nodes")));
+}
+
+// The summary beside the counters has no layers, but names the device and the batch.
+void readSummary(Input &input, Run &run)
+{
+    LineReader lines(input);
+    while (const auto line = lines.next()) {
+        const QStringList cells = cellsOf(plainText(line->bytes), u';');
+        if (cells[0] == u"target device")
+            run.conditions.set(Condition::Device, cells.value(1));
+        else if (cells[0] == u"batch size")
+            run.conditions.setBatch(cells.value(1).toLongLong());
+    }
+}
+
+bool isJson(QByteArrayView head)
+{
+    return hasJsonKey(head, "exec_type") && hasJsonKey(head, "real_time");
+}
+
+} // namespace
+
+class Parser : public QObject, public ParserPlugin
+{
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID)
+    Q_INTERFACES(Layerscope::ParserPlugin)
+
+public:
+    Format format() const override
+    {
+        return {"openvino", tr("OpenVINO benchmark_app counters report")};
+    }
+
+    Match probe(QByteArrayView head) const override
+    {
+        const QByteArray start =
+            head.first(std::min<qsizetype>(head.size(), 8192)).toByteArray().toLower();
+        return (start.contains("layername") && start.contains("execstatus")) || isJson(head)
+                   ? Match::Likely
+                   : Match::No;
+    }
+
+    void parse(ParseContext &context, ProfileBuilder &builder) const override
+    {
+        Input &input = context.input();
+        Run &run = builder.addRun(RunKind::Network);
+        addLayers(isJson(input.head()) ? readJson(input) : readCsv(input), input, run, builder);
+        run.statedRoundingS = 0.5e-6 * run.layers.size();
+        run.conditions.set(Condition::Pass, inferencePass);
+        run.conditions.set(Condition::Clock, deviceClock);
+        run.conditions.set(Condition::Runtime, "OpenVINO");
+        context.findCompanion({"benchmark_report.csv"}, [&](Input &other) {
+            const bool isSummary =
+                other.head().contains("target device;")
+                && QFileInfo(other.path()).dir() == QFileInfo(input.path()).dir();
+            if (isSummary)
+                readSummary(other, run);
+            return isSummary;
+        });
+    }
+};
+
+} // namespace Layerscope::OpenVino
+
+#include "openvinoparser.moc"

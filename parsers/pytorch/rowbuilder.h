@@ -1,0 +1,69 @@
+#pragma once
+
+#include "arguments.h"
+#include "calls.h"
+#include "profilebuilder.h"
+
+namespace Layerscope::PyTorch {
+
+// Folds the calls of one process into a run. The nth call of an operator in a module is the same
+// layer in every step; GPU work without an operator gets a row per kernel name.
+class RowBuilder
+{
+public:
+    RowBuilder(const Trace::Recording &recording, const std::vector<Traits> &traits,
+               const Calls &calls, const Process &process, ProfileBuilder &builder);
+
+    // `iterations` is the user's count for a trace that marks no steps, or 0.
+    void fill(Run &run, int iterations);
+
+private:
+    struct Row
+    {
+        const Call *first = nullptr;
+        int slot = 0;
+        int occurrence = 0;
+        bool hasChangingShapes = false;
+        Trace::StepTimes times;
+        QList<std::pair<quint32, qint64>> kernels;
+    };
+
+    // The calls that have one name in one module and phase.
+    struct Slot
+    {
+        std::vector<int> rows; // By occurrence.
+        int step = -1;
+        int callsInStep = 0;
+        int allCalls = 0;
+    };
+
+    struct Facts
+    {
+        QList<Tensor> inputs;
+        std::shared_ptr<const Workload> workload;
+    };
+
+    void chooseSteps(Run &run);
+    int stepAt(qint64 timeNs) const;
+    int slotOf(const Call &call);
+    Row &rowFor(const Call &call, int &step, int iterations);
+    void collectRows(int iterations);
+    Layer makeLayer(const Row &row, bool isTraining, int steps);
+    const Facts &factsOf(const Trace::Event *event);
+    std::optional<qint64> inferBatch() const;
+    bool isBackward(const Call &call) const;
+
+    const Trace::Recording &m_recording;
+    const std::vector<Traits> &m_traits;
+    const Calls &m_calls;
+    const Process &m_process;
+    ProfileBuilder &m_builder;
+    std::vector<const Trace::Event *> m_steps;
+    std::vector<Row> m_rows;
+    std::vector<Slot> m_slots;
+    QHash<std::pair<quint32, quint32>, int> m_slotsBySignature; // And by scope.
+    QHash<QString, int> m_slotsByName;
+    QHash<quint32, Facts> m_facts;
+};
+
+} // namespace Layerscope::PyTorch

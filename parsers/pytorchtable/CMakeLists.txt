@@ -1,0 +1,1 @@
+layerscope_parser(pytorchtable SOURCES pytorchtableparser.cpp)

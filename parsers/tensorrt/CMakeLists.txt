@@ -1,0 +1,1 @@
+layerscope_parser(tensorrt SOURCES layerinfo.cpp tensorrtparser.cpp)

@@ -1,0 +1,1 @@
+layerscope_parser(tflite SOURCES tfliteparser.cpp)

@@ -1,0 +1,153 @@
+#include "linereader.h"
+#include "parserplugin.h"
+#include "text.h"
+
+#include <QRegularExpression>
+
+namespace Layerscope::TfLite {
+namespace {
+
+// Types hold spaces and commas, and pasting turns tabs into spaces, so a row is found by its run of
+// numbers: [start], first, mean, two percentages, memory and calls.
+const QRegularExpression
+    rowPattern(R"re(^\s*"?(.*?)"?[\s,]+(?:[-+.\de]+[\s,]+){1,2}([^\s,]+)[\s,]+)re"
+               R"(([^\s,]+)%[\s,]+[^\s,]+%[\s,]+[-+.\de]+[\s,]+(\d+)[\s,]+(.*)$)");
+
+class LogReader
+{
+public:
+    LogReader(Input &input, ProfileBuilder &builder)
+        : m_input(input)
+        , m_builder(builder)
+        , m_run(builder.addRun(RunKind::Network))
+    {}
+
+    void read()
+    {
+        LineReader lines(m_input);
+        Place last;
+        while (const auto line = lines.next()) {
+            const QString text = plainText(line->bytes);
+            if (m_isInTable)
+                readRow(text, *line);
+            if (!m_isInTable)
+                readOtherLine(text);
+            last = line->place;
+        }
+        if (m_isInTable && !m_run.layers.empty())
+            m_input.reportLoss(Tr::tr("the file is cut off in its table, which may lack layers"),
+                               last);
+        finish();
+    }
+
+private:
+    void readOtherLine(const QString &text)
+    {
+        static const QRegularExpression graph(R"(Graph: \[(?:.*[/\\])?(.+?)(?:\.tflite)?\])");
+        static const QRegularExpression threads(R"(Num threads: \[(\d+)\])");
+        static const QRegularExpression timings(
+            R"(Timings \(microseconds\): count=(\d+) (?:curr=(\S+?)(?:\(all same\))?\s*$|.*avg=(\S+) std))");
+        if (const auto match = graph.match(text); match.hasMatch())
+            m_run.conditions.set(Condition::Model, match.captured(1));
+        if (const auto match = threads.match(text); match.hasMatch())
+            m_run.details += Detail{Tr::tr("Environment"), Tr::tr("Threads"), match.captured(1)};
+
+        // Set-up has tables too, and subgraphs and delegates repeat time that the first one has.
+        if (text.contains("Benchmark Initialization") || text.contains("Regular Benchmark Runs"))
+            m_isInSetUp = text.contains("Initialization");
+        m_isInTable = text.contains("Run Order") && !m_isInSetUp && m_run.layers.empty();
+        const auto match = timings.match(text);
+        if (match.hasMatch() && !m_run.layers.empty() && !m_run.statedTimeS) {
+            m_builder.recorded().steps = match.captured(1).toLongLong();
+            if (const auto microseconds = parseNumber(match.captured(2) + match.captured(3));
+                microseconds && isPlausibleTime(*microseconds / 1e6))
+                m_run.statedTimeS = *microseconds / 1e6;
+        }
+    }
+
+    void readRow(const QString &text, const Line &line)
+    {
+        static const QRegularExpression decoration(R"(^"?\[?|\]?(:\d+)?"?\s*$)");
+        const auto row = rowPattern.match(text);
+        if (!row.hasMatch()) {
+            if (text.contains(u'%') && !text.contains("node type"))
+                m_input.reportLoss(Tr::tr("the row is damaged or cut off, and was skipped"),
+                                   line.place);
+            else if (text.contains("====")
+                     || (line.isTerminated && text.trimmed().isEmpty() && !m_run.layers.empty()))
+                m_isInTable = false;
+            return;
+        }
+        const QString name = row.captured(5).trimmed();
+        const int calls = row.captured(4).toInt();
+        Layer &layer = m_run.layers.emplace_back(
+            Layer{.name = name.contains(u'[') ? QString(name).remove(decoration) : name,
+                  .type = m_builder.intern(row.captured(1).simplified()),
+                  .place = line.place,
+                  .sourceText = excerpt(line.bytes)});
+        if (layer.name.contains(u'/'))
+            layer.module = m_builder.intern(layer.name.section(u';', 0, 0).section(u'/', 0, -2));
+        m_shares += parseNumber(row.captured(3)).value_or(0) / 100;
+        const double seconds = parseNumber(row.captured(2)).value_or(-1) / 1000;
+        if (!isPlausibleTime(seconds)) {
+            m_input.reportLoss(Tr::tr("the time is impossible; the layer is kept without one"),
+                               line.place);
+        } else if (calls > 0) {
+            layer.timeS = seconds * calls; // The mean is of one call.
+            layer.calls = calls;
+        }
+    }
+
+    void finish()
+    {
+        // The count of calls is rounded down, and the mean to a microsecond; the share is finer.
+        for (qsizetype row = 0; row < m_shares.size(); ++row) {
+            Layer &layer = m_run.layers[row];
+            if (layer.timeS.value_or(0) == 0 && m_run.statedTimeS && m_shares[row] >= 0
+                && m_shares[row] <= 1)
+                layer.timeS = m_shares[row] * *m_run.statedTimeS;
+            layer.samples = m_builder.recorded().steps;
+        }
+        m_run.statedRoundingS = 0.5e-6 * m_shares.size();
+        m_run.conditions.set(Condition::Pass, inferencePass);
+        m_run.conditions.set(Condition::Clock, hostClock);
+        m_run.conditions.set(Condition::Runtime, "TFLite");
+    }
+
+    Input &m_input;
+    ProfileBuilder &m_builder;
+    Run &m_run;
+    QList<double> m_shares;
+    bool m_isInSetUp = false;
+    bool m_isInTable = false;
+};
+
+} // namespace
+
+class Parser : public QObject, public ParserPlugin
+{
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID)
+    Q_INTERFACES(Layerscope::ParserPlugin)
+
+public:
+    Format format() const override
+    {
+        return {"tflite", tr("TFLite or LiteRT benchmark_model operator profile")};
+    }
+
+    Match probe(QByteArrayView head) const override
+    {
+        return head.contains("Run Order") && head.contains("node type") ? Match::Certain
+                                                                        : Match::No;
+    }
+
+    void parse(ParseContext &context, ProfileBuilder &builder) const override
+    {
+        LogReader(context.input(), builder).read();
+    }
+};
+
+} // namespace Layerscope::TfLite
+
+#include "tfliteparser.moc"

@@ -1,0 +1,99 @@
+#include "collector.h"
+
+#include "jsonrepair.h"
+#include "tr.h"
+
+namespace Layerscope::Trace {
+
+Collector::Collector(Input &input, const Request &request)
+    : m_input(input)
+    , m_request(request)
+{}
+
+void Collector::add(const Batch &batch, qint64 firstLine)
+{
+    std::vector<std::optional<quint32>> numbers;
+    for (const std::string &text : batch.signatures) {
+        const auto [entry, isNew] = m_numbers.try_emplace(text);
+        if (isNew)
+            entry->second = define(text);
+        numbers.push_back(entry->second);
+    }
+    for (Event event : batch.events) {
+        if (const auto number = numbers[event.signature]) {
+            event.signature = *number;
+            event.line += firstLine;
+            (m_recording.signatures[*number].phase == 'X' ? m_recording.events : m_edges)
+                .push_back(event);
+        }
+    }
+    for (const quint32 line : batch.untimedLines)
+        m_input.reportLoss(Tr::tr("the time is missing or impossible; event skipped"),
+                           {firstLine + line});
+}
+
+Recording Collector::finish() &&
+{
+    pairEdges();
+    m_recording.lanes = int(m_lanes.size());
+    return std::move(m_recording);
+}
+
+std::optional<quint32> Collector::define(const std::string &text)
+{
+    auto parsed = m_parser.parse(text);
+    if (!parsed)
+        parsed = m_parser.parse(repairJson(text).text);
+    const Json fields = parsed.value_or(Json());
+    const QString process = fields[3].text();
+    const auto lane =
+        m_lanes.insert({process, fields[4].text()},
+                       m_lanes.value({process, fields[4].text()}, int(m_lanes.size())));
+    const std::string_view phase = fields[0].utf8();
+    Signature signature{phase.empty() ? 'X' : phase.front(),
+                        shared(fields[1].string()),
+                        shared(fields[2].isNull() ? QString() : fields[2].text()),
+                        shared(process),
+                        *lane,
+                        fields[5].text().toUtf8()};
+    if (signature.phase == 'X' && m_request.keeps && !m_request.keeps(signature))
+        return std::nullopt;
+    m_recording.signatures.push_back(std::move(signature));
+    return m_recording.signatures.size() - 1;
+}
+
+void Collector::pairEdges()
+{
+    if (m_edges.empty())
+        return;
+    std::ranges::stable_sort(m_edges, {}, &Event::startNs);
+    qint64 lastNs = m_edges.back().startNs;
+    for (const Event &event : m_recording.events)
+        lastNs = std::max(lastNs, event.endNs());
+
+    std::vector<std::vector<Event>> open(m_lanes.size());
+    const auto close = [this](std::vector<Event> &stack, qint64 endNs) {
+        Event event = stack.back();
+        stack.pop_back();
+        event.durationNs = endNs - event.startNs;
+        m_recording.events.push_back(event);
+    };
+    for (const Event &edge : m_edges) {
+        std::vector<Event> &stack = open[m_recording.signatureOf(edge).lane];
+        if (m_recording.signatureOf(edge).phase == 'B')
+            stack.push_back(edge);
+        else if (!stack.empty())
+            close(stack, edge.startNs);
+        else
+            m_input.warn(Tr::tr("a range ends that never began, and was ignored"), {edge.line});
+    }
+    for (std::vector<Event> &stack : open) {
+        while (!stack.empty()) {
+            m_input.warn(Tr::tr("a range never ends, and was ended with the recording"),
+                         {stack.back().line});
+            close(stack, lastNs);
+        }
+    }
+}
+
+} // namespace Layerscope::Trace

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "eventdecoder.h"
+#include "json.h"
+
+#include <QHash>
+#include <QSet>
+
+#include <unordered_map>
+
+namespace Layerscope::Trace {
+
+// Joins batches into a recording: gives each distinct signature one number for the whole file, and
+// pairs B and E events.
+class Collector
+{
+public:
+    Collector(Input &input, const Request &request);
+
+    void add(const Batch &batch, qint64 firstLine);
+    Recording finish() &&;
+
+private:
+    std::optional<quint32> define(const std::string &text);
+    QString shared(const QString &text) { return *m_strings.insert(text); }
+    void pairEdges();
+
+    Input &m_input;
+    const Request &m_request;
+    Recording m_recording;
+    std::deque<Event> m_edges;
+    JsonParser m_parser;
+    std::unordered_map<std::string, std::optional<quint32>> m_numbers;
+    QHash<std::pair<QString, QString>, int> m_lanes;
+    QSet<QString> m_strings;
+};
+
+} // namespace Layerscope::Trace

@@ -1,0 +1,269 @@
+#include "eventdecoder.h"
+
+#include "eventscanner.h"
+#include "json.h"
+
+#include <simdjson.h>
+
+#include <charconv>
+#include <cmath>
+#include <unordered_map>
+
+namespace Layerscope::Trace {
+namespace {
+
+namespace ondemand = simdjson::ondemand;
+using std::string_view;
+
+constexpr qint64 latestNs = 4'000'000'000'000'000'000; // Leaves room to add a duration.
+constexpr qint64 longestNs = 1'000'000'000'000'000;
+
+bool isKey(const char *key, string_view wanted)
+{
+    return std::memcmp(key, wanted.data(), wanted.size()) == 0 && key[wanted.size()] == '"';
+}
+
+// The value's own text, whatever its type. Empty if it is invalid.
+string_view rawText(ondemand::value &value)
+{
+    string_view text = value.raw_json_token();
+    const bool isContainer = text.front() == '[' || text.front() == '{';
+    if (isContainer && simdjson::to_json_string(value).get(text) != simdjson::SUCCESS)
+        return {};
+    while (!text.empty() && uchar(text.back()) <= ' ')
+        text.remove_suffix(1);
+    return text;
+}
+
+quint32 parseId(string_view token)
+{
+    quint64 id = 0;
+    std::from_chars(token.data() + (token.front() == '"' ? 1 : 0), token.data() + token.size(), id);
+    return quint32(id);
+}
+
+std::optional<qint64> parseWithExponent(string_view token)
+{
+    double microseconds = 0;
+    if (std::from_chars(token.data(), token.data() + token.size(), microseconds).ec != std::errc()
+        || std::abs(microseconds) * 1000 > latestNs)
+        return std::nullopt;
+    return std::llround(microseconds * 1000);
+}
+
+} // namespace
+
+std::optional<qint64> parseNanoseconds(string_view token)
+{
+    if (token.starts_with('"'))
+        token.remove_prefix(1);
+    const bool isNegative = token.starts_with('-');
+    const char *at = token.data() + (isNegative ? 1 : 0);
+    const char *const end = token.data() + token.size();
+    const auto isDigit = [&] { return at < end && uchar(*at - '0') <= 9; };
+    if (!isDigit())
+        return std::nullopt;
+
+    qint64 value = 0;
+    for (; isDigit(); ++at) {
+        value = value * 10 + (*at - '0');
+        if (value > latestNs / 1000)
+            return std::nullopt;
+    }
+    at += at < end && *at == '.' ? 1 : 0;
+    for (int decimal = 0; decimal < 3; ++decimal)
+        value = value * 10 + (isDigit() ? *at++ - '0' : 0);
+    value += isDigit() && *at >= '5' ? 1 : 0;
+    while (isDigit())
+        ++at;
+    if (at < end && (*at == 'e' || *at == 'E'))
+        return parseWithExponent(token);
+    return isNegative ? -value : value;
+}
+
+struct EventDecoder::State
+{
+    struct Fields
+    {
+        string_view phase;
+        string_view category = "null";
+        string_view name = "null";
+        string_view process = "null";
+        string_view thread = "null";
+        string_view start;
+        string_view duration;
+    };
+
+    bool readObject(ondemand::value &value, qint64 line);
+    bool readArguments(ondemand::value &value, Event &event);
+    quint32 intern(const Fields &fields);
+
+    std::vector<std::string> wanted;
+    char lineEnd = '\n';
+    ondemand::parser parser;
+    Batch batch;
+    std::unordered_map<string_view, quint32> known;
+    std::string arguments;
+    std::string signature;
+};
+
+bool EventDecoder::State::readArguments(ondemand::value &value, Event &event)
+{
+    ondemand::object object;
+    if (value.get_object().get(object) != simdjson::SUCCESS)
+        return true; // They may be null.
+    for (auto member : object) {
+        ondemand::field field;
+        if (std::move(member).get(field) != simdjson::SUCCESS)
+            return false;
+        const char *key = field.key().raw();
+        if (isKey(key, "External id") || isKey(key, "external id")) {
+            event.externalId = parseId(field.value().raw_json_token());
+        } else if (isKey(key, "correlation")) {
+            event.correlation = parseId(field.value().raw_json_token());
+        } else if (const auto found = std::ranges::find_if(wanted,
+                                                           [=](const std::string &name) {
+                                                               return name[0] == key[0]
+                                                                      && isKey(key, name);
+                                                           });
+                   found != wanted.end()) {
+            const string_view text = rawText(field.value());
+            if (text.empty())
+                return false;
+            arguments.append(arguments.empty() ? "\"" : ",\"")
+                .append(*found)
+                .append("\":")
+                .append(text);
+        }
+    }
+    return true;
+}
+
+bool EventDecoder::State::readObject(ondemand::value &value, qint64 line)
+{
+    ondemand::object object;
+    if (value.get_object().get(object) != simdjson::SUCCESS)
+        return false;
+    Fields fields;
+    Event event{.line = quint32(line)};
+    arguments.clear();
+    for (auto member : object) {
+        ondemand::field field;
+        if (std::move(member).get(field) != simdjson::SUCCESS)
+            return false;
+        const char *key = field.key().raw();
+        string_view *text = nullptr;
+        switch (key[0]) {
+        case 'p':
+            text = isKey(key, "ph") ? &fields.phase : isKey(key, "pid") ? &fields.process : nullptr;
+            break;
+        case 't':
+            text = isKey(key, "ts") ? &fields.start : isKey(key, "tid") ? &fields.thread : nullptr;
+            break;
+        case 'c': text = isKey(key, "cat") ? &fields.category : nullptr; break;
+        case 'n': text = isKey(key, "name") ? &fields.name : nullptr; break;
+        case 'd': text = isKey(key, "dur") ? &fields.duration : nullptr; break;
+        default:
+            if (isKey(key, "args") && !readArguments(field.value(), event))
+                return false;
+        }
+        if (text && (*text = rawText(field.value())).empty())
+            return false;
+    }
+
+    const bool isRange = fields.phase == R"("X")";
+    if (!isRange && fields.phase != R"("B")" && fields.phase != R"("E")")
+        return true;
+    const auto start = parseNanoseconds(fields.start);
+    const auto duration = isRange ? parseNanoseconds(fields.duration) : 0;
+    if (!start || !duration || *duration < 0 || *duration > longestNs) {
+        batch.untimedLines.push_back(event.line);
+        return true;
+    }
+    event.startNs = *start;
+    event.durationNs = *duration;
+    event.signature = intern(fields);
+    batch.events.push_back(event);
+    return true;
+}
+
+quint32 EventDecoder::State::intern(const Fields &fields)
+{
+    const std::array<string_view, 5> parts = {fields.phase, fields.category, fields.name,
+                                              fields.process, fields.thread};
+    size_t size = arguments.size() + parts.size() + 4;
+    for (const string_view part : parts)
+        size += part.size();
+    if (signature.size() < size)
+        signature.resize(size);
+    char *out = signature.data();
+    *out++ = '[';
+    for (const string_view part : parts) {
+        out = std::ranges::copy(part, out).out;
+        *out++ = ',';
+    }
+    *out++ = '{';
+    out = std::ranges::copy(arguments, out).out;
+    *out++ = '}';
+    *out = ']';
+
+    const string_view text(signature.data(), size);
+    if (const auto found = known.find(text); found != known.end())
+        return found->second;
+    const auto index = quint32(batch.signatures.size());
+    known.emplace(batch.signatures.emplace_back(text), index);
+    return index;
+}
+
+EventDecoder::EventDecoder(const QByteArrayList &arguments, char lineEnd)
+    : m_state(std::make_unique<State>())
+{
+    for (const QByteArray &key : arguments)
+        m_state->wanted.push_back(key.toStdString());
+    m_state->lineEnd = lineEnd;
+}
+
+EventDecoder::~EventDecoder() = default;
+
+bool EventDecoder::decodeArray(QByteArrayView text)
+{
+    ondemand::document document;
+    ondemand::array array;
+    if (m_state->parser.iterate(text.data(), text.size(), text.size() + JsonParser::padding)
+                .get(document)
+            != simdjson::SUCCESS
+        || document.get_array().get(array) != simdjson::SUCCESS)
+        return false;
+    const char *counted = text.begin();
+    qint64 line = 0;
+    for (auto element : array) {
+        ondemand::value value;
+        if (std::move(element).get(value) != simdjson::SUCCESS)
+            return false;
+        const char *start = value.raw_json_token().data();
+        line += countByte({std::exchange(counted, start), start}, m_state->lineEnd);
+        if (!m_state->readObject(value, line))
+            return false;
+    }
+    // The array must not have closed before the end of the text.
+    return document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+}
+
+bool EventDecoder::decodeObject(QByteArrayView text, qint64 line)
+{
+    ondemand::document document;
+    ondemand::value value;
+    return m_state->parser.iterate(text.data(), text.size(), text.size() + JsonParser::padding)
+                   .get(document)
+               == simdjson::SUCCESS
+           && document.get_value().get(value) == simdjson::SUCCESS
+           && m_state->readObject(value, line);
+}
+
+Batch EventDecoder::takeBatch()
+{
+    m_state->known.clear();
+    return std::exchange(m_state->batch, {});
+}
+
+} // namespace Layerscope::Trace

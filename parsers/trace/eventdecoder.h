@@ -1,0 +1,41 @@
+#pragma once
+
+#include "trace.h"
+
+#include <string>
+
+namespace Layerscope::Trace {
+
+// The events of one block of text. Their signatures and lines count within the batch.
+struct Batch
+{
+    // The JSON of each distinct signature: an array of phase, category, name, process, thread and
+    // arguments. Most events thus cost one lookup, and no text is decoded for them.
+    std::deque<std::string> signatures;
+    std::vector<Event> events;
+    std::vector<quint32> untimedLines; // Of events with a missing or impossible time.
+};
+
+// Turns JSON into events. It is the hot loop of reading a trace.
+class EventDecoder
+{
+public:
+    EventDecoder(const QByteArrayList &arguments, char lineEnd);
+    ~EventDecoder();
+
+    // Both need JsonParser::padding readable bytes after the text. If it is not valid, they return
+    // false, and decodeArray() leaves the batch in no useful state.
+    bool decodeArray(QByteArrayView text);
+    bool decodeObject(QByteArrayView text, qint64 line);
+
+    Batch takeBatch();
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+// From microseconds as JSON writes them, perhaps in quotes, without passing through a double.
+std::optional<qint64> parseNanoseconds(std::string_view token);
+
+} // namespace Layerscope::Trace

@@ -1,0 +1,65 @@
+#include "trace.h"
+
+#include "quantity.h"
+#include "tr.h"
+
+#include <cmath>
+
+namespace Layerscope::Trace {
+
+std::vector<std::vector<const Event *>>
+eventsByLane(const Recording &recording, const std::function<bool(const Event &)> &includes)
+{
+    std::vector<std::vector<const Event *>> lanes(recording.lanes);
+    for (const Event &event : recording.events) {
+        if (includes(event))
+            lanes[recording.signatureOf(event).lane].push_back(&event);
+    }
+    for (auto &events : lanes) {
+        std::ranges::stable_sort(events, [](const Event *a, const Event *b) {
+            return std::tie(a->startNs, b->durationNs, a->externalId)
+                   < std::tie(b->startNs, a->durationNs, b->externalId);
+        });
+    }
+    return lanes;
+}
+
+void StepTimes::add(int step, qint64 nanoseconds, int calls)
+{
+    if (std::exchange(m_step, step) != step)
+        m_squaresOfEarlierSteps += std::pow(double(std::exchange(m_stepNs, 0)), 2);
+    m_stepNs += nanoseconds;
+    m_totalNs += nanoseconds;
+    m_calls += calls;
+}
+
+void StepTimes::fill(Layer &layer, int steps) const
+{
+    const double meanNs = double(m_totalNs) / steps;
+    layer.timeS = meanNs / 1e9;
+    layer.calls = double(m_calls) / steps;
+    if (steps < 2)
+        return;
+    const double squares = m_squaresOfEarlierSteps + std::pow(double(m_stepNs), 2);
+    layer.spreadS = std::sqrt(std::max(squares - steps * meanNs * meanNs, 0.0) / (steps - 1)) / 1e9;
+    layer.samples = steps;
+}
+
+QList<Detail> kernelDetails(const Recording &recording,
+                            const QList<std::pair<quint32, qint64>> &kernels, int steps)
+{
+    QMap<QString, qint64> byName; // One kernel has a signature for each stream.
+    for (const auto &[signature, nanoseconds] : kernels)
+        byName[recording.signatures[signature].name] += nanoseconds;
+    QStringList names = byName.keys();
+    std::ranges::stable_sort(names, std::greater(),
+                             [&](const QString &name) { return byName[name]; });
+
+    static const QString section = Tr::tr("Kernels");
+    QList<Detail> details;
+    for (const QString &name : std::as_const(names))
+        details += Detail{section, formatTime(byName[name] / 1e9 / steps), name};
+    return details;
+}
+
+} // namespace Layerscope::Trace

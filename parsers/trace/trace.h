@@ -1,0 +1,78 @@
+#pragma once
+
+#include "input.h"
+
+#include <deque>
+
+// The Chrome trace format, which PyTorch, ONNX Runtime and many other tools write.
+namespace Layerscope::Trace {
+
+// What many events have in common. It is stored once, so that an event takes 32 bytes.
+struct Signature
+{
+    char phase = 'X';
+    QString category;
+    QString name;
+    QString process; // As text, since one file can have both 7 and "7".
+    int lane = 0; // A number for each thread of each process.
+    QByteArray arguments; // A JSON object with those that were asked for.
+};
+
+// A range of time. Whole nanoseconds, since as doubles neighbours would overlap.
+struct Event
+{
+    qint64 startNs = 0;
+    qint64 durationNs = 0;
+    quint32 signature = 0;
+    quint32 correlation = 0; // 0 for none, as is the next.
+    quint32 externalId = 0;
+    quint32 line = 0;
+
+    qint64 endNs() const { return startNs + durationNs; }
+};
+
+struct Recording
+{
+    std::vector<Signature> signatures;
+    std::deque<Event> events; // In the file's order.
+    int lanes = 0;
+    QByteArrayList metadata; // JSON objects with the keys before and after the events.
+
+    const Signature &signatureOf(const Event &event) const { return signatures[event.signature]; }
+};
+
+struct Request
+{
+    QByteArrayList arguments; // The keys of "args" to keep. Ids among them would bloat the table.
+    std::function<bool(const Signature &)> keeps; // Null to keep all events.
+};
+
+// Streams the events, on several threads. Pairs of B and E become ranges like X events, and other
+// phases are skipped. Invalid JSON is repaired or skipped event by event.
+Recording readRecording(Input &input, const Request &request);
+
+// The events of each lane, ordered so that a range comes before those inside it.
+std::vector<std::vector<const Event *>>
+eventsByLane(const Recording &recording, const std::function<bool(const Event &)> &includes);
+
+// Sums a row's time step by step, for its mean and spread. Steps come in order, and one in which
+// the row does not occur counts as zero.
+class StepTimes
+{
+public:
+    void add(int step, qint64 nanoseconds, int calls = 1);
+    void fill(Layer &layer, int steps) const;
+
+private:
+    int m_step = -1;
+    qint64 m_stepNs = 0;
+    qint64 m_totalNs = 0;
+    qint64 m_calls = 0;
+    double m_squaresOfEarlierSteps = 0;
+};
+
+// A layer's kernels for the inspector, costliest first, from nanoseconds by signature.
+QList<Detail> kernelDetails(const Recording &recording,
+                            const QList<std::pair<quint32, qint64>> &kernels, int steps);
+
+} // namespace Layerscope::Trace

@@ -1,0 +1,105 @@
+#include "diffmodel.h"
+#include "tablewriter.h"
+#include "testing.h"
+
+#include <QAbstractItemModelTester>
+
+using namespace Layerscope;
+using namespace Layerscope::Testing;
+
+namespace {
+
+Diff diffOf(const QByteArray &header, const QByteArray &oldRows, const QByteArray &newRows)
+{
+    const RunViews runs = runsOf(
+        {loadText(header + '\n' + oldRows).profile, loadText(header + '\n' + newRows).profile});
+    return diffRuns(runs[0], runs[1]);
+}
+
+const QString single = fixturePath("tensorrt/single.profile.json");
+const QString half = fixturePath("tensorrt/half.profile.json");
+
+} // namespace
+
+class TestDiff : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void matchesByNameThenByWorkload()
+    {
+        const Diff diff = diffOf("name,ms,workload,workload_batch",
+                                 "a,1,,\na,2,,\nold,4,dense in=8 out=5,1\ngone,8,,\n",
+                                 "new,7,dense in=8 out=5,1\na,1,,\na,4,,\nextra,1,,\n");
+        QCOMPARE(diff.matched, 3);
+        QStringList names;
+        for (const Diff::Change &change : diff.changes)
+            names += change.name;
+        QCOMPARE(names, QStringList({"new", "a", "extra", "a", "gone"}));
+        QCOMPARE(diff.changes[1].oldLayer, 1);
+        VERIFY_NEAR(diff.growth(), -2.0 / 15);
+
+        DiffModel model;
+        const QAbstractItemModelTester tester(&model);
+        for (const qsizetype rows : {5, 2}) {
+            model.setDiff(diff, rows);
+            QCOMPARE(model.rowCount(), rows);
+            double sum = 0;
+            for (const int row : model.orderedRows())
+                sum += model.cell(row, "change_s").value.toDouble();
+            VERIFY_NEAR(sum, -0.002);
+        }
+    }
+
+    void noiseIsMarkedOnlyWhereItWasMeasured()
+    {
+        const Diff diff =
+            diffOf("name,time_s,spread_s", "a,10,3\nb,10,3\nc,10,\n", "a,21,4\nb,19,4\nc,11,1\n");
+        QCOMPARE(diff.changes[0].isWithinNoise, false);
+        QCOMPARE(diff.changes[1].isWithinNoise, true);
+        QVERIFY(!diff.changes[2].isWithinNoise);
+    }
+
+    void gate()
+    {
+        const auto verdict = [](const QByteArray &newRows) {
+            return judge(diffOf("name,ms,pass,batch", "a,100,inference,1\n", newRows), 0.05);
+        };
+        QCOMPARE(verdict("a,105,inference,1\n"), Verdict::Passes);
+        QCOMPARE(verdict("a,105.1,inference,1\n"), Verdict::Regressed);
+        QCOMPARE(verdict("a,50,training,1\n"), Verdict::CannotJudge);
+        QCOMPARE(verdict("a,50,inference,2\n"), Verdict::CannotJudge);
+        QCOMPARE(verdict("other,50,inference,1\n"), Verdict::CannotJudge);
+        QCOMPARE(verdict("a,50,inference,1\nb,-1,inference,1\n"), Verdict::CannotJudge);
+    }
+
+    void commandExitsByTheVerdict()
+    {
+        QCOMPARE(runProgram({"diff", single, half, "--fail-over", "5%"}).status, 0);
+        QCOMPARE(runProgram({"diff", half, half, "--fail-over", "0%"}).status, 0);
+        QCOMPARE(runProgram({"diff", half, single}).status, 0);
+        const ProgramResult slower =
+            runProgram({"diff", half, single, "--fail-over", "5%", "--json"});
+        QCOMPARE(slower.status, 3);
+        VERIFY_NEAR(slower.json().value("new_time_s").toDouble(), 0.0035);
+        QCOMPARE(runProgram({"diff", single, writeScratch("cut.json", readFile(half).chopped(20)),
+                             "--fail-over", "5%"})
+                     .status,
+                 1);
+        QCOMPARE(runProgram({"diff", single, "/missing", "--fail-over", "5%"}).status, 1);
+        QCOMPARE(runProgram({"diff", single, half, "--fail-over", "0.05"}).status, 2);
+        QCOMPARE(runProgram({"diff", single, fixturePath("csv/own-sheet.csv")}).status, 2);
+    }
+
+    void markdownKeepsNamesAsText()
+    {
+        DiffModel model;
+        model.setDiff(diffOf("name,ms", "a|`<b>@all,1\n", "a|`<b>@all,2\n"));
+        const QString text = toMarkdown(model, shownColumns(model));
+        VERIFY_CONTAINS(text, "| `a\\|'<b>@all` | 1.000 ms | 2.000 ms | +1.000 ms | +100.0% |");
+        VERIFY_CONTAINS(text, "a\\|\\`\\<b\\>@&#8203;all lost most");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestDiff)
+#include "tst_diff.moc"

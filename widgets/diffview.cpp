@@ -1,0 +1,42 @@
+#include "diffview.h"
+
+#include "diffchart.h"
+#include "runchooser.h"
+
+namespace Layerscope {
+
+DiffView::DiffView(Workspace *workspace, Selection *selection, QWidget *parent)
+    : AnalysisView(workspace, selection, parent)
+    , m_model(new DiffModel(this))
+    , m_old(addChoice(tr("&Old"), "old"))
+    , m_new(addChoice(tr("&New"), "new"))
+{
+    setObjectName("diff");
+    addTable(m_model, tr("Changes"));
+    connect(workspace, &Workspace::changed, this, &DiffView::invalidate);
+    for (const QComboBox *box : {m_old, m_new}) {
+        connect(box, &QComboBox::currentIndexChanged, this, [this] {
+            m_chosen = {chosenRun(m_old), chosenRun(m_new)};
+            invalidate();
+        });
+    }
+}
+
+void DiffView::refresh()
+{
+    RunViews runs = workspace()->tickedRuns();
+    runs.removeIf([](const RunView &run) { return run.isCatalog() || !run.hasTimes(); });
+    const bool hasChoice = findRun(runs, m_chosen.first) && findRun(runs, m_chosen.second);
+    const auto [oldRun, newRun] = hasChoice ? m_chosen : likelyPair(runs, workspace()->baseline());
+    listRuns(m_old, runs, oldRun);
+    listRuns(m_new, runs, newRun);
+    m_model->setDiff(runs.size() < 2 ? Diff()
+                                     : diffRuns(*findRun(runs, oldRun), *findRun(runs, newRun)));
+}
+
+ChartSpec DiffView::makeChart() const
+{
+    return diffChart(*m_model);
+}
+
+} // namespace Layerscope
