@@ -4,16 +4,21 @@
 #include "datatable.h"
 #include "diffview.h"
 #include "estimateview.h"
+#include "findingspanel.h"
 #include "inspector.h"
 #include "layersview.h"
+#include "peakfile.h"
 #include "problemsmodel.h"
+#include "report.h"
 #include "resources.h"
+#include "rooflineview.h"
 #include "runspanel.h"
 #include "saveas.h"
 #include "savefile.h"
 #include "scalingview.h"
 #include "settingsdialog.h"
 #include "statusbar.h"
+#include "tuningview.h"
 #include "viewstack.h"
 
 #include <QApplication>
@@ -62,9 +67,12 @@ MainWindow::MainWindow()
     m_views->addTab(comparisons, tr("Compare"));
     connect(m_views, &QTabWidget::currentChanged, this, &MainWindow::currentViewChanged);
     connect(comparisons, &ViewStack::currentChanged, this, &MainWindow::currentViewChanged);
+    m_views->addTab(new RooflineView(&m_workspace, &m_selection), tr("Roofline"));
+    m_views->addTab(new TuningView(&m_workspace, &m_selection), tr("Tuning"));
     setCentralWidget(m_views);
 
     addDock("runs", tr("Runs"), m_runs, Qt::LeftDockWidgetArea);
+    addFindingsDock();
     addDock("inspector", tr("Inspector"), new Inspector(&m_workspace, &m_selection),
             Qt::RightDockWidgetArea);
     m_problemsDock = addDock("problems", tr("Import Problems"), new DataTable(m_problems),
@@ -77,7 +85,7 @@ MainWindow::MainWindow()
     connect(&m_workspace, &Workspace::conditionSet, this, &MainWindow::applyBatch);
     connect(m_status, &StatusBar::problemsClicked, m_problemsDock->toggleViewAction(),
             &QAction::trigger);
-    showProblems();
+    m_workspace.loadPeaks(builtInPeaksPath(), PeakFile::usersPath());
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
 }
 
@@ -97,6 +105,31 @@ QDockWidget *MainWindow::addDock(const QString &name, const QString &title, QWid
     dock->setWidget(content);
     addDockWidget(area, dock);
     return m_docks.emplace_back(dock);
+}
+
+void MainWindow::addFindingsDock()
+{
+    auto *panel = new FindingsPanel(&m_selection);
+    addDock("findings", tr("Findings"), panel, Qt::LeftDockWidgetArea);
+    // Once, after the view has caught up with whatever changed.
+    auto *timer = new QTimer(panel);
+    timer->setSingleShot(true);
+    connect(timer, &QTimer::timeout, panel,
+            [this, panel] { panel->setFindings(currentView()->findings()); });
+    const auto start = qOverload<>(&QTimer::start);
+    connect(this, &MainWindow::currentViewChanged, timer, start);
+    connect(&m_selection, &Selection::runChanged, timer, start);
+    for (const CompareView *view : m_views->findChildren<CompareView *>())
+        connect(view, &AnalysisView::refreshed, timer, start);
+}
+
+void MainWindow::saveReport()
+{
+    const auto content = [this](const QString &) {
+        return makeReport(m_workspace.tickedRuns(), m_workspace.baseline(),
+                          findChild<ScalingView *>()->budgetS());
+    };
+    saveAs(this, "report", {{tr("Web page"), "html"}}, content, m_workspace.inputPaths());
 }
 
 void MainWindow::createMenus()
@@ -123,6 +156,10 @@ void MainWindow::createMenus()
     };
     connect(this, &MainWindow::currentViewChanged, exports, offerExports);
     offerExports();
+    QAction *report = file->addAction(tr("Save &Report…"), QKeySequence(tr("Ctrl+R")), this,
+                                      &MainWindow::saveReport);
+    connect(&m_workspace, &Workspace::changed, report,
+            [this, report] { report->setEnabled(!m_workspace.tickedRuns().isEmpty()); });
     file->addSeparator();
     file->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
 

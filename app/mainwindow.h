@@ -42,6 +42,8 @@ protected:
 private:
     QDockWidget *addDock(const QString &name, const QString &title, QWidget *content,
                          Qt::DockWidgetArea area);
+    void addFindingsDock();
+    void saveReport();
     void createMenus();
     void chooseFiles();
     void openData(const QMimeData *data);

@@ -3,6 +3,7 @@
 #include "parseerror.h"
 #include "tr.h"
 
+#include <QBuffer>
 #include <QFileInfo>
 #include <QStringDecoder>
 
@@ -63,23 +64,34 @@ std::optional<QStringConverter::Encoding> unmarkedUtf16(QByteArrayView start)
 FileSource::FileSource(const QString &path)
 {
     const QIODevice::OpenMode mode = QIODevice::ReadOnly | QIODevice::Unbuffered;
+    auto file = std::make_unique<QFile>();
     if (path != u"-") {
         if (QFileInfo(path).isDir())
             throw ParseError(Tr::tr("this is a folder, not a file"));
-        m_file.setFileName(path);
+        file->setFileName(path);
     }
-    if (!(path == u"-" ? m_file.open(stdin, mode) : m_file.open(mode)))
-        throw ParseError(Tr::tr("cannot open: %1").arg(m_file.errorString()));
-    m_size = m_file.isSequential() ? 0 : m_file.size() - m_file.pos();
+    if (!(path == u"-" ? file->open(stdin, mode) : file->open(mode)))
+        throw ParseError(Tr::tr("cannot open: %1").arg(file->errorString()));
+    m_size = file->isSequential() ? 0 : file->size() - file->pos();
+    m_file = std::move(file);
+}
+
+FileSource::FileSource(const QByteArray &content)
+    : m_size(content.size())
+{
+    auto buffer = std::make_unique<QBuffer>();
+    buffer->setData(content);
+    buffer->open(QIODevice::ReadOnly);
+    m_file = std::move(buffer);
 }
 
 qsizetype FileSource::read(char *data, qsizetype capacity)
 {
-    const qint64 size = m_file.read(data, capacity);
+    const qint64 size = m_file->read(data, capacity);
     if (size < 0)
-        throw ParseError(Tr::tr("cannot read: %1").arg(m_file.errorString()));
+        throw ParseError(Tr::tr("cannot read: %1").arg(m_file->errorString()));
     m_bytesRead += size;
-    if (size == 0 && m_bytesRead < m_size && m_file.size() < m_size)
+    if (size == 0 && m_bytesRead < m_size && m_file->size() < m_size)
         throw ParseError(Tr::tr("the file shrank while it was being read"));
     return size;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QFile>
+#include <QIODevice>
 
 #include <memory>
 
@@ -21,12 +21,13 @@ class FileSource : public ByteSource
 {
 public:
     explicit FileSource(const QString &path);
+    explicit FileSource(const QByteArray &content);
     qsizetype read(char *data, qsizetype capacity) override;
     // From 0 to 1; always 0 for a pipe.
     double fractionRead() const;
 
 private:
-    QFile m_file;
+    std::unique_ptr<QIODevice> m_file;
     qint64 m_size = 0;
     qint64 m_bytesRead = 0;
 };

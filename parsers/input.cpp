@@ -12,12 +12,14 @@ constexpr qsizetype mostCauses = 100;
 
 } // namespace
 
-Input::Input(const QString &path, Progress progress, qsizetype chunkBytes)
+Input::Input(const QString &path, Progress progress, qsizetype chunkBytes,
+             const std::optional<QByteArray> &content)
     : m_path(path)
     , m_progress(std::move(progress))
     , m_chunkBytes(chunkBytes)
 {
-    auto file = std::make_unique<FileSource>(path);
+    auto file =
+        content ? std::make_unique<FileSource>(*content) : std::make_unique<FileSource>(path);
     m_file = file.get();
     m_source = std::make_unique<PeekSource>(decodeUnicode(decompress(std::move(file))));
     m_head = m_source->peek(headBytes);

@@ -23,9 +23,10 @@ public:
     using Progress = std::function<bool(double)>;
     static constexpr qsizetype defaultChunkBytes = qsizetype(1) << 20;
 
-    // Throws ParseError if the file cannot be opened.
+    // Reads `content` if there is any. Throws ParseError if the file cannot be opened.
     explicit Input(const QString &path, Progress progress = {},
-                   qsizetype chunkBytes = defaultChunkBytes);
+                   qsizetype chunkBytes = defaultChunkBytes,
+                   const std::optional<QByteArray> &content = {});
     ~Input();
 
     const QString &path() const { return m_path; }

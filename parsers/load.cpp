@@ -1,5 +1,9 @@
 #include "load.h"
 
+#include "linereader.h"
+
+#include <QFileInfo>
+
 namespace Layerscope {
 namespace {
 
@@ -21,6 +25,46 @@ const ParserPlugin &chooseParser(QByteArrayView head, const QString &format,
     throw ParseError(format.isEmpty()
                          ? Tr::tr("unknown format; “layerscope formats” lists the known ones")
                          : Tr::tr("there is no format “%1”").arg(format));
+}
+
+// The record that starts on a line, with any indented lines that continue it.
+QByteArray recordAt(const QString &path, qint64 number)
+{
+    QByteArray record;
+    try {
+        Input input(path);
+        LineReader lines(input);
+        while (const auto line = lines.next()) {
+            if (line->place.line > number
+                && (line->bytes.isEmpty()
+                    || !QByteArrayView(" \t}]").contains(line->bytes.front())))
+                break;
+            if (line->place.line >= number)
+                record += line->bytes.toByteArray() + '\n';
+        }
+    } catch (const ParseError &) {
+        return {};
+    }
+    return record;
+}
+
+// Parses the trial's record as if it were a whole log.
+std::optional<QList<Detail>> readTrial(const QStringList &paths, const QString &format,
+                                       const Trial &trial)
+{
+    for (const QString &path : paths) {
+        // Standard input and pipes cannot be read twice.
+        if (!QFileInfo(path).isFile())
+            continue;
+        const ProfilePtr alone =
+            load({}, {.format = format, .content = recordAt(path, trial.line)}).profile;
+        for (const Run &run : alone->runs) {
+            const Trial found = run.layers.front().trials.value(0);
+            if (found.timeS == trial.timeS && found.failure == trial.failure)
+                return run.layers.front().details;
+        }
+    }
+    return std::nullopt;
 }
 
 LoadResult conclude(Profile profile, const std::optional<ParseError> &error)
@@ -69,6 +113,8 @@ LoadResult load(const QString &path, const LoadOptions &options, const ParserReg
     profile.format = format;
     if (context)
         context->describe(profile);
+    profile.readTrial = [paths = QStringList(path) + profile.companionPaths,
+                         format](const Trial &trial) { return readTrial(paths, format, trial); };
     return conclude(std::move(profile), error);
 }
 

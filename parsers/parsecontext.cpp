@@ -8,7 +8,7 @@ namespace Layerscope {
 
 ParseContext::ParseContext(const QString &path, LoadOptions options)
     : m_options(std::move(options))
-    , m_input(path, m_options.progress, m_options.chunkBytes)
+    , m_input(path, m_options.progress, m_options.chunkBytes, m_options.content)
 {}
 
 QString ParseContext::fileName() const

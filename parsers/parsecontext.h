@@ -10,6 +10,7 @@ struct LoadOptions
     QMap<QString, QString> settings;
     QStringList openedWith; // Other files of the same request, which may be companions.
     Input::Progress progress;
+    std::optional<QByteArray> content; // Read in place of the file.
     qsizetype chunkBytes = Input::defaultChunkBytes;
 };
 

@@ -16,4 +16,10 @@ QStringList samplePaths()
             ":/samples/smallnet-batch16.json.gz"};
 }
 
+QString builtInPeaksPath()
+{
+    registerResources();
+    return ":/device-peaks.json";
+}
+
 } // namespace Layerscope

@@ -6,5 +6,6 @@ namespace Layerscope {
 
 // The profiles that are built into the program.
 QStringList samplePaths();
+QString builtInPeaksPath();
 
 } // namespace Layerscope

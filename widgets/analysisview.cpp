@@ -81,6 +81,12 @@ void AnalysisView::focusFilter()
     }
 }
 
+Findings AnalysisView::findings() const
+{
+    return m_selection->run() ? findingsOf(*m_selection->run(), findSeries(m_workspace->runs()))
+                              : Findings();
+}
+
 void AnalysisView::invalidate()
 {
     m_isStale = true;
@@ -100,8 +106,9 @@ void AnalysisView::catchUp()
     refresh();
     const TableModel &model = chartModel();
     m_caption->setCaption(model.caption());
-    m_splitter->setVisible(model.rowCount() > 0);
-    m_exportMenu->setEnabled(model.rowCount() > 0);
+    const bool hasRows = model.rowCount() > 0 || table()->model()->rowCount() > 0;
+    m_splitter->setVisible(hasRows);
+    m_exportMenu->setEnabled(hasRows);
     if (m_totals) {
         constexpr int mostLines = 10;
         m_totals->setVisible(m_totals->model()->rowCount() > 0);
@@ -109,6 +116,7 @@ void AnalysisView::catchUp()
             std::min(m_totals->heightOfAllRows(), mostLines * fontMetrics().height()));
     }
     updateChart();
+    emit refreshed();
 }
 
 void AnalysisView::updateChart()
@@ -214,6 +222,19 @@ void AnalysisView::setTableTab(DataTable *table, bool isShown, const QString &ti
     m_tables->tabBar()->setVisible(shown > 1);
 }
 
+void AnalysisView::showTable(DataTable *table)
+{
+    m_tables->setCurrentWidget(table);
+}
+
+void AnalysisView::setTableControls(DataTable *table, QWidget *controls)
+{
+    m_tables->setCornerWidget(controls);
+    controls->setEnabled(false);
+    connect(m_tables, &QTabWidget::currentChanged, controls,
+            [=, this] { controls->setEnabled(this->table() == table); });
+}
+
 DataTable *AnalysisView::addTotalsTable(TableModel *model)
 {
     m_totals = createTable(model);
@@ -255,7 +276,7 @@ void AnalysisView::showSelection()
         if (table != m_pickingTable)
             table->setPickedRows(rowsIn(*table->tableModel()));
     }
-    m_chart->setMarkedRows(rowsIn(chartModel()));
+    m_chart->setSelection(rowsIn(chartModel()), {run->id, m_selection->layers()});
 }
 
 void AnalysisView::exportChart()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "chartexport.h"
+#include "findings.h"
 #include "selection.h"
 
 #include <QTimer>
@@ -33,6 +34,11 @@ public:
     QMenu *exportMenu() const { return m_exportMenu; }
     void focusFilter();
     void prependControl(QWidget *control);
+    // Those of what the view shows: by default, of the current run.
+    virtual Findings findings() const;
+
+signals:
+    void refreshed();
 
 protected:
     AnalysisView(Workspace *workspace, Selection *selection, QWidget *parent);
@@ -55,6 +61,9 @@ protected:
     // Tables get tabs once several are shown.
     DataTable *addTable(TableModel *model, const QString &title);
     void setTableTab(DataTable *table, bool isShown, const QString &title = {});
+    void showTable(DataTable *table);
+    // Controls that stand beside the tabs, and work while this table is in front.
+    void setTableControls(DataTable *table, QWidget *controls);
     // A short table that stays in view above the chart.
     DataTable *addTotalsTable(TableModel *model);
 

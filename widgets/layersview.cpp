@@ -1,5 +1,6 @@
 #include "layersview.h"
 
+#include "breakdownchart.h"
 #include "layerschart.h"
 #include "runchooser.h"
 
@@ -10,13 +11,20 @@ namespace Layerscope {
 LayersView::LayersView(Workspace *workspace, Selection *selection, QWidget *parent)
     : AnalysisView(workspace, selection, parent)
     , m_model(new LayerModel(this))
+    , m_parameters(new ParametersModel(this))
     , m_run(addChoice(tr("&Run"), "run"))
     , m_groupBy(addChoice(tr("&Group by"), "groupBy",
                           {tr("Nothing"), tr("Type"), tr("Workload"), tr("Module")}))
+    , m_style(addChoice(
+          {}, "style",
+          {tr("Bars"), tr("Icicle of time"), tr("Icicle of FLOPs"), tr("Icicle of parameters")}))
     , m_filterText(addFilter())
 {
     setObjectName("layers");
+    m_style->setAccessibleName(tr("Chart"));
     addTable(m_model, tr("Layers"));
+    m_parametersTable = addTable(m_parameters, tr("Parameter tensors"));
+    connect(m_style, &QComboBox::currentIndexChanged, this, &LayersView::updateChart);
     connect(selection, &Selection::runChanged, this, &LayersView::invalidate);
     connect(m_groupBy, &QComboBox::currentIndexChanged, this, &LayersView::invalidate);
     connect(m_run, &QComboBox::currentIndexChanged, this,
@@ -31,11 +39,16 @@ void LayersView::refresh()
                        .groupBy = GroupBy(m_groupBy->currentIndex()),
                        .filter = TextFilter(m_filterText->text()),
                        .putsLargestFirst = true});
+    m_parameters->setRun(run ? *run : RunView());
+    setTableTab(m_parametersTable, m_parameters->rowCount() > 0);
+    if (run && run->layers().empty())
+        showTable(m_parametersTable);
 }
 
 ChartSpec LayersView::makeChart() const
 {
-    return layersChart(*m_model);
+    const int style = m_style->currentIndex();
+    return style == 0 ? layersChart(*m_model) : breakdownChart(*m_model, Measure(style - 1));
 }
 
 } // namespace Layerscope

@@ -2,6 +2,7 @@
 
 #include "analysisview.h"
 #include "layermodel.h"
+#include "parametersmodel.h"
 
 namespace Layerscope {
 
@@ -20,9 +21,12 @@ protected:
 
 private:
     LayerModel *m_model;
+    ParametersModel *m_parameters;
     QComboBox *m_run;
     QComboBox *m_groupBy;
+    QComboBox *m_style;
     QLineEdit *m_filterText;
+    DataTable *m_parametersTable = nullptr;
 };
 
 } // namespace Layerscope

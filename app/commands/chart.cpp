@@ -1,11 +1,14 @@
+#include "breakdownchart.h"
 #include "chartexport.h"
 #include "command.h"
 #include "comparecharts.h"
 #include "diffchart.h"
 #include "estimatechart.h"
 #include "layerschart.h"
+#include "rooflinechart.h"
 #include "savefile.h"
 #include "scalingchart.h"
+#include "tuningchart.h"
 
 namespace Layerscope {
 namespace {
@@ -18,7 +21,8 @@ ChartSpec drawLayers(Invocation &invocation, const QStringList &paths)
                          .arg(runs.first().label));
     LayerModel model;
     fillLayers(model, invocation, runs.first(1));
-    return layersChart(model);
+    const auto measure = invocation.choice("icicle", {"time", "flops", "parameters"});
+    return measure ? breakdownChart(model, Measure(*measure)) : layersChart(model);
 }
 
 ChartSpec drawScaling(Invocation &invocation, const QStringList &paths)
@@ -58,17 +62,31 @@ ChartSpec drawDiff(Invocation &invocation, const QStringList &paths)
     return diffChart(model);
 }
 
+ChartSpec drawRoofline(Invocation &invocation, const QStringList &paths)
+{
+    RooflineModel model;
+    model.setRuns(invocation.readAndPick(paths));
+    return rooflineChart(model);
+}
+
+ChartSpec drawTuning(Invocation &invocation, const QStringList &paths)
+{
+    const auto axis = TuningAxis(invocation.choice("against", {"trials", "time"}).value_or(0));
+    TuningModel model;
+    model.setRuns(invocation.readAndPick(paths), TextFilter(invocation.value("filter")));
+    return tuningChart(model, -1, axis);
+}
+
 struct ChartKind
 {
     QString name;
     ChartSpec (*draw)(Invocation &, const QStringList &paths);
 };
 
-const QList<ChartKind> chartKinds = {{"layers", drawLayers},
-                                     {"scaling", drawScaling},
-                                     {"compare", drawCompare},
-                                     {"estimate", drawEstimate},
-                                     {"diff", drawDiff}};
+const QList<ChartKind> chartKinds = {{"layers", drawLayers},   {"scaling", drawScaling},
+                                     {"compare", drawCompare}, {"estimate", drawEstimate},
+                                     {"diff", drawDiff},       {"roofline", drawRoofline},
+                                     {"tuning", drawTuning}};
 
 QString kindNames()
 {
@@ -139,6 +157,8 @@ Command chartCommand()
         {"size", Tr::tr("In pixels; 900x560 unless given."), "WxH"},
         {"scale", Tr::tr("A PNG’s resolution; 2 unless given."), "N"},
         {"title", Tr::tr("Replace the title."), "TEXT"},
+        {"icicle", Tr::tr("For layers: an icicle of time, flops or parameters."), "WHAT"},
+        {"against", Tr::tr("For tuning: trials or time. --filter picks the workload."), "WHAT"},
         {"metric", Tr::tr("For scaling: latency, throughput or per-sample."), "WHAT"},
         {"stacked", Tr::tr("For scaling: stack the layer types.")},
         {"scatter", Tr::tr("For compare: plot this run against the baseline."), "RUN"},

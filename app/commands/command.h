@@ -29,7 +29,13 @@ Command scalingCommand();
 Command compareCommand();
 Command estimateCommand();
 Command diffCommand();
+Command rooflineCommand();
+Command tuningCommand();
 Command chartCommand();
+Command reportCommand();
+
+QCommandLineOption filterOption();
+std::optional<double> budgetOf(const Invocation &invocation);
 
 // A table and its chart take the same options, and fill their model in the same way.
 Options layersOptions();

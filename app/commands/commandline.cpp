@@ -8,9 +8,10 @@ namespace {
 
 const QList<Command> &commands()
 {
-    static const QList<Command> all = {formatsCommand(), summaryCommand(), layersCommand(),
-                                       scalingCommand(), compareCommand(), estimateCommand(),
-                                       diffCommand(),    chartCommand()};
+    static const QList<Command> all = {formatsCommand(), summaryCommand(),  layersCommand(),
+                                       scalingCommand(), compareCommand(),  estimateCommand(),
+                                       diffCommand(),    rooflineCommand(), tuningCommand(),
+                                       chartCommand(),   reportCommand()};
     return all;
 }
 

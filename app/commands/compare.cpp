@@ -17,6 +17,7 @@ ExitStatus run(Invocation &invocation)
         output.print(standings);
     else
         output.print(model, {&standings});
+    output.printFindings(findingsOf(model.comparison()));
     return invocation.inputStatus();
 }
 
@@ -27,7 +28,7 @@ Options compareOptions()
     return {{"baseline", Tr::tr("The run that ratios refer to; else the fastest."), "RUN"},
             {"all",
              Tr::tr("Take every run, not only the largest comparable group. --run implies this.")},
-            {"filter", Tr::tr("Only rows that contain all of these words."), "TEXT"}};
+            filterOption()};
 }
 
 void fillCompare(CompareModel &model, const Invocation &invocation, const RunViews &runs)

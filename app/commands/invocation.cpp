@@ -2,6 +2,7 @@
 
 #include "load.h"
 #include "notices.h"
+#include "peakfile.h"
 #include "resources.h"
 
 #include <QElapsedTimer>
@@ -16,12 +17,16 @@ struct Assignment
         : key(text.section(u'=', 0, 0))
         , value(text.section(u'=', 1))
         , condition(conditionFromKey(key.section(u':', -1)))
+        , peak(peakFromKey(key.section(u':', -1)))
     {
         if (key.isEmpty() || !text.contains(u'='))
             failUsage(Tr::tr("--set takes KEY=VALUE, not “%1”").arg(text));
+        if (condition || peak)
+            scope = key.section(u':', 0, -2);
+        if (peak && !(value.toDouble() > 0 && value.toDouble() < 1e9))
+            failUsage(Tr::tr("--set %1 takes a positive number, not “%2”").arg(key, value));
         if (!condition)
             return;
-        scope = key.section(u':', 0, -2);
         const auto normalized = normalizedCondition(*condition, value);
         if (!normalized) {
             const QStringList choices = conditionChoices(*condition);
@@ -37,6 +42,7 @@ struct Assignment
     QString key;
     QString value;
     std::optional<Condition> condition;
+    std::optional<Peak> peak;
     QString scope;
 };
 
@@ -81,9 +87,10 @@ Options inputOptions()
         {"run", Tr::tr("Only runs whose label contains TEXT. Repeatable."), "TEXT"},
         {"batch", Tr::tr("Only runs, or rows of a catalog, with this batch size."), "N"},
         {"set",
-         Tr::tr("Correct a condition (model, device, batch, pass, clock, precision, runtime) or "
-                "give a parser a setting. "
-                "RUN:KEY=VALUE limits a condition to matching runs. Repeatable."),
+         Tr::tr(
+             "Correct a condition (model, device, batch, pass, clock, precision, runtime), give a "
+             "peak (fp32_tflops, tf32_tflops, fp16_tflops, int8_tops, bandwidth_gb_s) or a "
+             "parser’s setting. RUN:KEY=VALUE limits the first two to matching runs. Repeatable."),
          "KEY=VALUE"},
         {"format", Tr::tr("Read the files as this format."), "ID"},
         {"samples", Tr::tr("Also read the bundled samples.")},
@@ -133,7 +140,9 @@ void Invocation::read(const QStringList &paths)
         failUsage(Tr::tr("no file was given"));
     LoadOptions options = loadOptions();
     options.openedWith = all;
-    for (const Diagnostic &problem : ParserRegistry::installed().problems())
+    m_workspace.loadPeaks(builtInPeaksPath(), PeakFile::usersPath());
+    for (const Diagnostic &problem :
+         ParserRegistry::installed().problems() + m_workspace.problems())
         printMessage(problem.text());
     for (const QString &path : all) {
         m_profiles += loadWithProgress(path, options).profile;
@@ -145,7 +154,7 @@ void Invocation::read(const QStringList &paths)
     if (m_runsAsRead.isEmpty())
         return;
     checkSettingsWereUsed();
-    applyConditions();
+    applyAssignments();
 }
 
 void Invocation::checkSettingsWereUsed() const
@@ -153,6 +162,8 @@ void Invocation::checkSettingsWereUsed() const
     QStringList known;
     for (const Condition condition : allConditions)
         known += conditionKey(condition);
+    for (const Peak peak : allPeaks)
+        known += peakKey(peak);
     for (const ProfilePtr &profile : m_profiles) {
         for (const Setting &setting : profile->settings)
             known += setting.key;
@@ -160,23 +171,38 @@ void Invocation::checkSettingsWereUsed() const
     known.removeDuplicates();
     for (const QString &text : values("set")) {
         if (const Assignment assignment(text);
-            !assignment.condition && !known.contains(assignment.key))
+            !assignment.condition && !assignment.peak && !known.contains(assignment.key))
             failUsage(Tr::tr("--set knows no “%1” for these files, only %2")
                           .arg(assignment.key, known.join(", ")));
     }
 }
 
-void Invocation::applyConditions()
+QList<RunId> Invocation::runsInScope(const QString &scope) const
+{
+    QList<RunId> ids;
+    for (const RunView &run :
+         requireMatches(matchingLabel(m_runsAsRead, scope), scope, m_runsAsRead))
+        ids += run.id;
+    return ids;
+}
+
+void Invocation::applyAssignments()
 {
     for (const QString &text : values("set")) {
+        if (const Assignment assignment(text); assignment.condition)
+            m_workspace.setCondition(runsInScope(assignment.scope), *assignment.condition,
+                                     assignment.value);
+    }
+    // Afterwards, since peaks belong to the device's final name.
+    for (const QString &text : values("set")) {
         const Assignment assignment(text);
-        if (!assignment.condition)
-            continue;
-        QList<RunId> ids;
-        for (const RunView &run : requireMatches(matchingLabel(m_runsAsRead, assignment.scope),
-                                                 assignment.scope, m_runsAsRead))
-            ids += run.id;
-        m_workspace.setCondition(ids, *assignment.condition, assignment.value);
+        for (const RunId id : assignment.peak ? runsInScope(assignment.scope) : QList<RunId>()) {
+            const RunView run = *findRun(m_workspace.runs(), id);
+            DevicePeaks peaks{.name = run.deviceLabel(),
+                              .rates = run.peaks ? run.peaks->rates : DevicePeaks().rates};
+            peaks[*assignment.peak] = assignment.value.toDouble() * peakScale(*assignment.peak);
+            m_workspace.setOwnPeaks(peaks);
+        }
     }
 }
 

@@ -49,7 +49,8 @@ public:
     ExitStatus inputStatus() const;
 
 private:
-    void applyConditions();
+    QList<RunId> runsInScope(const QString &scope) const;
+    void applyAssignments();
     void checkSettingsWereUsed() const;
 
     QCommandLineParser m_parser;

@@ -1,6 +1,7 @@
 #include "command.h"
 #include "layermodel.h"
 #include "output.h"
+#include "parametersmodel.h"
 
 namespace Layerscope {
 namespace {
@@ -9,6 +10,16 @@ ExitStatus run(Invocation &invocation)
 {
     Output output(invocation);
     const RunViews runs = invocation.readAndPick(invocation.arguments());
+    if (invocation.isSet("parameters")) {
+        if (output.isJson() && runs.size() > 1)
+            failUsage(Tr::tr("--parameters with --json takes one run; pick it with --run"));
+        for (const RunView &one : runs) {
+            ParametersModel model;
+            model.setRun(one);
+            output.print(model);
+        }
+        return invocation.inputStatus();
+    }
     const auto printRuns = [&](const RunViews &some) {
         LayerModel model;
         fillLayers(model, invocation, some);
@@ -33,10 +44,15 @@ ExitStatus run(Invocation &invocation)
 
 } // namespace
 
+QCommandLineOption filterOption()
+{
+    return {"filter", Tr::tr("Only rows that contain all of these words."), "TEXT"};
+}
+
 Options layersOptions()
 {
     return {{"group-by", Tr::tr("Add up the layers by type, workload or module."), "WHAT"},
-            {"filter", Tr::tr("Only rows that contain all of these words."), "TEXT"}};
+            filterOption()};
 }
 
 void fillLayers(LayerModel &model, const Invocation &invocation, const RunViews &runs)
@@ -53,7 +69,10 @@ Command layersCommand()
     const QCommandLineOption sort(
         "sort", Tr::tr("Sort by this column, named as in the CSV; largest first."), "KEY");
     return {"layers", "FILE... [OPTIONS]", Tr::tr("Show where the time goes, layer by layer."),
-            layersOptions() + Options{sort} + inputOptions() + outputOptions(), run};
+            layersOptions()
+                + Options{sort, {"parameters", Tr::tr("List the parameter tensors instead.")}}
+                + inputOptions() + outputOptions(),
+            run};
 }
 
 } // namespace Layerscope

@@ -52,6 +52,16 @@ QList<int> Output::columnsOf(const TableModel &model) const
     return columns;
 }
 
+void Output::printFindings(const Findings &findings) const
+{
+    if (!isText() || findings.isEmpty())
+        return;
+    QString text = '\n' + Tr::tr("Findings:") + '\n';
+    for (const Finding &finding : findings)
+        text += "- " + printable(finding.text) + '\n';
+    Layerscope::print(text.toUtf8());
+}
+
 void Output::print(const TableModel &model, const QList<const TableModel *> &before,
                    const QList<const TableModel *> &after)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "findings.h"
 #include "invocation.h"
 #include "tablemodel.h"
 
@@ -22,6 +23,8 @@ public:
     // `model` is the command's answer. As text, `before` and `after` stand around its table.
     void print(const TableModel &model, const QList<const TableModel *> &before = {},
                const QList<const TableModel *> &after = {});
+    // Only as text; JSON has them in its answer.
+    void printFindings(const Findings &findings) const;
     QList<int> columnsOf(const TableModel &model) const;
 
 private:

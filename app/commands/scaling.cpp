@@ -33,13 +33,18 @@ Options scalingOptions()
     return {{"budget", Tr::tr("Find the best batch within this latency, such as 25ms."), "TIME"}};
 }
 
-void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs)
+std::optional<double> budgetOf(const Invocation &invocation)
 {
     const auto budgetS = parseTime(invocation.value("budget"));
     if (invocation.isSet("budget") && budgetS.value_or(0) <= 0)
         failUsage(Tr::tr("--budget takes a time with its unit, such as 25ms, not “%1”")
                       .arg(invocation.value("budget")));
-    model.setQuery({runs, budgetS});
+    return budgetS;
+}
+
+void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs)
+{
+    model.setQuery({runs, budgetOf(invocation)});
 }
 
 Command scalingCommand()

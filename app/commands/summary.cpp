@@ -1,4 +1,5 @@
 #include "command.h"
+#include "findingrecords.h"
 #include "output.h"
 #include "summarymodel.h"
 
@@ -12,6 +13,7 @@ ExitStatus run(Invocation &invocation)
     const RunViews &all = invocation.workspace().runs();
     const RunViews picked = all.isEmpty() ? all : invocation.pick(all);
 
+    const QList<Series> series = findSeries(all);
     QVariantList records;
     for (const ProfilePtr &profile : invocation.profiles()) {
         const bool hasFailed = profile->runs.empty();
@@ -21,10 +23,14 @@ ExitStatus run(Invocation &invocation)
         runs.removeIf([&](const RunView &run) { return run.profile != profile; });
         SummaryModel model;
         model.setProfile(profile, runs);
-        if (output.isJson())
-            records += toVariant(model.content());
-        else if (!runs.isEmpty())
+        const Findings findings = findingsOf(runs, series);
+        if (output.isJson()) {
+            records +=
+                toVariant(model.content() << Field("findings", findingRecords(findings, runs)));
+        } else if (!runs.isEmpty()) {
             output.print(model);
+            output.printFindings(findings);
+        }
     }
     if (output.isJson())
         print(toJson({{"profiles", records}}));

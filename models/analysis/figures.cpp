@@ -2,6 +2,7 @@
 
 #include "cost.h"
 #include "quantity.h"
+#include "roofline.h"
 
 #include <cmath>
 
@@ -42,17 +43,35 @@ std::optional<double> Figures::flopsPerSecond() const
     return ratedTimeS > 0 && ratedFlops > 0 ? std::optional(ratedFlops / ratedTimeS) : std::nullopt;
 }
 
+std::optional<double> Figures::intensity() const
+{
+    return ratedBytes > 0 ? std::optional(ratedFlops / ratedBytes) : std::nullopt;
+}
+
+std::optional<double> Figures::shareOfRoof() const
+{
+    return roofedTimeS > 0 ? std::optional(leastTimeS / roofedTimeS) : std::nullopt;
+}
+
+QString Figures::bound() const
+{
+    if (roofedTimeS == 0)
+        return {};
+    return 2 * memoryBoundS > roofedTimeS ? "memory" : "compute";
+}
+
 Figures &Figures::operator+=(const Figures &other)
 {
     layers += other.layers;
-    for (const auto member :
-         {&Figures::timeS, &Figures::calls, &Figures::parameters, &Figures::flops,
-          &Figures::matrixFlops, &Figures::leastBytes, &Figures::activationBytes})
+    for (const auto member : {&Figures::timeS, &Figures::calls, &Figures::parameters,
+                              &Figures::flops, &Figures::matrixFlops, &Figures::leastBytes,
+                              &Figures::activationBytes, &Figures::savingS})
         addKnown(this->*member, other.*member);
     hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
     lacksFlops = lacksFlops || other.lacksFlops;
-    ratedFlops += other.ratedFlops;
-    ratedTimeS += other.ratedTimeS;
+    for (const auto member : {&Figures::ratedFlops, &Figures::ratedTimeS, &Figures::ratedBytes,
+                              &Figures::roofedTimeS, &Figures::leastTimeS, &Figures::memoryBoundS})
+        this->*member += other.*member;
     return *this;
 }
 
@@ -90,6 +109,8 @@ Figures figuresOf(const RunView &run, const Layer &layer)
     if (figures.flops > 0 && layer.timeS > 0) {
         figures.ratedFlops = *figures.flops * passFactor(run, layer);
         figures.ratedTimeS = *layer.timeS;
+        figures.ratedBytes = figures.leastBytes.value_or(0) * passFactor(run, layer);
+        placeUnderRoof(figures, run, layer);
     }
     // A backward row repeats the workload of a forward one, which already counts it.
     if (layer.phase == Phase::Backward) {

@@ -22,8 +22,19 @@ struct Figures
     // Of the layers that have both a time and FLOPs, with passFactor() applied.
     double ratedFlops = 0;
     double ratedTimeS = 0;
+    double ratedBytes = 0;
+
+    // Of those that also have a roof.
+    double roofedTimeS = 0;
+    double leastTimeS = 0; // At the roof.
+    double memoryBoundS = 0; // The part of roofedTimeS whose roof is the bandwidth.
+    std::optional<double> savingS;
 
     std::optional<double> flopsPerSecond() const;
+    std::optional<double> intensity() const;
+    std::optional<double> shareOfRoof() const;
+    // "memory" or "compute", for most of the time. Empty without a roof.
+    QString bound() const;
     Figures &operator+=(const Figures &other);
 };
 

@@ -117,6 +117,18 @@ QString statedTotalNotice(const RunView &run)
     return text.arg(formatTime(*stated), formatTime(std::abs(*stated - *sum)));
 }
 
+QString trainingRateNotice(const RunView &run)
+{
+    const auto isTripled = [&](const Layer &layer) {
+        return layer.workload && layer.timeS && passFactor(run, layer) == 3;
+    };
+    if (run.conditions[Condition::Pass] != trainingPass
+        || std::ranges::none_of(run.layers(), isTripled))
+        return {};
+    return Tr::tr("Times are of a %1; FLOP/s counts three times the forward FLOPs.")
+        .arg(run.conditions.describe(Condition::Pass));
+}
+
 bool areComparable(const RunView &a, const RunView &b)
 {
     return !differ(a, b, Condition::Pass) && !differ(a, b, Condition::Clock);

@@ -20,6 +20,9 @@ QStringList sourceFiles(const RunViews &runs);
 // The gap between the file's total and the sum of the layers, unless rounding explains it.
 QString statedTotalNotice(const RunView &run);
 
+// That the run's rates count three times the forward FLOPs, if they do.
+QString trainingRateNotice(const RunView &run);
+
 // Whether times of the two runs may be ranked: neither their passes nor their clocks differ.
 bool areComparable(const RunView &a, const RunView &b);
 bool areComparable(const RunViews &runs);

@@ -115,6 +115,17 @@ const RunView *findRun(const RunViews &runs, RunId id)
     return found == runs.end() ? nullptr : &*found;
 }
 
+QList<RunViews> groupedByFile(const RunViews &runs)
+{
+    QList<RunViews> files;
+    for (const RunView &run : runs) {
+        if (files.isEmpty() || files.last().first().profile != run.profile)
+            files.emplace_back();
+        files.last() += run;
+    }
+    return files;
+}
+
 QStringList fullLabels(const RunViews &runs)
 {
     QStringList labels;

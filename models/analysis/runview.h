@@ -1,5 +1,6 @@
 #pragma once
 
+#include "peaks.h"
 #include "profile.h"
 
 namespace Layerscope {
@@ -16,6 +17,7 @@ struct RunView
     Conditions conditions;
     QString label;
     int deviceIndex = 0; // Equal for runs on one device; picks its colour.
+    std::shared_ptr<const DevicePeaks> peaks; // Null if the device is not known.
 
     const std::vector<Layer> &layers() const { return run->layers; }
     bool isCatalog() const { return run->kind == RunKind::Catalog; }
@@ -42,6 +44,9 @@ struct LayerSet
 RunViews viewsOf(const ProfilePtr &profile);
 // Null if it is not among them.
 const RunView *findRun(const RunViews &runs, RunId id);
+
+// The runs of each file, for runs that are in the order of their files.
+QList<RunViews> groupedByFile(const RunViews &runs);
 
 // Unique labels that name the device, model and batch: "A100, inception, batch 64".
 QStringList fullLabels(const RunViews &runs);

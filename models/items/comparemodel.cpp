@@ -1,5 +1,6 @@
 #include "comparemodel.h"
 
+#include "findingrecords.h"
 #include "matching.h"
 #include "notices.h"
 #include "standingsmodel.h"
@@ -193,7 +194,9 @@ Record CompareModel::content() const
     }
     StandingsModel standings;
     standings.setComparison(m_comparison, caption());
-    return standings.content() + Record{{"workloads", rows}};
+    return standings.content()
+           + Record{{"findings", findingRecords(findingsOf(m_comparison), m_comparison.runs)},
+                    {"workloads", rows}};
 }
 
 } // namespace Layerscope

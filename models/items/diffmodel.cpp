@@ -106,9 +106,9 @@ QString DiffModel::headline() const
     const auto growth = m_diff.growth();
     if (!m_diff.isComparable || !growth)
         return tr("These runs are not comparable, so their difference is no speed-up or slowdown.");
-    const QString totals = tr("The sum of the layers went from %1 to %2 (%3).")
-                               .arg(formatTime(*m_diff.oldS), formatTime(*m_diff.newS),
-                                    formatChange(*growth, Unit::Share));
+    QString totals = tr("The sum of the layers went from %1 to %2 (%3).")
+                         .arg(formatTime(*m_diff.oldS), formatTime(*m_diff.newS),
+                              formatChange(*growth, Unit::Share));
     const Diff::Change &largest = *growth > 0 ? m_diff.changes.first() : m_diff.changes.last();
     if (largest.lostS() == 0)
         return totals;

@@ -2,6 +2,8 @@
 
 #include "matching.h"
 #include "notices.h"
+#include "roofcolumns.h"
+#include "roofline.h"
 #include "workloadtext.h"
 
 namespace Layerscope {
@@ -30,7 +32,11 @@ TableModel::Table LayerModel::build()
         table.largestFirstKey = m_leadingKey;
     table.rows = int(m_rows.size());
     table.columns =
-        identityColumns() + timeColumns() + costColumns() + workloadColumns() + runColumns();
+        identityColumns() + timeColumns() + costColumns()
+        + roofColumns([this](int row) { return inclusiveFigures(row); },
+                      shownIf(std::ranges::any_of(
+                          m_query.runs, [](const RunView &run) { return run.peaks != nullptr; })))
+        + workloadColumns() + runColumns();
     table.caption = makeCaption();
     return table;
 }
@@ -159,18 +165,14 @@ Caption LayerModel::makeCaption() const
     if (runs.size() == 1) {
         caption.title = runs.first().label;
         caption.notices += statedTotalNotice(runs.first());
+        if (!roofsInUse(runs.first()).isEmpty())
+            caption.notices += roofNotices(runs).first();
     }
     for (const RunView &run : runs) {
         if (run.isCatalog())
             caption.notices += tr("A catalog lists each workload once, so its times do not add up "
                                   "to any model’s latency.");
-        const auto isTripled = [&](const Layer &layer) {
-            return layer.workload && layer.timeS && passFactor(run, layer) == 3;
-        };
-        if (std::ranges::any_of(run.layers(), isTripled)) {
-            caption.notices += tr("Times are of a %1; FLOP/s counts three times the forward FLOPs.")
-                                   .arg(run.conditions.describe(Condition::Pass));
-        }
+        caption.notices += trainingRateNotice(run);
     }
     if (!m_query.filter.isEmpty()) {
         caption.notices +=

@@ -25,6 +25,8 @@ public:
     void setQuery(const Query &query);
     const Query &query() const { return m_query; }
 
+    // Those that the filter lets through.
+    QList<int> acceptedLayers(const RunView &run) const;
     // The column that the view leads with: time, or FLOPs or parameters where there is none.
     QString leadingKey() const { return m_leadingKey; }
     // The layers or outermost groups that have a value in that column, largest first.
@@ -53,7 +55,6 @@ private:
 
     Table build();
     void addRows(int run, std::vector<int> &parents);
-    QList<int> acceptedLayers(const RunView &run) const;
     QList<int> rowsOfLayers(const QList<int> &layers) const;
     QString chooseLeadingKey() const;
     Caption makeCaption() const;

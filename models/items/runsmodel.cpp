@@ -37,12 +37,7 @@ RunsModel::RunsModel(Workspace *workspace, QObject *parent)
 void RunsModel::rebuild()
 {
     beginResetModel();
-    m_files.clear();
-    for (const RunView &run : m_workspace->runs()) {
-        if (m_files.isEmpty() || m_files.last().first().profile != run.profile)
-            m_files.emplace_back();
-        m_files.last() += run;
-    }
+    m_files = groupedByFile(m_workspace->runs());
     endResetModel();
 }
 

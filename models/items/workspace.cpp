@@ -1,6 +1,9 @@
 #include "workspace.h"
 
-#include <QFileInfo>
+#include "peakfile.h"
+#include "savefile.h"
+
+#include <QDir>
 
 namespace Layerscope {
 namespace {
@@ -111,7 +114,7 @@ QStringList Workspace::inputPaths() const
 
 QList<Diagnostic> Workspace::problems() const
 {
-    QList<Diagnostic> problems;
+    QList<Diagnostic> problems = m_peakProblems;
     for (const ProfilePtr &profile : m_failed + profiles())
         problems += profile->diagnostics;
     return problems;
@@ -155,12 +158,53 @@ void Workspace::setCondition(const QList<RunId> &runs, Condition condition, cons
     emit conditionSet(runs, condition, value);
 }
 
+void Workspace::loadPeaks(const QString &builtInPath, const QString &usersPath)
+{
+    const PeakFile own = PeakFile::read(usersPath, true);
+    m_peaks = own.devices + PeakFile::read(builtInPath, false).devices;
+    m_usersPeaksPath = usersPath;
+    m_peakProblems.clear();
+    if (!own.error.isEmpty())
+        m_peakProblems += Diagnostic{
+            .path = usersPath, .cause = tr("your device peaks were not read: %1").arg(own.error)};
+    publishRuns();
+}
+
+void Workspace::setOwnPeaks(DevicePeaks peaks)
+{
+    m_peaks.removeIf([&](const DevicePeaks &other) {
+        return other.isUsers && other.name.compare(peaks.name, Qt::CaseInsensitive) == 0;
+    });
+    peaks.isUsers = true;
+    if (std::ranges::any_of(allPeaks, [&](Peak peak) { return peaks[peak].has_value(); }))
+        m_peaks.prepend(peaks);
+    publishRuns();
+}
+
+std::optional<QString> Workspace::saveOwnPeaks() const
+{
+    // Writing over a file that could not be read would lose what is in it.
+    if (!m_peakProblems.isEmpty())
+        return m_peakProblems.first().text();
+    QList<DevicePeaks> own = m_peaks;
+    own.removeIf([](const DevicePeaks &peaks) { return !peaks.isUsers; });
+    QDir().mkpath(QFileInfo(m_usersPeaksPath).path());
+    return saveFile(m_usersPeaksPath, PeakFile::write(own), inputPaths());
+}
+
 void Workspace::publishRuns()
 {
     const QStringList labels = fullLabels(m_runs);
     for (qsizetype i = 0; i < m_runs.size(); ++i) {
         RunView &run = m_runs[i];
         run.label = labels[i];
+        // A file's name is no evidence of the hardware, and host time says nothing about a GPU.
+        const DevicePeaks *peaks = findPeaks(m_peaks, run.deviceLabel());
+        const bool applies = peaks
+                             && (peaks->isUsers
+                                 || (!run.conditions[Condition::Device].isEmpty()
+                                     && run.conditions[Condition::Clock] != hostClock));
+        run.peaks = applies ? std::make_shared<const DevicePeaks>(*peaks) : nullptr;
         if (!m_devices.contains(run.deviceLabel()))
             m_devices += run.deviceLabel();
         run.deviceIndex = int(m_devices.indexOf(run.deviceLabel()));

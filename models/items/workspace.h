@@ -37,6 +37,14 @@ public:
     // An empty value goes back to what the file says.
     void setCondition(const QList<RunId> &runs, Condition condition, const QString &value);
 
+    // Reads the built-in peaks and the user's. Trouble with the user's file becomes a problem.
+    void loadPeaks(const QString &builtInPath, const QString &usersPath);
+    const QList<DevicePeaks> &peakTable() const { return m_peaks; }
+    // Peaks without any rate take the user's entry away.
+    void setOwnPeaks(DevicePeaks peaks);
+    // Returns why it failed.
+    std::optional<QString> saveOwnPeaks() const;
+
 signals:
     // Runs came or went, or their labels or conditions changed.
     void runsChanged();
@@ -55,6 +63,9 @@ private:
     RunId m_baseline = RunId::None;
     QStringList m_devices; // Only grows, so that a device keeps its colour when others close.
     int m_nextId = 0;
+    QList<DevicePeaks> m_peaks;
+    QString m_usersPeaksPath;
+    QList<Diagnostic> m_peakProblems;
 };
 
 } // namespace Layerscope

@@ -6,6 +6,7 @@
 #include <QMap>
 #include <QStringList>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -172,6 +173,9 @@ struct Profile
     Recorded recorded;
     QList<Setting> settings;
     QList<Diagnostic> diagnostics;
+    // Reads a trial's configuration from the file again, which can take a while. Nothing if the
+    // file has changed.
+    std::function<std::optional<QList<Detail>>(const Trial &)> readTrial;
 
     bool isComplete() const;
     QString fileName() const;

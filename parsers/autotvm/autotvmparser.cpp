@@ -67,8 +67,12 @@ public:
 
         const Json configuration = input[5].isObject() ? input[5] : record["config"];
         const QString section = Tr::tr("Tuning configuration");
-        if (const QString algorithm = configuration["t"].string(); !algorithm.isEmpty())
+        const QString algorithm = configuration["t"].string();
+        if (!algorithm.isEmpty())
             layer.details += Detail{section, "template", algorithm};
+        // Version 0.2 has the algorithm in the task's name.
+        if (!algorithm.isEmpty() && algorithm != u"direct")
+            layer.type += '_' + algorithm;
         for (const Json &knob : either(configuration, "e", "entity").elements())
             layer.details += Detail{section, knob[0].string(), knob[2].text()};
         layer.details += Detail{section, "index", either(configuration, "i", "index").text()};

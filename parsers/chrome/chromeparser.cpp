@@ -72,6 +72,7 @@ public:
         builder.recorded() = {.steps = 0, .kernels = 0};
         QHash<QString, size_t> rowsByName;
         std::vector<size_t> rowOfSignature;
+        rowOfSignature.reserve(recording.signatures.size());
         for (const Trace::Signature &signature : recording.signatures)
             rowOfSignature.push_back(*rowsByName.insert(
                 signature.name, rowsByName.value(signature.name, rowsByName.size())));

@@ -96,7 +96,7 @@ private:
                 m_kernelNs += event.durationNs;
                 const QString parent =
                     parser.parse(signature.arguments).value_or(Json())["parent_name"].string();
-                const auto owner = std::find_if(
+                const auto owner = std::ranges::find_if(
                     m_executions.rbegin(), m_executions.rend(), [&](const Execution &execution) {
                         return parent.isEmpty()
                                || m_recording.signatureOf(*execution.event).name == parent;

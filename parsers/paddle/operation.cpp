@@ -113,7 +113,8 @@ std::optional<Workload> Operation::slidingWorkload() const
     Shape input = operands.value(0).shape();
     const Shape filter = operands.value(1).shape();
     const bool pools = type.startsWith("pool");
-    if (input.size() < 3 || !(pools || (type.contains("conv") && filter.size() == input.size())))
+    const bool convolves = type.contains("conv") && filter.size() == input.size();
+    if (input.size() < 3 || (!pools && !convolves))
         return std::nullopt;
     if (hasChannelsLast())
         input.move(input.size() - 1, 1);

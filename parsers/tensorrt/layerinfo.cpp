@@ -118,7 +118,7 @@ QString usualPrecision(const Run &run)
         if (layer.workload && layer.parameters > 0)
             ++counts[layer.workload->dataType];
     }
-    return counts.isEmpty() ? QString() : std::max_element(counts.cbegin(), counts.cend()).key();
+    return counts.isEmpty() ? QString() : counts.key(std::ranges::max(counts.values()));
 }
 
 } // namespace

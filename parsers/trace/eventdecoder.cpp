@@ -167,7 +167,10 @@ bool EventDecoder::State::readObject(ondemand::value &value, qint64 line)
             if (isKey(key, "args") && !readArguments(field.value(), event))
                 return false;
         }
-        if (text && (*text = rawText(field.value())).empty())
+        if (!text)
+            continue;
+        *text = rawText(field.value());
+        if (text->empty())
             return false;
     }
 

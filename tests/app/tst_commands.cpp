@@ -123,6 +123,59 @@ private slots:
         QVERIFY(runOn(estimates, "jetson-nano")["time_s"].isNull());
     }
 
+    void winogradStandsAboveTheRoof()
+    {
+        const QJsonObject roofline =
+            runProgram({"roofline", "--samples", "--run", "1080ti", "--json"}).json();
+        VERIFY_CONTAINS(roofline["notices"].toVariant().toStringList().join(u' '),
+                        "16.57 TFLOP/s (146.1%): Winograd");
+        const QJsonValue roofs = runProgram({"roofline", "--samples", "--run", "1080ti", "--set",
+                                             "fp32_tflops=20", "--json"})
+                                     .json()
+                                     .value("roofs");
+        VERIFY_NEAR(roofs[0]["fp32_per_s"].toDouble(), 20e12);
+        VERIFY_NEAR(roofs[0]["bytes_per_s"].toDouble(), 484e9);
+    }
+
+    void tuningCountsFailures()
+    {
+        QCOMPARE(runProgram({"tuning", tuningLog, "--failures", "--csv", "--columns",
+                             "run,error_no,trials"})
+                     .out,
+                 "run,error_no,trials\nslow,4,1\nnarrow,6,1\n");
+    }
+
+    void everyKindOfChartIsWritten()
+    {
+        for (const QStringList &kind : {QStringList{"layers", "--icicle", "flops"},
+                                        {"compare", "--scatter", "slow"},
+                                        {"estimate"},
+                                        {"roofline"},
+                                        {"tuning"}}) {
+            const QString path = scratchPath(kind.first() + ".pdf");
+            QCOMPARE(runProgram(QStringList{"chart"} + kind
+                                + QStringList{network, tuningLog, "-o", path})
+                         .status,
+                     0);
+            QVERIFY(readFile(path).startsWith("%PDF"));
+        }
+    }
+
+    void reportIsSelfContainedAndKeepsNamesAsText()
+    {
+        const QString path = scratchPath("report.html");
+        const QString sheet = writeScratch(
+            "<img>.csv", "name,device,ms\n<script>alert(1)</script>,</title><script>,1\n");
+        QCOMPARE(runProgram({"report", network, tuningLog, sheet, "-o", path}).status, 0);
+        const QString html = QString::fromUtf8(readFile(path));
+        for (const char *part : {"<h2>Comparison", "<h2>Estimate", "<h2>Scaling: A100", "<svg",
+                                 "No trial succeeded", "&lt;script&gt;alert"})
+            QVERIFY2(html.contains(part), part);
+        for (const QString &part :
+             QStringList{"<script", "<img", "href=", "src=", QFileInfo(sheet).path()})
+            QVERIFY2(!html.contains(part), qPrintable(part));
+    }
+
     void chartIsWritten()
     {
         const QString path = scratchPath("chart.png");

@@ -1,4 +1,6 @@
+#include "findingspanel.h"
 #include "inspector.h"
+#include "peakfile.h"
 #include "runspanel.h"
 #include "settingsdialog.h"
 #include "windowdriver.h"
@@ -11,7 +13,7 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QStandardPaths>
+#include <QPushButton>
 #include <QToolButton>
 #include <QToolTip>
 
@@ -30,7 +32,7 @@ class TestWindow : public QObject
     Q_OBJECT
 
 private slots:
-    void initTestCase() { QStandardPaths::setTestModeEnabled(true); }
+    void initTestCase() { qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8()); }
 
     void samplesMakeWayForADroppedFile()
     {
@@ -258,6 +260,64 @@ private slots:
         driver.clickPoint(1, 0);
         QCOMPARE(driver.window.selection()->run()->profile->fileName(), "half.profile.json");
         QCOMPARE(driver.window.selection()->layers(), QList{0});
+    }
+
+    void findingAndIcicleSelectLayers()
+    {
+        WindowDriver driver({fixturePath("pytorch/gpu-training.json")});
+        auto *findings = driver.window.findChild<FindingsPanel *>();
+        QTRY_VERIFY(findings->item(0)->text().startsWith("Communication"));
+        driver.click(findings->viewport(), findings->visualItemRect(findings->item(0)).center());
+        QCOMPARE(
+            driver.table()->tableModel()->cell(driver.table()->pickedRows().value(0), "name").value,
+            "c10d::allreduce_");
+
+        driver.choose("style", "Icicle of time");
+        const QList<ChartPoint> blocks = driver.chart()->plot().spec().series[0].points;
+        const qsizetype forward =
+            std::ranges::find(blocks, "forward", &ChartPoint::label) - blocks.begin();
+        driver.clickPoint(0, forward);
+        QCOMPARE(driver.table()->pickedRows().size(), 3);
+        QTest::mouseDClick(driver.chart(), Qt::LeftButton, {},
+                           driver.chart()->plot().positionOf(0, forward).toPoint());
+        const Range shown = driver.chart()->plot().viewport().x;
+        VERIFY_NEAR(shown.upper - shown.lower, 50e-6);
+    }
+
+    void addingADeviceGivesItARoof()
+    {
+        QFile::remove(PeakFile::usersPath());
+        WindowDriver driver({tuningLog});
+        driver.press(Qt::Key_4, Qt::ControlModifier);
+        VERIFY_CONTAINS(driver.notices(), "No peaks are known for fast");
+        driver.onDialog([&](QWidget *dialog) {
+            driver.type(dialog->findChild<QDoubleSpinBox *>("fp32_tflops"), "2");
+            driver.type(dialog->findChild<QDoubleSpinBox *>("bandwidth_gb_s"), "50");
+            QTest::keyClick(dialog, Qt::Key_Return);
+        });
+        driver.click(driver.find<QPushButton>("peaks"), {5, 5});
+        VERIFY_CONTAINS(driver.notices(), "(set by you): FP32 2 TFLOP/s, 50 GB/s");
+        QVERIFY(QFile::remove(PeakFile::usersPath()));
+    }
+
+    void clickingATrialShowsItsKnobs()
+    {
+        WindowDriver driver({tuningLog});
+        driver.press(Qt::Key_5, Qt::ControlModifier);
+        driver.window.selection()->select({driver.window.workspace()->runs()[0].id, {0}});
+        const Plot &plot = driver.chart()->plot();
+        driver.click(driver.chart(), plot.marks().pixelOf(plot.spec().cloud.points[0]).toPoint());
+        QTRY_COMPARE(driver.cellText(0, "second"), "3.000 ms");
+        QCOMPARE(driver.cellText(1, "first"), "winograd");
+        QCOMPARE(driver.cellText(1, "second"), "direct");
+    }
+
+    void savesAReport()
+    {
+        WindowDriver driver({network});
+        driver.onFileDialog(scratchPath("shared.html"));
+        driver.press(Qt::Key_R, Qt::ControlModifier);
+        QVERIFY(readFile(scratchPath("shared.html")).contains("<h2>Scaling: A100, toy"));
     }
 
     void exportsChartAndTable()

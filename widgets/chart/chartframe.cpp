@@ -1,5 +1,6 @@
 #include "chartframe.h"
 
+#include "markpainter.h"
 #include "tablewriter.h"
 #include "theme.h"
 #include "tr.h"
@@ -31,11 +32,6 @@ QFont resized(QFont font, double factor)
 }
 
 } // namespace
-
-QColor colorOf(const ChartSeries &series, const QPalette &palette)
-{
-    return series.color.isValid() ? series.color : Theme::ink(palette, 0.6);
-}
 
 ChartFrame::ChartFrame(const ChartSpec &spec, const QFont &font, const QPalette &palette,
                        QSize size, bool isExport)
@@ -91,7 +87,8 @@ int ChartFrame::addLegend(const ChartSpec &spec, const QFont &font, const QPalet
     const int line = metrics.height();
     const int right = m_size.width() - border;
     int left = border;
-    for (const ChartSeries &series : spec.series) {
+    for (const ChartSeries &series :
+         QList{ChartSeries{spec.cloud.name, ChartSeries::Points}} + spec.series) {
         if (series.name.isEmpty())
             continue;
         const QString name =
@@ -102,8 +99,8 @@ int ChartFrame::addLegend(const ChartSpec &spec, const QFont &font, const QPalet
             left = border;
             top += line;
         }
-        m_swatches +=
-            Swatch{QRect(left, top, swatchWidth, line), series.style, colorOf(series, palette)};
+        m_swatches += Swatch{QRect(left, top, swatchWidth, line), series.style,
+                             colorOf(series, palette), series.marker};
         m_texts += Text{QRect(left + swatchWidth + gap, top, width, line), name, font,
                         Theme::ink(palette, 1)};
         left += width + line;
@@ -129,7 +126,7 @@ void ChartFrame::paint(QPainter &painter, const QString &remark) const
         } else if (swatch.style == ChartSeries::Points) {
             painter.setPen(Qt::NoPen);
             painter.setBrush(swatch.color);
-            painter.drawEllipse(rect.center(), 4, 4);
+            drawMarker(painter, rect.center(), 8, swatch.marker);
         } else {
             const bool isDashed = swatch.style == ChartSeries::DashedLine;
             painter.setPen(

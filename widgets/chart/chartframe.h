@@ -39,6 +39,7 @@ private:
         QRect rect;
         ChartSeries::Style style;
         QColor color;
+        int marker;
     };
 
     int addParagraph(const QString &text, const QFont &font, const QColor &color, int top);
@@ -50,7 +51,5 @@ private:
     QList<Swatch> m_swatches;
     Text m_remark;
 };
-
-QColor colorOf(const ChartSeries &series, const QPalette &palette);
 
 } // namespace Layerscope

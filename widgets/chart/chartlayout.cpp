@@ -63,6 +63,9 @@ QList<QList<QRectF>> layOutBars(const ChartSpec &spec)
     double offset = -barsShareOfCategory / 2;
     for (const ChartSeries &series : spec.series) {
         QList<QRectF> &own = bars.emplace_back();
+        for (const ChartPoint &point :
+             series.style == ChartSeries::Blocks ? series.points : QList<ChartPoint>())
+            own += QRectF(point.start, point.y - 0.47, point.x, 0.94);
         if (series.style != ChartSeries::Bars)
             continue;
         for (const ChartPoint &point : series.points) {
@@ -92,20 +95,26 @@ Viewport fittingViewport(const ChartSpec &spec, int categoriesThatFit)
     const QList<QList<QRectF>> bars = layOutBars(spec);
     for (qsizetype index = 0; index < spec.series.size(); ++index) {
         const ChartSeries &series = spec.series[index];
-        for (qsizetype i = 0; i < series.points.size() && series.style != ChartSeries::DashedLine;
-             ++i) {
+        for (qsizetype i = 0; i < series.points.size() && !series.isCalculated(); ++i) {
             const ChartPoint &point = series.points[i];
             hasLabels = hasLabels || !point.label.isEmpty();
-            x.include(series.style == ChartSeries::Bars ? bars[index][i].right() : point.x);
+            x.include(bars[index].isEmpty() ? point.x : bars[index][i].right());
             (spec.hasEqualAxes ? x : y).include(point.y);
+        }
+    }
+
+    for (const QList<QPointF> *points : {&spec.cloud.points, &spec.inView}) {
+        for (const QPointF &point : *points) {
+            x.include(point.x());
+            y.include(point.y());
         }
     }
 
     if (const qsizetype categories = spec.y.categories.size(); categories > 0) {
         // A few bars do not swell to fill a tall chart.
-        const double shown =
-            std::clamp<double>(categories, categoriesThatFit / 2.5, categoriesThatFit);
-        return {x.padded(0.1, hasLabels ? 0.3 : 0.04), {-0.5, shown - 0.5}};
+        const double shown = std::clamp<double>(
+            categories, categoriesThatFit / (spec.isIcicle() ? 1.6 : 2.5), categoriesThatFit);
+        return {x.padded(0.1, spec.isIcicle() ? 0 : hasLabels ? 0.3 : 0.04), {-0.5, shown - 0.5}};
     }
     const Range xRange = x.padded(0.04, 0.04);
     return {xRange, spec.hasEqualAxes ? xRange : y.padded(0.08, 0.12)};

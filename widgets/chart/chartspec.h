@@ -3,6 +3,7 @@
 #include "tablemodel.h"
 
 #include <QColor>
+#include <QPointF>
 
 namespace Layerscope {
 
@@ -31,14 +32,21 @@ struct ChartPoint
     QString label; // Drawn beside it.
     LayerSet layers; // What a click selects.
     int row = -1; // Its row in the view's table.
+    double size = 7; // Of a point, in pixels.
+    int marker = 0; // A point's shape.
+    double start = 0; // Where a block begins.
+    QColor color; // Of a block.
 };
 
 struct ChartSeries
 {
     enum Style {
         Bars, // Horizontal: x is the length, y the category.
+        Blocks, // Of an icicle: bars that have a start, and their label inside.
         Line,
+        Steps,
         DashedLine, // Calculated, so it does not widen the axes.
+        Limit, // The same, but solid.
         Area, // Filled down to the previous area.
         Points,
     };
@@ -47,6 +55,18 @@ struct ChartSeries
     Style style = Line;
     QColor color; // Invalid for a neutral one.
     QList<ChartPoint> points;
+    int marker = 0; // In the legend.
+
+    bool isCalculated() const { return style == DashedLine || style == Limit; }
+};
+
+// Up to millions of plain points, behind the series.
+struct ChartCloud
+{
+    QString name;
+    QList<QPointF> points;
+    QList<qint64> numbers; // What each point is known by.
+    std::function<QString(qint64 number)> toolTip;
 };
 
 // All that a chart shows, as plain data. The window and every export draw from it.
@@ -58,6 +78,13 @@ struct ChartSpec
     QList<ChartSeries> series;
     bool stacksBars = false; // Else the bars of a category stand side by side.
     bool hasEqualAxes = false;
+    ChartCloud cloud;
+    QList<QPointF> inView; // Further places that the axes must include.
+
+    bool isIcicle() const
+    {
+        return !series.isEmpty() && series.first().style == ChartSeries::Blocks;
+    }
 
     bool isEmpty() const
     {

@@ -38,10 +38,10 @@ void ChartWidget::setSpec(const ChartSpec &spec)
     updateResetAction();
 }
 
-void ChartWidget::setMarkedRows(const QList<int> &rows)
+void ChartWidget::setSelection(const QList<int> &rows, const LayerSet &layers)
 {
     const QSet<int> marked(rows.begin(), rows.end());
-    m_plot.setMarkedRows(marked);
+    m_plot.setSelection({marked, layers});
 
     const ChartSpec &spec = m_plot.spec();
     const Range inView = m_plot.viewport().y;
@@ -67,8 +67,11 @@ bool ChartWidget::event(QEvent *event)
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
-    const ChartPoint *point = m_plot.pointAt(help->pos());
-    QToolTip::showText(help->globalPos(), point ? plainToolTip(point->toolTip) : QString(), this);
+    const ChartPoint *point = m_plot.marks().pointAt(help->pos());
+    QString text = point ? point->toolTip : QString();
+    if (const auto number = m_plot.marks().cloudPointAt(help->pos()))
+        text = m_plot.spec().cloud.toolTip(*number);
+    QToolTip::showText(help->globalPos(), plainToolTip(text), this);
     return true;
 }
 
@@ -99,13 +102,22 @@ void ChartWidget::mouseReleaseEvent(QMouseEvent *event)
 {
     if (m_isDragging || event->button() != Qt::LeftButton)
         return;
-    if (const ChartPoint *point = m_plot.pointAt(event->position()))
+    if (const ChartPoint *point = m_plot.marks().pointAt(event->position()))
         emit picked(LayerSet(point->layers));
+    else if (const auto number = m_plot.marks().cloudPointAt(event->position()))
+        emit cloudPicked(*number);
 }
 
-void ChartWidget::mouseDoubleClickEvent(QMouseEvent *)
+void ChartWidget::mouseDoubleClickEvent(QMouseEvent *event)
 {
-    resetZoom();
+    const ChartPoint *block =
+        m_plot.spec().isIcicle() ? m_plot.marks().pointAt(event->position()) : nullptr;
+    m_plot.setZoom(
+        block && block->y > 0
+            ? std::optional(Viewport{{block->start, block->start + block->x}, m_plot.viewport().y})
+            : std::nullopt);
+    m_isDragging = true; // So that the release picks nothing in the new view.
+    updateResetAction();
 }
 
 void ChartWidget::wheelEvent(QWheelEvent *event)

@@ -7,7 +7,7 @@
 namespace Layerscope {
 
 // A chart on screen. Dragging pans; the wheel zooms, or scrolls a bar chart unless Ctrl is held;
-// a double click resets.
+// a double click resets, or zooms to the block of an icicle.
 class ChartWidget : public QWidget
 {
     Q_OBJECT
@@ -17,8 +17,8 @@ public:
 
     const Plot &plot() const { return m_plot; }
     void setSpec(const ChartSpec &spec);
-    // Outlines the points of these table rows, and scrolls a bar chart to them.
-    void setMarkedRows(const QList<int> &rows);
+    // Outlines the points of these table rows or layers, and scrolls a bar chart to them.
+    void setSelection(const QList<int> &rows, const LayerSet &layers);
     QAction *resetAction() const { return m_reset; }
 
     QSize sizeHint() const override { return {600, 300}; }
@@ -26,6 +26,7 @@ public:
 
 signals:
     void picked(const Layerscope::LayerSet &layers);
+    void cloudPicked(qint64 number);
 
 protected:
     bool event(QEvent *event) override;

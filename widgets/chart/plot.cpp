@@ -65,10 +65,10 @@ public:
 
     void rebuild();
     void updateLayout() override;
-    QRectF areaOf(qsizetype series, qsizetype point) const;
 
     ChartSpec spec;
-    QSet<int> markedRows;
+    MarkPainter marks;
+    ChartSelection selection;
     std::optional<Viewport> zoom;
 
 protected:
@@ -78,13 +78,10 @@ private:
     void setUpAxis(QCPAxis *axis, const ChartAxis &definition);
     QList<Tick> ticksOf(const QCPAxis *axis, const ChartAxis &definition, Range range) const;
     void addGraphOf(const ChartSeries &series, QCPGraph *&lastArea);
-    void paintBars(QPainter &painter) const;
-    void paintMarks(QPainter &painter) const;
     void paintMask(QPainter &painter) const;
     QString categoriesInView() const;
 
     Purpose m_purpose;
-    QList<QList<QRectF>> m_bars;
     ChartFrame m_frame;
     QSize m_plotSize; // Estimated, since the ticks must be chosen before the axes have their place.
 };
@@ -97,12 +94,17 @@ Plot::Canvas::Canvas(Purpose purpose)
     setInteractions({});
     setAutoAddPlottableToLegend(false);
     addLayer("marks", layer("main"));
-    new Overlay(this, "main", [this](QPainter &painter) { paintBars(painter); });
-    new Overlay(this, "marks", [this](QPainter &painter) { paintMarks(painter); });
+    new Overlay(this, "grid", [this](QPainter &painter) { marks.paintCloud(painter, palette()); });
+    new Overlay(this, "marks", [this](QPainter &painter) {
+        painter.setFont(font());
+        marks.paintMarks(painter, palette());
+        marks.paintLabels(painter, palette(), selection);
+    });
     new Overlay(this, "marks", [this](QPainter &painter) { paintMask(painter); });
     new Overlay(this, "legend",
                 [this](QPainter &painter) { m_frame.paint(painter, categoriesInView()); });
     axisRect()->setMinimumMargins({10, 6, 24, 4});
+    marks = MarkPainter(&spec);
 }
 
 void Plot::Canvas::rebuild()
@@ -110,11 +112,12 @@ void Plot::Canvas::rebuild()
     setBackground(palette().brush(QPalette::Base));
     setUpAxis(xAxis, spec.x);
     setUpAxis(yAxis, spec.y);
-    m_bars = layOutBars(spec);
+    marks = MarkPainter(&spec);
     clearGraphs();
     QCPGraph *lastArea = nullptr;
     for (const ChartSeries &series : std::as_const(spec.series)) {
-        if (series.style != ChartSeries::Bars)
+        if (series.style != ChartSeries::Bars && series.style != ChartSeries::Blocks
+            && series.style != ChartSeries::Points)
             addGraphOf(series, lastArea);
     }
 }
@@ -146,7 +149,7 @@ void Plot::Canvas::setUpAxis(QCPAxis *axis, const ChartAxis &definition)
     axis->setTickLabelColor(Theme::ink(palette(), 0.85));
     axis->setBasePen(QPen(Theme::ink(palette(), 0.5)));
     axis->setTickPen(axis->basePen());
-    axis->grid()->setVisible(!hasCategories && !spec.isEmpty());
+    axis->grid()->setVisible(!hasCategories && !spec.isEmpty() && !spec.isIcicle());
     axis->grid()->setPen(QPen(Theme::ink(palette(), 0.1)));
     axis->grid()->setZeroLinePen(axis->basePen());
 }
@@ -184,11 +187,9 @@ void Plot::Canvas::addGraphOf(const ChartSeries &series, QCPGraph *&lastArea)
     QColor color = colorOf(series, palette());
     const bool isDashed = series.style == ChartSeries::DashedLine;
     graph->setPen(QPen(color, isDashed ? 1.2 : 2, isDashed ? Qt::DashLine : Qt::SolidLine));
-    if (series.style == ChartSeries::Points) {
-        graph->setLineStyle(QCPGraph::lsNone);
-        color.setAlphaF(0.75F);
-    }
-    if (!isDashed)
+    if (series.style == ChartSeries::Steps)
+        graph->setLineStyle(QCPGraph::lsStepLeft);
+    else if (!series.isCalculated())
         graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssCircle, QPen(color, 0.5), color,
                                                series.style == ChartSeries::Area ? 4 : 7));
     if (series.style == ChartSeries::Area) {
@@ -206,91 +207,16 @@ void Plot::Canvas::updateLayout()
     plotLayout()->setMargins(m_frame.margins());
 
     const int line = QFontMetrics(font()).height();
-    const int labelsWidth = spec.y.categories.isEmpty() ? 7 * line : size.width() * 2 / 5;
+    const int labelsWidth =
+        spec.y.categories.isEmpty() || spec.isIcicle() ? 7 * line : size.width() * 2 / 5;
     m_plotSize = size.shrunkBy(m_frame.margins() + QMargins(labelsWidth, 0, 24, 2 * line + 24));
     const Viewport view = zoom.value_or(
         fittingViewport(spec, std::max(1, m_plotSize.height() / categoryPixels(spec, line))));
     xAxis->setRange(view.x.lower, view.x.upper);
     yAxis->setRange(view.y.lower, view.y.upper);
     QCustomPlot::updateLayout();
-}
-
-QRectF Plot::Canvas::areaOf(qsizetype series, qsizetype point) const
-{
-    if (m_bars[series].isEmpty()) {
-        const ChartPoint &own = spec.series[series].points[point];
-        return {QPointF(xAxis->coordToPixel(own.x), yAxis->coordToPixel(own.y)), QSizeF()};
-    }
-    const auto column = [this](double x) {
-        return xAxis->coordToPixel(std::clamp(x, xAxis->range().lower, xAxis->range().upper));
-    };
-    const QRectF &bar = m_bars[series][point];
-    return QRectF(QPointF(column(bar.left()), yAxis->coordToPixel(bar.top())),
-                  QPointF(column(bar.right()), yAxis->coordToPixel(bar.bottom())))
-        .normalized();
-}
-
-void Plot::Canvas::paintBars(QPainter &painter) const
-{
-    for (qsizetype series = 0; series < m_bars.size(); ++series) {
-        for (qsizetype point = 0; point < m_bars[series].size(); ++point) {
-            if (const QRectF bar = areaOf(series, point) & axisRect()->rect(); !bar.isEmpty())
-                painter.fillRect(bar, colorOf(spec.series[series], palette()));
-        }
-    }
-}
-
-void Plot::Canvas::paintMarks(QPainter &painter) const
-{
-    const QRectF area = axisRect()->rect();
-    const QFontMetrics metrics(font());
-    painter.setFont(font());
-    painter.setBrush(Qt::NoBrush);
-    const QPen outline(Theme::ink(palette(), 1), 1.6);
-    painter.setPen(outline);
-    QList<QRectF> labels;
-    for (qsizetype series = 0; series < spec.series.size(); ++series) {
-        const bool isBar = spec.series[series].style == ChartSeries::Bars;
-        for (qsizetype index = 0; index < spec.series[series].points.size(); ++index) {
-            const ChartPoint &point = spec.series[series].points[index];
-            const bool isMarked = markedRows.contains(point.row);
-            if (!isMarked && point.label.isEmpty())
-                continue;
-            const QRectF mark = areaOf(series, index);
-            if (!area.adjusted(-1, 0, 1, 0).contains(mark.center()))
-                continue;
-            if (isMarked && isBar)
-                painter.drawRect(mark);
-            else if (isMarked)
-                painter.drawEllipse(mark.center(), 6, 6);
-
-            QRectF label(0, 0, metrics.horizontalAdvance(point.label), metrics.height());
-            label.moveCenter(mark.center());
-            if (!isBar)
-                label.moveBottomRight(
-                    {std::max(mark.left() - 4, area.left() + label.width() + 2), mark.top() - 4});
-            else if (point.x < 0)
-                label.moveRight(mark.left() - 4);
-            else
-                label.moveLeft(mark.right() + 4);
-            const bool isInside =
-                isBar
-                && !area.contains(label.center().x() + label.width() / 2 * (point.x < 0 ? -1 : 1),
-                                  label.center().y())
-                && mark.width() > label.width() + 8;
-            if (isInside)
-                label.moveLeft(point.x < 0 ? mark.left() + 4 : mark.right() - 4 - label.width());
-            const auto overlaps = [&](const QRectF &other) { return other.intersects(label); };
-            if (!point.label.isEmpty() && area.adjusted(0, -2, 0, 2).contains(label)
-                && std::ranges::none_of(labels, overlaps)) {
-                painter.setPen(isInside ? QColor(Qt::white) : outline.color());
-                painter.drawText(QPointF(label.left(), label.top() + metrics.ascent()),
-                                 point.label);
-                painter.setPen(outline);
-                labels += label;
-            }
-        }
-    }
+    // QCustomPlot puts the lower end of a vertical axis on the last row of pixels, not below it.
+    marks.setView(view, QRectF(axisRect()->rect()).translated(0, -1));
 }
 
 // Qt writes no clipping into an SVG, so whatever leaves the plot area is painted over instead.
@@ -339,9 +265,9 @@ void Plot::setSpec(const ChartSpec &spec)
     setZoom(std::nullopt);
 }
 
-void Plot::setMarkedRows(const QSet<int> &rows)
+void Plot::setSelection(const ChartSelection &selection)
 {
-    m_canvas->markedRows = rows;
+    m_canvas->selection = selection;
     m_canvas->replot(QCustomPlot::rpQueuedReplot);
 }
 
@@ -377,7 +303,7 @@ void Plot::pan(QPointF pixels)
         const double shown = view.y.upper - view.y.lower;
         const double first = std::max(std::min(view.y.lower, categories - 0.5 - shown), -0.5);
         // Bars that did not start at their axis would mislead.
-        view = {viewport().x, {first, first + shown}};
+        view = {spec().isIcicle() ? view.x : viewport().x, {first, first + shown}};
     }
     setZoom(view);
 }
@@ -389,39 +315,17 @@ void Plot::zoomAround(QPointF position, double factor)
     if (spec().y.categories.isEmpty()) {
         x->scaleRange(factor, x->pixelToCoord(position.x()));
         y->scaleRange(factor, y->pixelToCoord(position.y()));
+    } else if (spec().isIcicle()) {
+        x->scaleRange(factor, x->pixelToCoord(position.x()));
     } else {
         x->scaleRange(factor, spec().x.isLogarithmic() ? x->range().lower : 0);
     }
     setZoom(viewport());
 }
 
-const ChartPoint *Plot::pointAt(QPointF position) const
+const MarkPainter &Plot::marks() const
 {
-    if (!m_canvas->axisRect()->rect().contains(position.toPoint()))
-        return nullptr;
-    const ChartPoint *nearest = nullptr;
-    double reach = 10;
-    for (qsizetype series = 0; series < spec().series.size(); ++series) {
-        const QList<ChartPoint> &points = spec().series[series].points;
-        for (qsizetype index = 0; index < points.size(); ++index) {
-            if (points[index].toolTip.isEmpty())
-                continue;
-            const QRectF area = m_canvas->areaOf(series, index);
-            const double distance =
-                std::hypot(position.x() - std::clamp(position.x(), area.left(), area.right()),
-                           position.y() - std::clamp(position.y(), area.top(), area.bottom()));
-            if (distance < reach) {
-                reach = distance;
-                nearest = &points[index];
-            }
-        }
-    }
-    return nearest;
-}
-
-QPointF Plot::positionOf(qsizetype series, qsizetype point) const
-{
-    return m_canvas->areaOf(series, point).center();
+    return m_canvas->marks;
 }
 
 void Plot::paint(QPaintDevice *device, QSize size, bool isVector)

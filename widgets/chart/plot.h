@@ -1,8 +1,6 @@
 #pragma once
 
-#include "chartlayout.h"
-
-#include <QSet>
+#include "markpainter.h"
 
 #include <memory>
 
@@ -26,7 +24,7 @@ public:
 
     const ChartSpec &spec() const;
     void setSpec(const ChartSpec &spec);
-    void setMarkedRows(const QSet<int> &rows);
+    void setSelection(const ChartSelection &selection);
 
     // Nothing while the plot shows its fitting viewport.
     std::optional<Viewport> zoom() const;
@@ -35,8 +33,11 @@ public:
     // Pixel positions, in the widget.
     void pan(QPointF pixels);
     void zoomAround(QPointF position, double factor);
-    const ChartPoint *pointAt(QPointF position) const;
-    QPointF positionOf(qsizetype series, qsizetype point) const;
+    const MarkPainter &marks() const;
+    QPointF positionOf(qsizetype series, qsizetype point) const
+    {
+        return marks().areaOf(series, point).center();
+    }
 
     void paint(QPaintDevice *device, QSize size, bool isVector);
 

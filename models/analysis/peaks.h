@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QStringList>
+
+#include <array>
+#include <optional>
+
+namespace Layerscope {
+
+enum class Peak { Fp32, Tf32, Fp16, Int8, Bandwidth };
+constexpr std::array allPeaks = {Peak::Fp32, Peak::Tf32, Peak::Fp16, Peak::Int8, Peak::Bandwidth};
+
+// The name in files and for --set, such as "fp32_tflops". It includes the unit.
+QString peakKey(Peak peak);
+std::optional<Peak> peakFromKey(const QString &key);
+QString peakName(Peak peak);
+// Base units in one of the key's unit.
+double peakScale(Peak peak);
+
+// A device's nominal limits, in operations or bytes per second.
+struct DevicePeaks
+{
+    QString name;
+    QStringList matches; // Each is some words that a device's name must all have.
+    std::array<std::optional<double>, allPeaks.size()> rates;
+    QString note;
+    bool isUsers = false;
+
+    std::optional<double> operator[](Peak peak) const { return rates[size_t(peak)]; }
+    std::optional<double> &operator[](Peak peak) { return rates[size_t(peak)]; }
+};
+
+// The user's entry of exactly that name, else the one that matches most words. Null if none does.
+const DevicePeaks *findPeaks(const QList<DevicePeaks> &table, const QString &device);
+
+} // namespace Layerscope

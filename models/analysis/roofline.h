@@ -1,0 +1,19 @@
+#pragma once
+
+#include "figures.h"
+
+namespace Layerscope {
+
+// The compute roof that the layer's data type and operator could reach. Nothing without peaks.
+std::optional<Peak> computeRoofOf(const RunView &run, const Layer &layer);
+// Fills in the figures' roofline members, for a layer that has a time, FLOPs and bytes.
+void placeUnderRoof(Figures &figures, const RunView &run, const Layer &layer);
+
+// The compute roofs that the run's timed layers use.
+QList<Peak> roofsInUse(const RunView &run);
+// Why a layer can be faster than its roof.
+QString reasonForExceeding(const Layer &layer, const Figures &figures);
+// Which roofs were assumed, or that the device has none.
+QStringList roofNotices(const RunViews &runs);
+
+} // namespace Layerscope

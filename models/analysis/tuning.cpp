@@ -1,0 +1,109 @@
+#include "tuning.h"
+
+#include "tr.h"
+
+namespace Layerscope {
+
+std::optional<bool> TuningProgress::isStillImproving() const
+{
+    constexpr qint64 fewestTrials = 20;
+    if (trials < fewestTrials || !within5Percent)
+        return std::nullopt;
+    return 4 * *within5Percent > 3 * trials;
+}
+
+TuningProgress progressOf(const QList<Trial> &trials)
+{
+    TuningProgress progress{trials.size()};
+    std::optional<float> bestS;
+    for (const Trial &trial : trials) {
+        progress.tuningS += trial.tuningS;
+        if (trial.failure != Trial::None)
+            ++progress.failed;
+        else
+            bestS = std::min(trial.timeS, bestS.value_or(trial.timeS));
+    }
+    if (!bestS)
+        return progress;
+    const auto firstWithin = [&](float share) {
+        const auto isClose = [&](const Trial &trial) {
+            return trial.failure == Trial::None && trial.timeS <= *bestS * (1 + share);
+        };
+        return std::ranges::find_if(trials, isClose) - trials.begin() + 1;
+    };
+    progress.within5Percent = firstWithin(0.05F);
+    progress.within1Percent = firstWithin(0.01F);
+    progress.best = firstWithin(0);
+    return progress;
+}
+
+TuningCurve curveOf(const QList<Trial> &trials, TuningAxis axis)
+{
+    TuningCurve curve;
+    curve.trials.reserve(trials.size());
+    curve.numbers.reserve(trials.size());
+    double position = 0;
+    for (qsizetype index = 0; index < trials.size(); ++index) {
+        const Trial &trial = trials[index];
+        position += axis == TuningAxis::TrialNumber ? 1 : trial.tuningS;
+        if (trial.failure != Trial::None)
+            continue;
+        curve.trials.emplace_back(position, trial.timeS);
+        curve.numbers += index + 1;
+        if (curve.bestSoFar.isEmpty() || trial.timeS < curve.bestSoFar.last().y())
+            curve.bestSoFar.emplace_back(position, trial.timeS);
+    }
+    if (!curve.bestSoFar.isEmpty() && position > curve.bestSoFar.last().x())
+        curve.bestSoFar += QPointF(position, curve.bestSoFar.last().y());
+    return curve;
+}
+
+QList<std::pair<Trial::Failure, qint64>> failuresByCause(const RunView &run)
+{
+    std::array<qint64, Trial::UnknownFailure + 1> counts{};
+    for (const Layer &layer : run.layers()) {
+        for (const Trial &trial : layer.trials)
+            ++counts[trial.failure];
+    }
+    QList<std::pair<Trial::Failure, qint64>> failures;
+    for (size_t cause = Trial::None + 1; cause < counts.size(); ++cause) {
+        if (counts[cause] > 0)
+            failures.emplace_back(Trial::Failure(cause), counts[cause]);
+    }
+    std::ranges::stable_sort(failures, std::greater(), &std::pair<Trial::Failure, qint64>::second);
+    return failures;
+}
+
+QString describeFailure(Trial::Failure failure)
+{
+    const QStringList texts = {{},
+                               Tr::tr("invalid configuration"),
+                               Tr::tr("host compilation failed"),
+                               Tr::tr("device compilation failed"),
+                               Tr::tr("run-time error"),
+                               Tr::tr("wrong answer"),
+                               Tr::tr("build timed out"),
+                               Tr::tr("run timed out"),
+                               Tr::tr("cause not recorded")};
+    return texts[failure];
+}
+
+QList<Knob> pairKnobs(const QList<Detail> &first, const QList<Detail> &second)
+{
+    QList<Knob> knobs;
+    for (const Detail &detail : first)
+        knobs += Knob{detail.name, detail.value};
+    for (const Detail &detail : second) {
+        const auto found = std::ranges::find(knobs, detail.name, &Knob::name);
+        (found == knobs.end() ? knobs.emplace_back(Knob{detail.name}) : *found).second =
+            detail.value;
+    }
+    return knobs;
+}
+
+bool hasTrials(const RunView &run)
+{
+    return run.isCatalog() && !run.layers().empty() && !run.layers().front().trials.isEmpty();
+}
+
+} // namespace Layerscope

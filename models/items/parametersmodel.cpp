@@ -1,0 +1,34 @@
+#include "parametersmodel.h"
+
+#include "notices.h"
+
+namespace Layerscope {
+
+void ParametersModel::setRun(const RunView &run)
+{
+    const auto parameter = [run](int row) -> const ParameterTensor & {
+        return run.run->parameters[row];
+    };
+    const QList<Column> columns = {
+        {"name", tr("Tensor"), Unit::None, tr("Its name in the file"),
+         [=](int row) { return parameter(row).tensor.name; }},
+        {"shape", tr("Shape"), Unit::None, tr("Its sizes"),
+         [=](int row) { return shapeText(parameter(row).tensor.shape.value_or(Shape())); }},
+        {"dtype", tr("Data type"), Unit::None, tr("Of its elements"),
+         [=](int row) { return parameter(row).tensor.dataType; }},
+        {"elements", tr("Elements"), Unit::Count, tr("The product of its sizes"),
+         [=](int row) { return parameter(row).tensor.elements(); }, Visibility::Shown, true},
+        {"trainable", tr("Trainable"), Unit::None, tr("Whether training changes it"),
+         [=](int row) { return parameter(row).trainable; }},
+    };
+    Table table{.columns = columns, .largestFirstKey = "elements"};
+    if (run.run) {
+        table.rows = int(run.run->parameters.size());
+        table.caption = {run.label,
+                         counted(table.rows, tr("parameter tensor"), tr("parameter tensors")) + '.',
+                         sourceNotices({run}), sourceFiles({run})};
+    }
+    reset([&] { return table; });
+}
+
+} // namespace Layerscope

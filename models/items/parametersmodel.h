@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tablemodel.h"
+
+namespace Layerscope {
+
+// The parameter tensors that a run lists, whether or not a layer uses them.
+class ParametersModel : public TableModel
+{
+    Q_OBJECT
+
+public:
+    using TableModel::TableModel;
+    void setRun(const RunView &run);
+};
+
+} // namespace Layerscope

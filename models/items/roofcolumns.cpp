@@ -1,0 +1,28 @@
+#include "roofcolumns.h"
+
+#include "tr.h"
+
+namespace Layerscope {
+
+QList<Column> roofColumns(const std::function<Figures(int row)> &figuresOfRow,
+                          Visibility visibility)
+{
+    return {
+        {"intensity", Tr::tr("Intensity"), Unit::Number,
+         Tr::tr("FLOPs per byte that must be moved"),
+         [=](int row) { return figuresOfRow(row).intensity(); }, visibility},
+        {"bound", Tr::tr("Bound"), Unit::None,
+         Tr::tr("Which roof is the lower one at this intensity"),
+         [=](int row) { return figuresOfRow(row).bound(); }, visibility},
+        {"roof_share", Tr::tr("Of roof"), Unit::Share,
+         Tr::tr("Achieved FLOP/s over the nominal roof; never clamped"),
+         [=](int row) { return Cell(figuresOfRow(row).shareOfRoof()).marked(Emphasis::Inferred); },
+         visibility},
+        {"roof_saving_s", Tr::tr("Could save"), Unit::Seconds,
+         Tr::tr("The time that reaching the roof would save"),
+         [=](int row) { return Cell(figuresOfRow(row).savingS).marked(Emphasis::Inferred); },
+         visibility},
+    };
+}
+
+} // namespace Layerscope

@@ -1,0 +1,237 @@
+// Rooflines, tuning progress, breakdowns and findings.
+
+#include "breakdown.h"
+#include "findings.h"
+#include "grouping.h"
+#include "peakfile.h"
+#include "resources.h"
+#include "rooflinemodel.h"
+#include "testing.h"
+#include "tuningmodel.h"
+#include "workspace.h"
+
+#include <QAbstractItemModelTester>
+
+using namespace Layerscope;
+using namespace Layerscope::Testing;
+
+namespace {
+
+// On a device of 2 GFLOP/s in float32, 8 in float16, and 1 GB/s.
+RunView onToyDevice(const QByteArray &rows)
+{
+    Workspace workspace;
+    workspace.setOwnPeaks({.name = "Toy", .rates = {2e9, std::nullopt, 8e9, std::nullopt, 1e9}});
+    workspace.add(
+        loadText("device,pass,name,type,ms,workload,workload_batch,dtype\n" + rows).profile);
+    return workspace.runs().first();
+}
+
+QList<Trial> trialsOf(const QList<float> &times)
+{
+    QList<Trial> trials;
+    for (const float time : times)
+        trials += Trial{time, 2, 0, time > 0 ? Trial::None : Trial::RunTimeout};
+    return trials;
+}
+
+QStringList rulesOf(const Findings &findings)
+{
+    QStringList rules;
+    for (const Finding &finding : findings)
+        rules += finding.rule;
+    return rules;
+}
+
+} // namespace
+
+class TestExplanations : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void devicesAreMatchedByWholeWords()
+    {
+        const QList<DevicePeaks> table = PeakFile::read(builtInPeaksPath(), false).devices;
+        const auto match = [&](const QString &device) {
+            const DevicePeaks *peaks = findPeaks(table, device);
+            return peaks ? peaks->name : QString();
+        };
+        QCOMPARE(match("1080ti"), "GTX 1080 Ti");
+        QCOMPARE(match("NVIDIA A100-SXM4-80GB"), "A100 SXM4 80GB");
+        QCOMPARE(match("NVIDIA A100 80GB PCIe"), "A100 PCIe 80GB");
+        QCOMPARE(match("Tesla V100-PCIE-16GB"), "V100 PCIe");
+        for (const char *other :
+             {"NVIDIA L40S", "RTX 3090 Ti", "RTX 4090 Laptop GPU", "H100 PCIe", "llvm:tx2", ""})
+            QCOMPARE(match(other), "");
+    }
+
+    void usersPeaksAreKeptAndNeverOverwrittenUnread()
+    {
+        const QString path = scratchPath("config/peaks.json");
+        Workspace first;
+        first.loadPeaks(builtInPeaksPath(), path);
+        first.setOwnPeaks({.name = "T4", .rates = {1.5e12}});
+        QVERIFY(!first.saveOwnPeaks());
+        Workspace second;
+        second.loadPeaks(builtInPeaksPath(), path);
+        VERIFY_NEAR((*findPeaks(second.peakTable(), "t4"))[Peak::Fp32], 1.5e12);
+
+        const QByteArray newer = "{\"version\": 2}";
+        second.loadPeaks(builtInPeaksPath(), writeScratch("config/peaks.json", newer));
+        VERIFY_CONTAINS(second.saveOwnPeaks().value_or(""), "newer version");
+        QCOMPARE(readFile(path), newer);
+    }
+
+    void layersAgainstTheirRoofs()
+    {
+        // The product has 2e6 FLOPs and moves 3e4 elements; the ReLU has 1e6 and moves 2e6.
+        const RunView run = onToyDevice(
+            "Toy,inference,a,mm,4,dense in=100 out=100,100,float32\n"
+            "Toy,inference,b,mm,4,dense in=100 out=100,100,float16\n"
+            "Toy,inference,c,relu,10,elementwise in=1000 out=1000 name=relu,1000,float32\n"
+            "Toy,inference,d,mm_winograd,0.5,dense in=100 out=100,100,float32\n");
+        RooflineModel model;
+        const QAbstractItemModelTester tester(&model);
+        model.setRuns({run});
+        const auto number = [&](int row, const char *key) {
+            return model.cell(row, key).value.toDouble();
+        };
+        VERIFY_NEAR(number(0, "intensity"), 2e6 / 12e4);
+        QCOMPARE(model.cell(0, "bound").value, "compute");
+        VERIFY_NEAR(number(0, "roof_share"), 0.25);
+        VERIFY_NEAR(number(0, "roof_saving_s"), 0.003);
+        VERIFY_NEAR(number(1, "roof_share"), 0.0625);
+        QCOMPARE(model.cell(2, "bound").value, "memory");
+        VERIFY_NEAR(number(2, "roof_share"), 0.8);
+        VERIFY_NEAR(number(3, "roof_share"), 2);
+        QCOMPARE(number(3, "roof_saving_s"), 0.0);
+        VERIFY_CONTAINS(model.caption().notices.join(u' '), "(200.0%): Winograd");
+        QCOMPARE(rulesOf(findingsOf(run, {})), QStringList{"below-roof"});
+    }
+
+    void trainingTriplesWorkButNotIntensity()
+    {
+        const RunView run = onToyDevice("Toy,training,a,mm,4,dense in=100 out=100,100,float32\n");
+        const Figures figures = figuresOf(run, run.layers()[0]);
+        VERIFY_NEAR(figures.shareOfRoof(), 0.75);
+        VERIFY_NEAR(figures.intensity(), 2e6 / 12e4);
+    }
+
+    void unknownDeviceHasPointsButNoRoof()
+    {
+        RooflineModel model;
+        model.setRuns({onToyDevice("Other,inference,a,mm,4,dense in=100 out=100,100,float32\n")});
+        QCOMPARE(model.rowCount(), 1);
+        QVERIFY(!model.cell(0, "roof_share").value.isValid());
+        VERIFY_CONTAINS(model.caption().notices.join(u' '), "No peaks are known for Other");
+    }
+
+    void tuningProgress()
+    {
+        const QList<Trial> trials = trialsOf({0, 200, 104, 300, 100.5, 100, 100});
+        const TuningProgress progress = progressOf(trials);
+        QCOMPARE(progress.failed, 1);
+        QCOMPARE(progress.within5Percent, 3);
+        QCOMPARE(progress.within1Percent, 5);
+        QCOMPARE(progress.best, 6);
+        QVERIFY(!progress.isStillImproving());
+        QCOMPARE(curveOf(trials, TuningAxis::TuningTime).bestSoFar,
+                 QList<QPointF>({{4, 200}, {6, 104}, {10, 100.5}, {12, 100}, {14, 100}}));
+        QCOMPARE(progressOf(trialsOf(QList<float>(15, 2) + QList<float>(5, 1))).isStillImproving(),
+                 true);
+        QCOMPARE(progressOf(trialsOf(QList<float>(14, 2) + QList<float>(6, 1))).isStillImproving(),
+                 false);
+        QVERIFY(!progressOf(trialsOf({0, 0})).best);
+    }
+
+    void tuningTablesAndKnobs()
+    {
+        const QString path =
+            writeScratch("live.log", readFile(fixturePath("autotvm/three-devices.log")));
+        const RunViews runs = runsOf({load(path).profile});
+        TuningModel model;
+        FailuresModel failures;
+        KnobsModel knobs;
+        for (TableModel *one : QList<TableModel *>{&model, &failures, &knobs})
+            new QAbstractItemModelTester(one, one);
+        model.setRuns(runs);
+        VERIFY_CONTAINS(model.caption().headline, "11 trials of 8 workloads, 2 failed");
+        failures.setRuns(runs);
+        QCOMPARE(failures.cell(1, "cause").value, "build timed out");
+
+        const Layer &layer = runs[0].layers()[0];
+        knobs.setKnobs(
+            pairKnobs(layer.details,
+                      runs[0].profile->readTrial(layer.trials[0]).value_or(QList<Detail>())),
+            "best", "first");
+        QCOMPARE(knobs.cell(1, "second").value, "[2,4]");
+        QCOMPARE(knobs.cell(1, "differs").value, true);
+        QCOMPARE(knobs.cell(2, "differs").value, false);
+        writeScratch("live.log", "\n" + readFile(path));
+        QVERIFY(!runs[0].profile->readTrial(layer.trials[1]));
+    }
+
+    void breakdownNestsLargestFirst()
+    {
+        const RunView run =
+            sheetRuns("name,module,time_s\na,net,1\nb,net/block,2\nc,net/block,4\nd,,8\n").first();
+        QStringList blocks;
+        for (const BreakdownBlock &block : breakDown(run, allLayers(run), Measure::Time))
+            blocks += QString("%1 %2 %3+%4")
+                          .arg(block.depth)
+                          .arg(block.name)
+                          .arg(block.start)
+                          .arg(block.size);
+        QCOMPARE(blocks, QStringList({"0 All layers 0+15", "1 d 0+8", "1 net 8+7", "2 block 8+6",
+                                      "3 c 8+4", "3 b 12+2", "2 a 14+1"}));
+
+        const RunView flat = fixtureRuns({"deeppool/three-batches.txt"}).first();
+        const QList<BreakdownBlock> byType = breakDown(flat, allLayers(flat), Measure::Parameters);
+        QCOMPARE(byType[1].name, "conv2d");
+        VERIFY_NEAR(byType[1].size, 216 + 64 + 64);
+    }
+
+    void findingsOfTheSamples()
+    {
+        const RunViews runs = runsOf({load(samplePaths().first()).profile});
+        const Findings largest = findingsOf(runs[0], findSeries(runs));
+        QCOMPARE(rulesOf(largest), QStringList({"repeated-workload", "superlinear"}));
+        QCOMPARE(largest[0].layers.layers.size(), 12);
+        VERIFY_CONTAINS(largest[1].text, "from 1.958 ms at 32 to 4.299 ms at 64");
+        const Findings all = findingsOf(runs, findSeries(runs));
+        QCOMPARE(rulesOf(all), QStringList({"repeated-workload", "fixed-cost", "superlinear"}));
+        VERIFY_CONTAINS(all[1].text, "Up to batch 4");
+    }
+
+    void findingsAboutRolesAndTuning()
+    {
+        QCOMPARE(rulesOf(findingsOf(fixtureRuns({"tensorrt/half.profile.json"})[0], {})),
+                 QStringList{"conversions"});
+        QCOMPARE(rulesOf(findingsOf(fixtureRuns({"pytorch/gpu-training.json"})[0], {})),
+                 QStringList{"collectives"});
+        QCOMPARE(rulesOf(findingsOf(fixtureRuns({"autotvm/three-devices.log"}), {})),
+                 QStringList{"never-tuned"});
+        QVERIFY(findingsOf(fixtureRuns({"csv/own-sheet.csv", "onnx/smallnet.onnx"}), {}).isEmpty());
+    }
+
+    void weakWorkloadNeedsComparableRuns()
+    {
+        const auto findings = [](const QByteArray &pass) {
+            QByteArray sheet = "device,pass,name,time_s\n";
+            for (int layer = 0; layer < 8; ++layer)
+                sheet += QString("X,inference,l%1,1\nY,%2,l%1,%3\n")
+                             .arg(layer)
+                             .arg(pass)
+                             .arg(layer == 5 ? 512 : 2)
+                             .toUtf8();
+            return findingsOf(compareRuns(sheetRuns(sheet)));
+        };
+        // The geometric mean is 4.
+        VERIFY_NEAR(findings("inference").value(0).stakeS, 508);
+        QVERIFY(findings("training").isEmpty());
+    }
+};
+
+QTEST_GUILESS_MAIN(TestExplanations)
+#include "tst_explanations.moc"
