@@ -22,11 +22,11 @@ bool hasDisplay()
 int showWindow(const WindowRequest &request)
 {
     MainWindow window;
-    window.show();
     if (request.paths.isEmpty())
         window.showSamplesUntilFirstFile();
     else
         window.open(request.paths, request.options);
+    window.show();
     return QApplication::exec();
 }
 

@@ -36,6 +36,10 @@ bool Input::appendChunk(QByteArray &buffer)
     if (m_ended)
         return false;
     const qsizetype start = buffer.size();
+    // With room for a parser's padding, so that adding it copies nothing.
+    constexpr qsizetype spare = 128;
+    if (buffer.capacity() < start + m_chunkBytes + spare)
+        buffer.reserve(2 * start + m_chunkBytes + spare);
     buffer.resize(start + m_chunkBytes);
     qsizetype size = 0;
     try {

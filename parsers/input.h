@@ -21,7 +21,8 @@ class Input
 public:
     // Is given the fraction read, and returns false to cancel.
     using Progress = std::function<bool(double)>;
-    static constexpr qsizetype defaultChunkBytes = qsizetype(1) << 20;
+    static constexpr qsizetype defaultChunkBytes = qsizetype(256)
+                                                   << 10; // It stays in a core's cache.
 
     // Reads `content` if there is any. Throws ParseError if the file cannot be opened.
     explicit Input(const QString &path, Progress progress = {},

@@ -61,15 +61,16 @@ qsizetype JsonLineBlock::findBorder(QByteArrayView text, char lineEnd)
     return 0;
 }
 
-void JsonLineBlock::scan(const std::function<bool(Json, const Line &)> &take)
+void JsonLineBlock::scan(const std::function<bool(Json, const Line &)> &take,
+                         const std::function<bool(const Line &)> &takeUnparsed)
 {
     JsonParser parser;
     LineSplitter lines(QByteArrayView(m_text).chopped(JsonParser::padding), m_lineEnd, {0, 0});
     while (auto line = lines.next()) {
-        if (line->bytes == "{" || line->bytes == "[")
+        if (line->bytes.size() == 1 && (line->bytes.front() == '{' || line->bytes.front() == '['))
             gatherIndentedValue(*line, lines);
         const QByteArrayView content = line->bytes.trimmed();
-        if (content.isEmpty() || content.front() == '#')
+        if (content.isEmpty() || content.front() == '#' || (takeUnparsed && takeUnparsed(*line)))
             continue;
         auto value = parser.parsePadded(content);
         if (!value || !(value->isObject() || value->isArray()))

@@ -19,7 +19,9 @@ public:
 
     // Calls `take` with each value and its strict JSON text, which lasts as long as the block.
     // `take` returns false for a value that is no record. Places count from the block's start.
-    void scan(const std::function<bool(Json, const Line &)> &take);
+    // `takeUnparsed` gets each line first, and returns true if it needs no parsing.
+    void scan(const std::function<bool(Json, const Line &)> &take,
+              const std::function<bool(const Line &)> &takeUnparsed = {});
     // Reports what scan() skipped, given the block's place. Returns the next block's place.
     Place report(Input &input, Place start) const;
     static Place placeInFile(Place inBlock, Place start);
@@ -38,8 +40,9 @@ private:
 
 // Streams a file of JSON lines. `decode` maps a Json to an optional record; it runs on several
 // threads, and must not keep the Json. `consume` gets each record and its line, in file order.
-template<typename Decode, typename Consume>
-void readJsonLines(Input &input, Decode decode, Consume consume)
+// `skim` is a shortcut that is tried first, on the padded text; if it gives nothing, `decode` runs.
+template<typename Skim, typename Decode, typename Consume>
+void readJsonLines(Input &input, Skim skim, Decode decode, Consume consume)
 {
     using Record = std::invoke_result_t<Decode, Json>::value_type;
     struct Batch
@@ -55,12 +58,14 @@ void readJsonLines(Input &input, Decode decode, Consume consume)
     processInOrder([&] { return blocks.next(); },
                    [&](QByteArray text) {
                        Batch batch{JsonLineBlock(std::move(text), lineEnd)};
-                       batch.block.scan([&](Json value, const Line &line) {
-                           auto record = decode(value);
+                       const auto keep = [&](std::optional<Record> record, const Line &line) {
                            if (record)
                                batch.records.emplace_back(std::move(*record), line);
                            return record.has_value();
-                       });
+                       };
+                       batch.block.scan(
+                           [&](Json value, const Line &line) { return keep(decode(value), line); },
+                           [&](const Line &line) { return keep(skim(line.bytes), line); });
                        return batch;
                    },
                    [&](Batch batch) {

@@ -41,7 +41,7 @@ void processInOrder(Produce produce, Work work, Consume consume)
             [&work, item = std::move(*item)]() mutable { return work(std::move(item)); });
         pending.push_back(task->get_future());
         pool.start([task] { (*task)(); });
-        consumeDownTo(2 * size_t(pool.maxThreadCount()));
+        consumeDownTo(4 * size_t(pool.maxThreadCount()));
     }
     consumeDownTo(0);
     if (failure)

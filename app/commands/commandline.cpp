@@ -66,7 +66,8 @@ ExitStatus runCommand(const Command &command, const QStringList &arguments)
         if (std::ranges::find(options, option.names(), &QCommandLineOption::names) == options.end())
             options += option;
     }
-    Invocation invocation(arguments, options);
+    // Never freed: the process is about to end, and freeing a large profile takes a while.
+    static Invocation &invocation = *new Invocation(arguments, options);
     if (!invocation.isSet("help"))
         return command.run(invocation);
     print((Tr::tr("Usage: layerscope %1 %2").arg(command.name, command.synopsis) + "\n\n"

@@ -46,6 +46,7 @@ class Records : public Tvm::RecordFormat
 {
 public:
     QString runtime() const override { return "Ansor"; }
+    int taskItems() const override { return 1; }
 
     std::optional<Tvm::Measurement> measurement(Json record) const override
     {

@@ -38,6 +38,7 @@ class Records : public Tvm::RecordFormat
 {
 public:
     QString runtime() const override { return "AutoTVM"; }
+    int taskItems() const override { return 5; }
 
     std::optional<Tvm::Measurement> measurement(Json record) const override
     {

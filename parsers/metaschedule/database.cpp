@@ -52,7 +52,7 @@ Modules readModules(Input &input)
     // Where a line is damaged, only line numbers keep the later ones in their places.
     std::optional<qint64> firstLine;
     readJsonLines(
-        input,
+        input, [](QByteArrayView) { return std::nullopt; },
         [](Json line) {
             return line[1].isString() ? std::optional(decodeModule(line)) : std::nullopt;
         },

@@ -3,6 +3,7 @@
 #include <QHash>
 
 #include <numeric>
+#include <span>
 
 namespace Layerscope::PyTorch {
 namespace {
@@ -32,6 +33,9 @@ public:
 
     Calls find() &&
     {
+        m_launches.reserve(
+            std::ranges::count(m_recording.events, Kind::Launch,
+                               [this](const Event &event) { return traitsOf(&event).kind; }));
         for (const auto &lane : Trace::eventsByLane(
                  m_recording, [this](const Event &event) { return !traitsOf(&event).isOnGpu(); })) {
             if (!lane.empty())
@@ -135,10 +139,18 @@ private:
         }
     }
 
-    const Launch *launchOf(const Event &work) const
+    const Launch *launchOf(const Event &work)
     {
+        // Kernels mostly come in the order of their launches, so the next few are searched first.
+        constexpr size_t nearby = 16;
+        std::span<const Launch> candidates = m_launches;
+        if (m_lastLaunch + nearby < m_launches.size()
+            && m_launches[m_lastLaunch].correlation < work.correlation
+            && work.correlation < m_launches[m_lastLaunch + nearby].correlation)
+            candidates = candidates.subspan(m_lastLaunch, nearby);
         const auto same =
-            std::ranges::equal_range(m_launches, work.correlation, {}, &Launch::correlation);
+            std::ranges::equal_range(candidates, work.correlation, {}, &Launch::correlation);
+        m_lastLaunch = std::to_address(same.begin()) - m_launches.data();
         // Merged traces of several ranks repeat their correlations.
         const auto exact = std::ranges::find(
             same, work.externalId, [](const Launch &launch) { return launch.event->externalId; });
@@ -256,6 +268,7 @@ private:
     const std::vector<Traits> &m_traits;
     Calls m_found;
     std::vector<Launch> m_launches;
+    size_t m_lastLaunch = 0;
     QHash<std::pair<quint32, quint32>, quint32> m_scopes; // By the outer scope and a signature.
     bool m_hasOperatorIndex = false;
     QHash<quint32, const Event *> m_operatorsById;

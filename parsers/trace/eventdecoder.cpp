@@ -228,7 +228,7 @@ EventDecoder::EventDecoder(const QByteArrayList &arguments, char lineEnd)
 
 EventDecoder::~EventDecoder() = default;
 
-bool EventDecoder::decodeArray(QByteArrayView text)
+std::optional<qint64> EventDecoder::decodeArray(QByteArrayView text)
 {
     ondemand::document document;
     ondemand::array array;
@@ -236,20 +236,22 @@ bool EventDecoder::decodeArray(QByteArrayView text)
                 .get(document)
             != simdjson::SUCCESS
         || document.get_array().get(array) != simdjson::SUCCESS)
-        return false;
+        return std::nullopt;
     const char *counted = text.begin();
     qint64 line = 0;
     for (auto element : array) {
         ondemand::value value;
         if (std::move(element).get(value) != simdjson::SUCCESS)
-            return false;
+            return std::nullopt;
         const char *start = value.raw_json_token().data();
         line += countByte({std::exchange(counted, start), start}, m_state->lineEnd);
         if (!m_state->readObject(value, line))
-            return false;
+            return std::nullopt;
     }
     // The array must not have closed before the end of the text.
-    return document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+    if (document.current_location().error() != simdjson::OUT_OF_BOUNDS)
+        return std::nullopt;
+    return line + countByte({counted, text.end()}, m_state->lineEnd);
 }
 
 bool EventDecoder::decodeObject(QByteArrayView text, qint64 line)

@@ -23,9 +23,9 @@ public:
     EventDecoder(const QByteArrayList &arguments, char lineEnd);
     ~EventDecoder();
 
-    // Both need JsonParser::padding readable bytes after the text. If it is not valid, they return
-    // false, and decodeArray() leaves the batch in no useful state.
-    bool decodeArray(QByteArrayView text);
+    // Both need JsonParser::padding readable bytes after the text. If it is not valid, they fail,
+    // and decodeArray() leaves the batch in no useful state. It gives the number of line ends.
+    std::optional<qint64> decodeArray(QByteArrayView text);
     bool decodeObject(QByteArrayView text, qint64 line);
 
     Batch takeBatch();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace Layerscope::Trace {
 namespace {
@@ -60,17 +61,14 @@ qsizetype objectLength(QByteArrayView text)
 
 qint64 countByte(QByteArrayView text, char byte)
 {
-    // Compilers turn a loop of fixed length into vector instructions, but not std::count.
-    constexpr qsizetype stride = 32;
+    // memchr() looks at many bytes at once, and std::count does not.
     qint64 count = 0;
-    const char *at = text.begin();
-    for (; text.end() - at >= stride; at += stride) {
-        quint8 found = 0;
-        for (qsizetype i = 0; i < stride; ++i)
-            found += at[i] == byte ? 1 : 0;
-        count += found;
+    for (const char *at = text.begin(); at != text.end(); ++at, ++count) {
+        at = static_cast<const char *>(std::memchr(at, byte, text.end() - at));
+        if (!at)
+            break;
     }
-    return count + std::count(at, text.end(), byte);
+    return count;
 }
 
 } // namespace Layerscope::Trace

@@ -6,6 +6,28 @@
 #include <cmath>
 
 namespace Layerscope::Trace {
+namespace {
+
+// Writers list a range when it starts or when it ends, so most are at or near their place.
+void sortNearlySorted(std::vector<const Event *> &events)
+{
+    const auto isBefore = [](const Event *a, const Event *b) {
+        return std::tie(a->startNs, b->durationNs, a->externalId)
+               < std::tie(b->startNs, a->durationNs, b->externalId);
+    };
+    qint64 movesLeft = 16 * std::ssize(events);
+    for (auto next = events.begin(); next != events.end() && movesLeft > 0; ++next) {
+        const Event *event = *next;
+        auto place = next;
+        for (; place != events.begin() && isBefore(event, *(place - 1)); --place, --movesLeft)
+            *place = *(place - 1);
+        *place = event;
+    }
+    if (movesLeft <= 0)
+        std::ranges::stable_sort(events, isBefore);
+}
+
+} // namespace
 
 std::vector<std::vector<const Event *>>
 eventsByLane(const Recording &recording, const std::function<bool(const Event &)> &includes)
@@ -15,12 +37,8 @@ eventsByLane(const Recording &recording, const std::function<bool(const Event &)
         if (includes(event))
             lanes[recording.signatureOf(event).lane].push_back(&event);
     }
-    for (auto &events : lanes) {
-        std::ranges::stable_sort(events, [](const Event *a, const Event *b) {
-            return std::tie(a->startNs, b->durationNs, a->externalId)
-                   < std::tie(b->startNs, a->durationNs, b->externalId);
-        });
-    }
+    for (auto &events : lanes)
+        sortNearlySorted(events);
     return lanes;
 }
 

@@ -63,19 +63,24 @@ private:
 
     Block decode(QByteArray text) const
     {
-        Block block{.lines = countByte(text, m_lineEnd)};
+        Block block;
         const qsizetype comma = QByteArrayView(text).trimmed().size() - 1;
         if (text.startsWith('{') && text[comma] == ',') {
-            // Brackets make the events one document.
+            // Brackets make the events one document. These two last as long as the
+            // worker thread, which serves only this file.
             thread_local QByteArray array;
+            thread_local EventDecoder decoder(m_request.arguments, m_lineEnd);
             array.resize(0);
             array.append('[')
                 .append(text.constData(), comma)
                 .append(']')
                 .append(JsonParser::padding, ' ');
-            EventDecoder decoder(m_request.arguments, m_lineEnd);
-            if (decoder.decodeArray(QByteArrayView(array).first(comma + 2)))
-                block.batch = decoder.takeBatch();
+            const auto lines = decoder.decodeArray(QByteArrayView(array).first(comma + 2));
+            Batch batch = decoder.takeBatch();
+            if (lines)
+                block = {.batch = std::move(batch),
+                         .lines =
+                             *lines + countByte(QByteArrayView(text).sliced(comma), m_lineEnd)};
         }
         block.text = std::move(text);
         return block;

@@ -1,3 +1,4 @@
 layerscope_library(layerscope_tvm STATIC PCH core
-    SOURCES target.cpp tuninglog.cpp
-    PUBLIC layerscope_parsers)
+    SOURCES skim.cpp target.cpp tuninglog.cpp
+    PUBLIC layerscope_parsers
+    PRIVATE simdjson::simdjson)

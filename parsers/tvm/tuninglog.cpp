@@ -1,11 +1,19 @@
 #include "tuninglog.h"
 
 #include "jsonlines.h"
+#include "jsonrepair.h"
+#include "skim.h"
 #include "target.h"
 #include "text.h"
 
 namespace Layerscope::Tvm {
 namespace {
+
+Json parseRepairing(JsonParser &parser, QByteArrayView text)
+{
+    const auto json = parser.parse(text);
+    return json ? *json : parser.parse(repairJson(text).text).value_or(Json());
+}
 
 class CatalogCollector
 {
@@ -15,11 +23,14 @@ public:
         , m_format(format)
     {}
 
-    void add(const Measurement &measurement, const Line &line)
+    // False if the record turns out to be damaged where it was skimmed.
+    bool add(const Measurement &measurement, const Line &line)
     {
         Row *&known = m_rowsByTask[measurement.task];
         if (!known)
-            known = &rowFor(line);
+            known = rowFor(line);
+        if (!known)
+            return false;
         Layer &layer = known->layer;
         layer.trials += Trial{float(measurement.timeS), float(measurement.tuningS),
                               quint32(line.place.line), measurement.failure};
@@ -29,21 +40,39 @@ public:
         if (isBest)
             layer.timeS = measurement.timeS;
         if (isBest || known->record.isEmpty()) {
-            known->record = line.bytes.toByteArray();
+            known->record.resize(0); // Keeps its memory.
+            known->record += line.bytes;
             layer.place = line.place;
         }
         ++m_trials;
         m_failedTrials += succeeded ? 0 : 1;
+        return true;
     }
 
     void finish()
     {
-        for (Row &row : m_rows) {
-            m_format.describe(*m_parser.parse(row.record), row.layer);
-            row.layer.type = m_builder.intern(row.layer.type);
-            row.layer.sourceText = excerpt(row.record);
-            row.run->layers.push_back(std::move(row.layer));
-        }
+        constexpr qsizetype rowsPerTask = 256;
+        auto next = m_rows.begin();
+        processInOrder(
+            [&] {
+                const auto first = std::exchange(
+                    next, next + std::min<qsizetype>(m_rows.end() - next, rowsPerTask));
+                return first == next ? std::nullopt : std::optional(std::pair(first, next));
+            },
+            [this](auto rows) {
+                JsonParser parser;
+                for (auto row = rows.first; row != rows.second; ++row) {
+                    m_format.describe(parseRepairing(parser, row->record), row->layer);
+                    row->layer.sourceText = excerpt(std::exchange(row->record, {}));
+                }
+                return rows;
+            },
+            [this](auto rows) {
+                for (auto row = rows.first; row != rows.second; ++row) {
+                    row->layer.type = m_builder.intern(row->layer.type);
+                    row->run->layers.push_back(std::move(row->layer));
+                }
+            });
         m_builder.recorded().trials = m_trials;
         m_builder.recorded().failedTrials = m_failedTrials;
     }
@@ -57,15 +86,17 @@ private:
     };
 
     // Several tasks share a row: other algorithms, layouts and spellings of the target.
-    Row &rowFor(const Line &line)
+    Row *rowFor(const Line &line)
     {
-        const Json record = *m_parser.parse(line.bytes);
+        const Json record = parseRepairing(m_parser, line.bytes);
+        if (record.isCutOff() || !m_format.measurement(record))
+            return nullptr;
         Run *run = runFor(m_format.target(record));
         const auto workload = m_builder.intern(m_format.workload(record));
         Row *&row = m_rowsByWorkload[{run, workload.get()}];
         if (!row)
             row = &m_rows.emplace_back(Row{run, {.workload = workload}});
-        return *row;
+        return row;
     }
 
     Run *runFor(Json target)
@@ -114,34 +145,42 @@ std::optional<double> meanCost(Json costs)
     return repeats.isEmpty() ? std::nullopt : std::optional(sum / repeats.size());
 }
 
+std::optional<Measurement> measurementOf(double meanS, qint64 error, double spentS, size_t task)
+{
+    Measurement measurement{.task = task, .tuningS = isPlausibleTime(spentS) ? spentS : 0};
+    // The cost of a failed trial is a dummy.
+    if (error != 0)
+        measurement.failure = error > 0 && error < Trial::UnknownFailure ? Trial::Failure(error)
+                                                                         : Trial::UnknownFailure;
+    else if (isPlausibleTime(meanS))
+        measurement.timeS = meanS;
+    else
+        return std::nullopt;
+    return measurement;
+}
+
 std::optional<Measurement> readResult(Json result, size_t task)
 {
     const auto error = result[1].integer();
-    if (!error)
-        return std::nullopt;
-    const double spent = result[2].number().value_or(0);
-    Measurement measurement{.task = task, .tuningS = isPlausibleTime(spent) ? spent : 0};
-    if (*error != 0) {
-        // The cost of a failed trial is a dummy.
-        const bool isListed = *error > 0 && *error < Trial::UnknownFailure;
-        measurement.failure = isListed ? Trial::Failure(*error) : Trial::UnknownFailure;
-        return measurement;
-    }
-    const auto mean = meanCost(result[0]);
-    if (!mean)
-        return std::nullopt;
-    measurement.timeS = *mean;
-    return measurement;
+    return error ? measurementOf(meanCost(result[0]).value_or(-1), *error,
+                                 result[2].number().value_or(0), task)
+                 : std::nullopt;
 }
 
 void readTuningLog(Input &input, ProfileBuilder &builder, const RecordFormat &format)
 {
     CatalogCollector collector(builder, format);
+    const int taskItems = format.taskItems();
     try {
         readJsonLines(
-            input, [&](Json record) { return format.measurement(record); },
+            input,
+            [&](QByteArrayView text) {
+                return taskItems > 0 ? skimRecord(text, taskItems) : std::nullopt;
+            },
+            [&](Json record) { return format.measurement(record); },
             [&](const Measurement &measurement, const Line &line) {
-                collector.add(measurement, line);
+                if (!collector.add(measurement, line))
+                    input.reportLoss(Tr::tr("invalid JSON; record skipped"), line.place);
             });
     } catch (const ParseError &error) {
         input.reportLoss(error.cause, error.place);

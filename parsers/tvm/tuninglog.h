@@ -15,6 +15,8 @@ struct Measurement
 
 // The mean of a list of times; nothing if it is empty or one of them is impossible.
 std::optional<double> meanCost(Json costs);
+// Nothing for a success whose time is impossible.
+std::optional<Measurement> measurementOf(double meanS, qint64 error, double spentS, size_t task);
 // Reads [costs, error number, seconds spent, timestamp].
 std::optional<Measurement> readResult(Json result, size_t task);
 
@@ -25,7 +27,9 @@ public:
     virtual ~RecordFormat() = default;
 
     virtual QString runtime() const = 0;
-    // Called for every record, on several threads.
+    // How many items at the start of a record's input name its task; 0 if it has no such input.
+    virtual int taskItems() const { return 0; }
+    // Called for every record that cannot be skimmed, on several threads.
     virtual std::optional<Measurement> measurement(Json record) const = 0;
     // The rest are called a few times per task.
     virtual Json target(Json record) const = 0;
