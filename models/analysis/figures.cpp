@@ -3,6 +3,9 @@
 #include "cost.h"
 #include "quantity.h"
 #include "roofline.h"
+#include "slices.h"
+
+#include <QHashFunctions>
 
 #include <cmath>
 
@@ -19,6 +22,26 @@ std::optional<double> outputBytes(const Layer &layer)
             addKnown(bytes, std::optional(*elements * *width));
     }
     return bytes;
+}
+
+// Many layers share few workloads. An entry owns its workload, so that no other takes its address.
+const Cost &cachedCost(const RunView &run, const std::shared_ptr<const Workload> &workload)
+{
+    struct Entry
+    {
+        std::shared_ptr<const Workload> workload;
+        QString precision;
+        Cost cost;
+    };
+    thread_local std::vector<Entry> entries(1024);
+    Entry &entry = entries[::qHash(workload.get()) % entries.size()];
+    static const QString notSet;
+    const bool isSet = run.conditions.origin(Condition::Precision) == Origin::User;
+    const QString &precision = isSet ? run.conditions[Condition::Precision] : notSet;
+    if (entry.workload != workload || entry.precision != precision)
+        entry = {workload, precision,
+                 costOf(workload->geometry, workload->batch, run.dataTypesOf(*workload))};
+    return entry.cost;
 }
 
 bool mayBeCostly(const Layer &layer)
@@ -91,8 +114,7 @@ int passFactor(const RunView &run, const Layer &layer)
 Figures figuresOf(const RunView &run, const Layer &layer)
 {
     const Workload *workload = layer.workload.get();
-    const Cost cost =
-        workload ? costOf(workload->geometry, workload->batch, run.dataTypesOf(*workload)) : Cost();
+    const Cost cost = workload ? cachedCost(run, layer.workload) : Cost();
     const auto perIteration = [&](std::optional<double> perCall) {
         return perCall ? std::optional(*perCall * layer.calls.value_or(1)) : std::nullopt;
     };
@@ -130,8 +152,15 @@ Figures totalOf(const RunView &run)
     if (run.isCatalog())
         return {.layers = int(run.layers().size())};
     Figures total;
-    for (const Layer &layer : run.layers())
-        total += figuresOf(run, layer);
+    std::vector<Figures> parts(run.layers().size() / usualSliceSize + 1);
+    forSlices(std::ssize(run.layers()), [&](qsizetype begin, qsizetype end) {
+        Figures part;
+        for (qsizetype layer = begin; layer < end; ++layer)
+            part += figuresOf(run, run.layers()[layer]);
+        parts[begin / usualSliceSize] = part;
+    });
+    for (const Figures &part : parts)
+        total += part;
 
     // The run's own list counts shared tensors once, and has those that no layer uses.
     std::optional<double> listed;

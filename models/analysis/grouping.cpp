@@ -1,5 +1,6 @@
 #include "grouping.h"
 
+#include "slices.h"
 #include "tr.h"
 #include "workloadtext.h"
 
@@ -64,6 +65,35 @@ private:
     QHash<std::pair<const Workload *, bool>, int> m_workloads;
 };
 
+void prefetch(const Layer &layer)
+{
+    __builtin_prefetch(&layer.type);
+    __builtin_prefetch(&layer.workload);
+    __builtin_prefetch(&layer.timeS);
+    __builtin_prefetch(&layer.phase);
+}
+
+void addUpMembers(Group &group, const RunView &run, GroupBy groupBy)
+{
+    Figures own;
+    bool hasOneType = groupBy != GroupBy::Module;
+    bool hasOneWorkload = hasOneType;
+    const QList<int> &members = group.layers;
+    for (qsizetype i = 0; i < members.size(); ++i) {
+        // Members lie far apart, so waiting for memory would take most of the time.
+        if (i + 8 < members.size())
+            prefetch(run.layers()[members[i + 8]]);
+        const Layer &first = run.layers()[members.first()];
+        const Layer &layer = run.layers()[members[i]];
+        own += figuresOf(run, layer);
+        hasOneType = hasOneType && (groupBy == GroupBy::Type || layer.type == first.type);
+        hasOneWorkload = hasOneWorkload && layer.workload == first.workload;
+    }
+    group.own = own;
+    group.hasOneType = hasOneType;
+    group.hasOneWorkload = hasOneWorkload;
+}
+
 } // namespace
 
 std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, GroupBy groupBy)
@@ -80,12 +110,15 @@ std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, Gro
             }
             return grouper.add(layer.name);
         }();
-        Group &group = grouper.groups[found];
-        group.layers += index;
-        group.own += figuresOf(run, layer);
+        grouper.groups[found].layers += index;
     }
 
     std::vector<Group> groups = std::move(grouper.groups);
+    const auto addUp = [&](qsizetype begin, qsizetype end) {
+        for (qsizetype group = begin; group < end; ++group)
+            addUpMembers(groups[group], run, groupBy);
+    };
+    forSlices(std::ssize(groups), addUp, sliceSizeFor(std::ssize(groups), layers.size()));
     for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
         group->inclusive += group->own;
         if (group->parent >= 0)

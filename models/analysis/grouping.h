@@ -11,6 +11,8 @@ struct Group
     QString name; // For a module, its whole path.
     QList<int> layers; // For a module, only those directly in it.
     int parent = -1; // The enclosing module's group, which comes earlier in the list.
+    bool hasOneType = false;
+    bool hasOneWorkload = false;
     Figures own;
     Figures inclusive; // With the modules inside it.
 };

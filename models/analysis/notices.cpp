@@ -106,7 +106,7 @@ QStringList sourceFiles(const RunViews &runs)
 QString statedTotalNotice(const RunView &run)
 {
     const auto stated = run.run->statedTimeS;
-    const auto sum = totalTime(run);
+    const auto sum = stated ? totalTime(run) : std::nullopt;
     if (!stated || !sum
         || std::abs(*stated - *sum) <= std::max(run.run->statedRoundingS, *stated * 1e-3))
         return {};

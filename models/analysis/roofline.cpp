@@ -44,8 +44,10 @@ QList<Peak> roofsInUse(const RunView &run)
 {
     QList<Peak> roofs;
     QSet<const Workload *> seen;
+    if (!run.peaks)
+        return roofs;
     for (const Layer &layer : run.layers()) {
-        if (!run.peaks || !layer.timeS || seen.contains(layer.workload.get()))
+        if (!layer.timeS || seen.contains(layer.workload.get()))
             continue;
         seen.insert(layer.workload.get());
         if (const auto roof = computeRoofOf(run, layer); roof && !roofs.contains(*roof))

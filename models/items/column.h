@@ -80,7 +80,7 @@ struct Column
     QString title;
     Unit unit = Unit::None;
     QString meaning;
-    std::function<Cell(int row)> cell;
+    std::function<Cell(int row)> cell; // Several threads may call it at once.
     Visibility visibility = Visibility::Shown;
     bool hasBar = false;
 

@@ -6,13 +6,6 @@
 namespace Layerscope {
 namespace {
 
-bool namesSayTheirTypes(const RunView &run)
-{
-    return std::ranges::all_of(run.layers(), [](const Layer &layer) {
-        return layer.role != Role::Operator || layer.name.contains(layer.type);
-    });
-}
-
 QString tensorShapes(const Layer &layer)
 {
     const auto first = [](const QList<Tensor> &tensors) {
@@ -36,8 +29,9 @@ QList<Column> LayerModel::identityColumns() const
         {"name", isNamedByShape ? tr("Workload") : tr("Layer"), Unit::None,
          tr("The layer’s name, or the group’s"),
          [this, groupBy](int row) {
-             const bool isModule = groupBy == GroupBy::Module && groupOf(row);
-             return Cell(nameOf(row)).shownAs(isModule ? nameOf(row).section(u'/', -1) : QString());
+             if (groupBy == GroupBy::Module && groupOf(row))
+                 return Cell(nameOf(row)).shownAs(nameOf(row).section(u'/', -1));
+             return Cell(nameOf(row));
          }},
         {"type", tr("Type"), Unit::None, tr("The operator, as the file spells it"),
          [this](int row) {
@@ -45,7 +39,7 @@ QList<Column> LayerModel::identityColumns() const
              return hasOneType ? runOf(row).layers()[m_rows[row].layer].type : QString();
          },
          shownIf(groupBy == GroupBy::None
-                 && !std::ranges::all_of(m_query.runs, namesSayTheirTypes))},
+                 && !std::ranges::all_of(m_facts, &RunFacts::namesSayTheirTypes))},
         {"shapes", tr("Shapes"), Unit::None,
          tr("Input and output; without the batch where the workload is known"),
          [this](int row) {
@@ -63,7 +57,8 @@ QList<Column> LayerModel::identityColumns() const
 QList<Column> LayerModel::timeColumns() const
 {
     const bool isByModule = m_query.groupBy == GroupBy::Module;
-    const bool hasTotal = m_totalTimes.count(std::nullopt) < m_totalTimes.size();
+    const bool hasTotal = std::ranges::any_of(
+        m_facts, [](const RunFacts &facts) { return facts.totalS.has_value(); });
     const auto ofLayer = [this](auto member) {
         return [this, member](int row) {
             return singleLayer(row) ? Cell(singleLayer(row)->*member) : Cell();
@@ -74,19 +69,20 @@ QList<Column> LayerModel::timeColumns() const
          tr("Own time per iteration, for the whole batch; for a module, of the layers directly in "
             "it"),
          [this](int row) {
-             const Layer *layer = singleLayer(row);
-             const bool hasFailed = layer && !layer->timeS && !layer->trials.isEmpty();
-             return Cell(ownTime(row)).shownAs(hasFailed ? tr("no valid measurement") : QString());
+             const auto timeS = ownTime(row);
+             if (!timeS && singleLayer(row) && !singleLayer(row)->trials.isEmpty())
+                 return Cell().shownAs(tr("no valid measurement"));
+             return Cell(timeS);
          },
          Visibility::Shown, !hasTotal},
         {"inclusive_time_s", tr("Inclusive time"), Unit::Seconds,
          tr("With the time of everything inside it"),
          [this](int row) { return inclusiveTime(row); },
-         shownIf(isByModule || std::ranges::any_of(m_query.runs, &RunView::hasInclusiveTimes))},
+         shownIf(isByModule || std::ranges::any_of(m_facts, &RunFacts::hasInclusiveTimes))},
         {"share", tr("Share"), Unit::Share,
          tr("Of the sum of the run’s listed layers; for a module, inclusive"),
          [this](int row) {
-             const auto totalS = m_totalTimes[m_rows[row].run];
+             const auto totalS = m_facts[m_rows[row].run].totalS;
              const auto timeS = groupOf(row) ? inclusiveTime(row) : ownTime(row);
              return timeS && totalS > 0 ? Cell(*timeS / *totalS) : Cell();
          },

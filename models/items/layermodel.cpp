@@ -4,9 +4,28 @@
 #include "notices.h"
 #include "roofcolumns.h"
 #include "roofline.h"
+#include "slices.h"
 #include "workloadtext.h"
 
+#include <array>
+#include <span>
+
 namespace Layerscope {
+
+LayerModel::RunFacts::RunFacts(const RunView &view)
+    : run(view.run)
+    , times(view.layers().size())
+    , totalS(totalTime(view))
+    , hasInclusiveTimes(view.hasInclusiveTimes())
+    , namesSayTheirTypes(std::ranges::all_of(view.layers(),
+                                             [](const Layer &layer) {
+                                                 return layer.role != Role::Operator
+                                                        || layer.name.contains(layer.type);
+                                             }))
+    , notices(sourceNotices({view}))
+{
+    std::ranges::transform(view.layers(), times.begin(), &Layer::timeS);
+}
 
 void LayerModel::setQuery(const Query &query)
 {
@@ -20,13 +39,12 @@ TableModel::Table LayerModel::build()
 {
     m_rows.clear();
     m_groups.clear();
-    m_totalTimes.clear();
     m_acceptedLayers = 0;
     Table table;
-    for (int run = 0; run < m_query.runs.size(); ++run) {
-        m_totalTimes += totalTime(m_query.runs[run]);
+    if (!std::ranges::equal(m_facts, m_query.runs, {}, &RunFacts::run, &RunView::run))
+        m_facts = std::vector<RunFacts>(m_query.runs.cbegin(), m_query.runs.cend());
+    for (int run = 0; run < m_query.runs.size(); ++run)
         addRows(run, table.parents);
-    }
     m_leadingKey = chooseLeadingKey();
     if (m_query.putsLargestFirst)
         table.largestFirstKey = m_leadingKey;
@@ -46,16 +64,23 @@ QList<int> LayerModel::acceptedLayers(const RunView &run) const
     QList<int> layers = allLayers(run);
     if (m_query.filter.isEmpty())
         return layers;
-    QHash<const Workload *, QString> descriptions;
-    layers.removeIf([&](int index) {
-        const Layer &layer = run.layers()[index];
-        QString &description = descriptions[layer.workload.get()];
-        if (layer.workload && description.isEmpty())
-            description =
-                describeGeometry(layer.workload->geometry) + ' ' + layer.workload->dataType;
-        return !m_query.filter.accepts(
-            {layer.name, layer.type, layer.module, description, phaseKey(layer.phase)});
+    const std::span indexes(layers.data(), layers.size());
+    forSlices(layers.size(), [&](qsizetype begin, qsizetype end) {
+        QHash<const Workload *, QString> descriptions;
+        const std::array phases{phaseKey(Phase::Whole), phaseKey(Phase::Forward),
+                                phaseKey(Phase::Backward)};
+        for (int &index : indexes.subspan(begin, end - begin)) {
+            const Layer &layer = run.layers()[index];
+            QString &description = descriptions[layer.workload.get()];
+            if (layer.workload && description.isEmpty())
+                description =
+                    describeGeometry(layer.workload->geometry) + ' ' + layer.workload->dataType;
+            if (!m_query.filter.accepts({layer.name, layer.type, layer.module, description,
+                                         phases[size_t(layer.phase)]}))
+                index = -1;
+        }
     });
+    layers.removeAll(-1);
     return layers;
 }
 
@@ -64,6 +89,7 @@ void LayerModel::addRows(int run, std::vector<int> &parents)
     const RunView &view = m_query.runs[run];
     const QList<int> layers = acceptedLayers(view);
     m_acceptedLayers += layers.size();
+    m_rows.reserve(m_rows.size() + layers.size());
     if (m_query.groupBy == GroupBy::None) {
         for (const int layer : layers)
             m_rows.push_back({run, layer});
@@ -71,20 +97,15 @@ void LayerModel::addRows(int run, std::vector<int> &parents)
     }
 
     const int firstRow = int(m_rows.size());
+    parents.reserve(parents.size() + layers.size());
     const size_t firstGroup = m_groups.size();
     for (Group &group : groupLayers(view, layers, m_query.groupBy)) {
         m_rows.push_back({run, group.layers.value(0, -1), int(m_groups.size())});
         parents.push_back(group.parent < 0 ? -1 : firstRow + group.parent);
-        m_groups.push_back({std::move(group)});
+        m_groups.push_back(std::move(group));
     }
     for (size_t index = firstGroup; index < m_groups.size(); ++index) {
-        GroupInfo &group = m_groups[index];
-        group.hasOneType = group.hasOneWorkload = m_query.groupBy != GroupBy::Module;
-        for (const int member : std::as_const(group.layers)) {
-            const Layer &first = view.layers()[group.layers.constFirst()];
-            const Layer &layer = view.layers()[member];
-            group.hasOneType = group.hasOneType && layer.type == first.type;
-            group.hasOneWorkload = group.hasOneWorkload && layer.workload == first.workload;
+        for (const int member : std::as_const(m_groups[index].layers)) {
             m_rows.push_back({run, member});
             parents.push_back(firstRow + int(index - firstGroup));
         }
@@ -139,29 +160,34 @@ QList<int> LayerModel::leadingRows(qsizetype most) const
     }
 
     std::vector<std::pair<double, int>> ranked;
+    const bool leadsWithTime = m_leadingKey == u"time_s";
+    const auto rank = [&](int row) {
+        const auto value = leadsWithTime ? ownTime(row) : leadingValue(row);
+        if (!value || (std::ssize(ranked) == most && ranked.back() < std::pair(-*value, row)))
+            return;
+        ranked.emplace(std::ranges::upper_bound(ranked, std::pair(-*value, row)), -*value, row);
+        if (std::ssize(ranked) > most)
+            ranked.pop_back();
+    };
     for (int row = 0; row < int(m_rows.size()); ++row) {
-        const GroupInfo *group = groupOf(row);
-        const bool isCandidate = group ? group->parent == parent : m_groups.empty();
-        if (const auto value = isCandidate ? leadingValue(row) : std::nullopt)
-            ranked.emplace_back(-*value, row);
+        const Group *group = groupOf(row);
+        if (group ? group->parent == parent : m_groups.empty())
+            rank(row);
     }
-    for (const int row : parent < 0 ? QList<int>() : rowsOfLayers(m_groups[parent].layers)) {
-        if (const auto value = leadingValue(row))
-            ranked.emplace_back(-*value, row);
-    }
-    const auto end = ranked.begin() + std::min(most, qsizetype(ranked.size()));
-    std::partial_sort(ranked.begin(), end, ranked.end());
+    for (const int row : parent < 0 ? QList<int>() : rowsOfLayers(m_groups[parent].layers))
+        rank(row);
     QList<int> rows;
-    for (auto entry = ranked.begin(); entry != end; ++entry)
-        rows += entry->second;
+    for (const auto &entry : ranked)
+        rows += entry.second;
     return rows;
 }
 
 Caption LayerModel::makeCaption() const
 {
     const RunViews &runs = m_query.runs;
-    Caption caption{
-        .headline = headline(), .notices = sourceNotices(runs), .sources = sourceFiles(runs)};
+    Caption caption{.headline = headline(), .sources = sourceFiles(runs)};
+    for (const RunFacts &facts : m_facts)
+        caption.notices += facts.notices;
     if (runs.size() == 1) {
         caption.title = runs.first().label;
         caption.notices += statedTotalNotice(runs.first());
@@ -206,13 +232,13 @@ QString LayerModel::headline() const
     QStringList facts = {formatTime(timeS)};
     if (groupOf(row))
         facts.prepend(counted(inclusiveFigures(row).layers, tr("layer"), tr("layers")));
-    if (const auto totalS = m_totalTimes.first(); totalS > 0)
+    if (const auto totalS = m_facts.front().totalS; totalS > 0)
         facts +=
             tr("%1 of %2").arg(formatQuantity(timeS / *totalS, Unit::Share), formatTime(*totalS));
     return tr("%1 takes the most time: %2.").arg(shortened(nameOf(row)), facts.join(", "));
 }
 
-const LayerModel::GroupInfo *LayerModel::groupOf(int row) const
+const Group *LayerModel::groupOf(int row) const
 {
     return m_rows[row].group < 0 ? nullptr : &m_groups[m_rows[row].group];
 }
@@ -224,7 +250,7 @@ const Layer *LayerModel::singleLayer(int row) const
 
 const Layer *LayerModel::workloadLayer(int row) const
 {
-    const GroupInfo *group = groupOf(row);
+    const Group *group = groupOf(row);
     if (group && !group->hasOneWorkload)
         return nullptr;
     const Layer &layer = runOf(row).layers()[m_rows[row].layer];
@@ -243,20 +269,21 @@ Figures LayerModel::inclusiveFigures(int row) const
 
 std::optional<double> LayerModel::ownTime(int row) const
 {
-    return groupOf(row) ? groupOf(row)->own.timeS : singleLayer(row)->timeS;
+    return groupOf(row) ? groupOf(row)->own.timeS
+                        : m_facts[m_rows[row].run].times[m_rows[row].layer];
 }
 
 std::optional<double> LayerModel::inclusiveTime(int row) const
 {
-    if (const GroupInfo *group = groupOf(row))
+    if (const Group *group = groupOf(row))
         return group->inclusive.timeS;
     // In the module tree, a module's row already includes its children.
     const Layer &layer = *singleLayer(row);
     return m_query.groupBy == GroupBy::None && layer.statedInclusiveS ? layer.statedInclusiveS
-                                                                      : layer.timeS;
+                                                                      : ownTime(row);
 }
 
-QString LayerModel::nameOf(int row) const
+const QString &LayerModel::nameOf(int row) const
 {
     return groupOf(row) ? groupOf(row)->name : singleLayer(row)->name;
 }
@@ -264,12 +291,18 @@ QString LayerModel::nameOf(int row) const
 LayerSet LayerModel::layersOf(int row) const
 {
     LayerSet set{runOf(row).id};
-    if (!groupOf(row))
-        set.layers += m_rows[row].layer;
-    const QModelIndex parent = indexOfRow(row);
-    for (int child = 0; child < rowCount(parent); ++child)
-        set.layers += layersOf(rowOf(index(child, 0, parent))).layers;
+    collectLayers(row, set.layers);
+    if (!std::ranges::is_sorted(set.layers))
+        std::ranges::sort(set.layers);
     return set;
+}
+
+void LayerModel::collectLayers(int row, QList<int> &layers) const
+{
+    if (!groupOf(row))
+        layers += m_rows[row].layer;
+    for (const int child : childrenOf(row))
+        collectLayers(child, layers);
 }
 
 QList<int> LayerModel::rowsOfLayers(const QList<int> &layers) const

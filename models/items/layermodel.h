@@ -47,21 +47,29 @@ private:
         int group = -1; // -1 for a single layer.
     };
 
-    struct GroupInfo : Group
+    // Kept while only the filter or the grouping changes, as a million layers take long to visit.
+    struct RunFacts
     {
-        bool hasOneType = true;
-        bool hasOneWorkload = true;
+        explicit RunFacts(const RunView &view);
+
+        std::shared_ptr<const Run> run;
+        std::vector<std::optional<double>> times; // Of each layer.
+        std::optional<double> totalS;
+        bool hasInclusiveTimes;
+        bool namesSayTheirTypes;
+        QStringList notices;
     };
 
     Table build();
     void addRows(int run, std::vector<int> &parents);
+    void collectLayers(int row, QList<int> &layers) const;
     QList<int> rowsOfLayers(const QList<int> &layers) const;
     QString chooseLeadingKey() const;
     Caption makeCaption() const;
     QString headline() const;
 
     const RunView &runOf(int row) const { return m_query.runs[m_rows[row].run]; }
-    const GroupInfo *groupOf(int row) const;
+    const Group *groupOf(int row) const;
     const Layer *singleLayer(int row) const;
     // A layer that has the row's workload, if it has just one.
     const Layer *workloadLayer(int row) const;
@@ -70,7 +78,7 @@ private:
     std::optional<double> ownTime(int row) const;
     std::optional<double> inclusiveTime(int row) const;
     std::optional<double> leadingValue(int row) const;
-    QString nameOf(int row) const;
+    const QString &nameOf(int row) const;
 
     // In layercolumns.cpp.
     QList<Column> identityColumns() const;
@@ -81,8 +89,8 @@ private:
 
     Query m_query;
     std::vector<Row> m_rows;
-    std::vector<GroupInfo> m_groups;
-    QList<std::optional<double>> m_totalTimes; // One per run.
+    std::vector<Group> m_groups;
+    std::vector<RunFacts> m_facts; // One per run.
     qsizetype m_acceptedLayers = 0;
     QString m_leadingKey;
 };

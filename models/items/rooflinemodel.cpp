@@ -79,7 +79,7 @@ QString RooflineModel::headline() const
             .arg(layers, formatQuantity(*all.flopsPerSecond(), Unit::FlopsPerSecond));
     const auto top = std::ranges::max_element(
         m_points, {}, [](const Point &point) { return point.figures.savingS; });
-const QString name = shortened(layerOf(int(top - m_points.begin())).name, 50);
+    const QString name = shortened(layerOf(int(top - m_points.begin())).name, 50);
     return tr("%1 has most to gain: it reaches %2 of its %3 roof, and could save %4.")
         .arg(m_runs.size() > 1 ? tr("%1 on %2").arg(name, m_runs[top->run].label) : name,
              formatQuantity(*top->figures.shareOfRoof(), Unit::Share), top->figures.bound(),

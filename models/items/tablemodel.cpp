@@ -1,38 +1,12 @@
 #include "tablemodel.h"
 
-#include "naturalorder.h"
+#include "roworder.h"
+#include "slices.h"
 
+#include <QMutex>
 #include <QSet>
 
-#include <numeric>
-
 namespace Layerscope {
-namespace {
-
-template<typename Key, typename Less>
-std::vector<int> sortedRows(const Column &column, int rows, Qt::SortOrder order, Less less)
-{
-    std::vector<std::pair<Key, int>> keyed;
-    std::vector<int> unknown;
-    keyed.reserve(rows);
-    for (int row = 0; row < rows; ++row) {
-        if (const QVariant value = column.cell(row).value; value.isValid())
-            keyed.emplace_back(value.value<Key>(), row);
-        else
-            unknown.push_back(row);
-    }
-    std::ranges::stable_sort(keyed, [&](const auto &a, const auto &b) {
-        return order == Qt::AscendingOrder ? less(a.first, b.first) : less(b.first, a.first);
-    });
-    std::vector<int> sorted;
-    sorted.reserve(rows);
-    for (const auto &entry : keyed)
-        sorted.push_back(entry.second);
-    sorted.insert(sorted.end(), unknown.begin(), unknown.end());
-    return sorted;
-}
-
-} // namespace
 
 QString plainToolTip(const QString &text)
 {
@@ -81,20 +55,24 @@ bool TableModel::isShownByDefault(int column) const
 
 QModelIndex TableModel::indexOfRow(int row, int column) const
 {
-    return row < 0 ? QModelIndex() : createIndex(m_positions[row], column, quintptr(row));
+    if (row < 0)
+        return {};
+    orderedChildrenOf(parentOf(row));
+    return createIndex(m_positions[row], column, quintptr(row));
 }
 
 QList<int> TableModel::orderedRows(bool withMembers) const
 {
     QList<int> rows;
-    std::vector<int> pending(childrenOf(-1).rbegin(), childrenOf(-1).rend());
+    std::vector<int> pending(orderedChildrenOf(-1).rbegin(), orderedChildrenOf(-1).rend());
     while (!pending.empty()) {
         const int row = pending.back();
         pending.pop_back();
         if (withMembers || !isMemberRow(row))
             rows += row;
         if (isTree())
-            pending.insert(pending.end(), childrenOf(row).rbegin(), childrenOf(row).rend());
+            pending.insert(pending.end(), orderedChildrenOf(row).rbegin(),
+                           orderedChildrenOf(row).rend());
     }
     return rows;
 }
@@ -158,10 +136,20 @@ QVariantList TableModel::rowRecords() const
 
 QModelIndex TableModel::index(int position, int column, const QModelIndex &parent) const
 {
-    if (!hasIndex(position, column, parent))
+    const std::vector<int> &rows = orderedChildrenOf(parent.isValid() ? rowOf(parent) : -1);
+    if (position < 0 || position >= std::ssize(rows) || column < 0 || column >= m_columns.size()
+        || parent.column() > 0)
         return {};
-    return createIndex(position, column,
-                       quintptr(childrenOf(parent.isValid() ? rowOf(parent) : -1)[position]));
+    return createIndex(position, column, quintptr(rows[position]));
+}
+
+Qt::ItemFlags TableModel::flags(const QModelIndex &index) const
+{
+    if (!index.isValid())
+        return {};
+    // The last flag spares a view a million questions when it lays the rows out.
+    Qt::ItemFlags flags = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
+    return flags.setFlag(Qt::ItemNeverHasChildren, childrenOf(rowOf(index)).empty());
 }
 
 QModelIndex TableModel::parent(const QModelIndex &child) const
@@ -249,29 +237,48 @@ void TableModel::reset(const std::function<Table()> &build)
 
 void TableModel::arrange()
 {
-    std::vector<int> order(m_rows);
-    if (const int column = sortColumn(); column < 0)
-        std::iota(order.begin(), order.end(), 0);
-    else if (m_columns[column].unit == Unit::None)
-        order = sortedRows<QString>(m_columns[column], m_rows, sortOrder(), naturalLess);
-    else
-        order = sortedRows<double>(m_columns[column], m_rows, sortOrder(), std::less());
-
-    m_children.assign(isTree() ? m_rows + 1 : 1, {});
+    const int lastParent = isTree() ? std::ranges::max(m_parents) : -1;
+    m_children.assign(lastParent + 2, {});
+    m_isOrdered.assign(m_children.size(), false);
     m_positions.resize(m_rows);
-    for (const int row : order) {
-        std::vector<int> &siblings = m_children[isTree() ? m_parents[row] + 1 : 0];
-        m_positions[row] = int(siblings.size());
-        siblings.push_back(row);
-    }
+    if (!isTree())
+        m_children.front().reserve(m_rows);
+    for (int row = 0; row < m_rows; ++row)
+        m_children[parentOf(row) + 1].push_back(row);
+}
+
+// Sorted when first asked for, as most groups stay folded.
+const std::vector<int> &TableModel::orderedChildrenOf(int row) const
+{
+    if (childrenOf(row).empty() || m_isOrdered[row + 1])
+        return childrenOf(row);
+    m_isOrdered[row + 1] = true;
+    std::vector<int> &rows = m_children[row + 1];
+    if (const int column = sortColumn(); column >= 0)
+        rows = sortedRows(rows, m_columns[column], sortOrder());
+    for (int position = 0; position < std::ssize(rows); ++position)
+        m_positions[rows[position]] = position;
+    return rows;
+}
+
+const std::vector<int> &TableModel::childrenOf(int row) const
+{
+    static const std::vector<int> none;
+    return row + 1 < std::ssize(m_children) ? m_children[row + 1] : none;
 }
 
 double TableModel::largestValue(int column) const
 {
     if (!m_largestValues.contains(column)) {
         double largest = 0;
-        for (int row = 0; row < m_rows; ++row)
-            largest = std::max(largest, std::abs(m_columns[column].cell(row).value.toDouble()));
+        QMutex mutex;
+        forSlices(m_rows, [&](qsizetype begin, qsizetype end) {
+            double own = 0;
+            for (int row = int(begin); row < end; ++row)
+                own = std::max(own, std::abs(m_columns[column].cell(row).value.toDouble()));
+            const QMutexLocker lock(&mutex);
+            largest = std::max(largest, own);
+        });
         m_largestValues.insert(column, largest);
     }
     return m_largestValues[column];

@@ -66,6 +66,7 @@ public:
     QVariantList rowRecords() const;
 
     QModelIndex index(int position, int column, const QModelIndex &parent = {}) const override;
+    Qt::ItemFlags flags(const QModelIndex &index) const override;
     QModelIndex parent(const QModelIndex &child) const override;
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;
@@ -90,22 +91,25 @@ protected:
     // For rowsOf(): those of the first `count` rows whose layers include one of `layers`.
     static QList<int> rowsWithLayers(int count, const QList<int> &layers,
                                      const std::function<QList<int>(int row)> &layersOfRow);
+    // In no particular order. Row -1 stands for the top level.
+    const std::vector<int> &childrenOf(int row) const;
     virtual bool isMemberRow(int row) const;
     // The part of toRecord() that differs between models.
     virtual Record content() const;
 
 private:
     void arrange();
-    const std::vector<int> &childrenOf(int row) const { return m_children[row + 1]; }
+    int parentOf(int row) const { return isTree() ? m_parents[row] : -1; }
+    const std::vector<int> &orderedChildrenOf(int row) const;
     double largestValue(int column) const;
 
     Caption m_caption;
     QList<Column> m_columns;
     int m_rows = 0;
     std::vector<int> m_parents;
-    std::vector<std::vector<int>> m_children{
-        1}; // The top level first, then one list per row of a tree.
-    std::vector<int> m_positions; // Of each row among its siblings.
+    mutable std::vector<std::vector<int>> m_children; // The top level first, then by parent row.
+    mutable std::vector<bool> m_isOrdered; // For each list of children.
+    mutable std::vector<int> m_positions; // Of each row among its siblings.
     QString m_largestFirstKey;
     QString m_sortKey;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;

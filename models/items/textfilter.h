@@ -1,5 +1,7 @@
 #pragma once
 
+#include "foldcase.h"
+
 #include <QStringList>
 
 #include <algorithm>
@@ -16,7 +18,9 @@ public:
     {
         for (const QString &word : m_text.split(u' ', Qt::SkipEmptyParts)) {
             // Shapes are shown with "×", which few keyboards have.
-            m_words += Word{word, QString(word).replace(u'x', u'×')};
+            const QString typed = word.toCaseFolded();
+            m_words +=
+                Word{typed, typed.contains(u'x') ? QString(typed).replace(u'x', u'×') : QString()};
         }
     }
 
@@ -27,8 +31,8 @@ public:
     {
         return std::ranges::all_of(m_words, [&](const Word &word) {
             return std::ranges::any_of(texts, [&](QStringView text) {
-                return text.contains(word.typed, Qt::CaseInsensitive)
-                       || (word.asShape != word.typed && text.contains(word.asShape));
+                return contains(text, word.typed)
+                       || (!word.asShape.isEmpty() && contains(text, word.asShape));
             });
         });
     }
@@ -39,6 +43,12 @@ private:
         QString typed;
         QString asShape;
     };
+
+    // Several times as fast as Qt's search that ignores case.
+    static bool contains(QStringView text, QStringView foldedWord)
+    {
+        return !std::ranges::search(text, foldedWord, {}, foldCase).empty();
+    }
 
     QString m_text;
     QList<Word> m_words;

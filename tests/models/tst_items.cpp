@@ -114,6 +114,51 @@ private slots:
         QCOMPARE(columnTexts(model, "name"), QStringList({"c1", "c10", "C9"}));
     }
 
+    // Enough rows for the radix sort and for several threads.
+    void manyRowsAreSortedFilteredAndGrouped()
+    {
+        constexpr int rows = 40'000;
+        QByteArray csv = "name,type,time_s\n";
+        for (int line = 0; line < rows; ++line) {
+            const int rank = line * 7919 % rows; // A prime, so each rank occurs once.
+            // The first time is far off, so that the others differ only in their lowest bits.
+            const double timeS = rank == 0 ? 1e-9 : 1 + rank * 1e-12;
+            csv += (rank % 2 == 0 ? "Épais/encoder/" : "épais/Encoder/") + QByteArray::number(rank)
+                   + (rank % 4 == 0 ? ",conv," : ",relu,") + QByteArray::number(timeS, 'g', 17)
+                   + '\n';
+        }
+        const RunViews runs = sheetRuns(csv);
+        LayerModel model;
+        const auto ranks = [&](const QModelIndex &parent = {}) {
+            QList<int> found;
+            for (int row = 0; row < model.rowCount(parent); ++row)
+                found += model.index(row, 0, parent).data().toString().section(u'/', -1).toInt();
+            return found;
+        };
+        const auto countUp = [](int step) {
+            QList<int> numbers;
+            for (int rank = 0; rank < rows; rank += step)
+                numbers += rank;
+            return numbers;
+        };
+
+        model.setQuery({runs});
+        for (const char *key : {"name", "time_s"}) {
+            model.sort(model.columnOf(key), Qt::DescendingOrder);
+            QList<int> descending = ranks();
+            std::ranges::reverse(descending);
+            QCOMPARE(descending, countUp(1));
+            model.sort(model.columnOf(key), Qt::AscendingOrder);
+            QCOMPARE(ranks(), countUp(1));
+        }
+        model.setQuery({runs, GroupBy::None, TextFilter("ÉPAIS CONV")});
+        QCOMPARE(ranks(), countUp(4));
+        model.setQuery({runs, GroupBy::Type});
+        QCOMPARE(columnTexts(model, "count"), QStringList({"10,000", "30,000"}));
+        QCOMPARE(ranks(model.index(0, 0)), countUp(4));
+        QCOMPARE(totalOf(runs.first()).layers, rows);
+    }
+
     void filterKeepsSharesOfTheWholeRun()
     {
         LayerModel model;
