@@ -35,8 +35,15 @@ bool anyJsonLine(QByteArrayView head, const std::function<bool(Json)> &test)
     const char lineEnd = lineEndOf(head);
     const qsizetype end = head.indexOf(lineEnd, bytesToTry);
     bool found = false;
+    // Every file is probed, and the events of an indented trace are slow to take for lines.
+    int valuesToTry = 25;
     JsonLineBlock((end < 0 ? head : head.first(end)).toByteArray(), lineEnd)
-        .scan([&](Json value, const Line &) { return found = found || test(value); });
+        .scan(
+            [&](Json value, const Line &) {
+                --valuesToTry;
+                return found = test(value);
+            },
+            [&](const Line &) { return found || valuesToTry == 0; });
     return found;
 }
 

@@ -39,7 +39,7 @@ QString element(const QString &tag, const QString &html, const QString &attribut
 QString cellHtml(const Column &column, int row)
 {
     const Cell cell = column.cell(row);
-    const QString html = escaped(shortened(column.textOf(cell), 90));
+    QString html = escaped(shortened(column.textOf(cell), 90));
     if (cell.emphasis == Emphasis::Best || cell.emphasis == Emphasis::Inferred)
         return element(cell.emphasis == Emphasis::Best ? "b" : "i", html);
     return html;

@@ -125,7 +125,7 @@ private:
         model.setDiff(diffRuns(*findRun(networks, oldRun), *findRun(networks, newRun)), 15);
         const Diff &diff = model.diff();
         if (!diff.isComparable
-            || 2 * diff.matched
+            || qsizetype(2) * diff.matched
                    < std::max(std::ssize(diff.oldRun.layers()), std::ssize(diff.newRun.layers())))
             return;
         m_page.addHeading(Tr::tr("Difference"));

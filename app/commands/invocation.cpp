@@ -23,7 +23,8 @@ struct Assignment
             failUsage(Tr::tr("--set takes KEY=VALUE, not “%1”").arg(text));
         if (condition || peak)
             scope = key.section(u':', 0, -2);
-        if (peak && !(value.toDouble() > 0 && value.toDouble() < 1e9))
+        const bool isPlausible = value.toDouble() > 0 && value.toDouble() < 1e9;
+        if (peak && !isPlausible)
             failUsage(Tr::tr("--set %1 takes a positive number, not “%2”").arg(key, value));
         if (!condition)
             return;

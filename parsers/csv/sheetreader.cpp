@@ -221,7 +221,9 @@ std::shared_ptr<const Workload> SheetReader::workloadOf(const Row &row)
     const QString spelling = cell(row, "workload");
     if (spelling.isEmpty())
         return nullptr;
-    const auto geometry = parseGeometry(spelling);
+    std::optional<Geometry> &geometry = m_geometries[spelling];
+    if (!geometry)
+        geometry = parseGeometry(spelling);
     if (!geometry) {
         m_input.warn(Tr::tr("a workload is not spelled as Layerscope spells them, and was ignored"),
                      row.place);

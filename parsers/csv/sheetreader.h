@@ -32,6 +32,7 @@ private:
     QString m_chosenDecimalMark;
     QChar m_decimalMark = u'.';
     QHash<QStringList, Run *> m_runs;
+    QHash<QString, std::optional<Geometry>> m_geometries; // By their spelling.
 };
 
 } // namespace Layerscope::Csv

@@ -1,4 +1,3 @@
 layerscope_library(layerscope_tvm STATIC PCH core
-    SOURCES skim.cpp target.cpp tuninglog.cpp
-    PUBLIC layerscope_parsers
-    PRIVATE simdjson::simdjson)
+    SOURCES outline.cpp skim.cpp target.cpp tuninglog.cpp
+    PUBLIC layerscope_parsers)

@@ -1,106 +1,84 @@
 #include "skim.h"
 
-#include <simdjson.h>
+#include "outline.h"
+
+#include <charconv>
 
 namespace Layerscope::Tvm {
 namespace {
 
-namespace ondemand = simdjson::ondemand;
-using simdjson::SUCCESS;
+// An array's opening bracket, the commas between its items, and its closing bracket.
+using Array = std::span<const Mark>;
 
-bool hashTask(ondemand::value &input, int taskItems, Measurement &measurement)
+QByteArrayView itemOf(Array array, size_t index)
 {
-    const char *start = input.raw_json_token().data();
-    ondemand::array array;
-    if (input.get_array().get(array) != SUCCESS)
-        return false;
-    const char *end = start;
-    int index = 0;
-    for (auto element : array) {
-        ondemand::value value;
-        std::string_view text;
-        if (std::move(element).get(value) != SUCCESS)
-            return false;
-        if (index++ == taskItems)
-            break;
-        text = value.raw_json_token();
-        if (text.front() == '[' && simdjson::to_json_string(value).get(text) != SUCCESS)
-            return false;
-        end = text.data() + text.size();
-    }
-    measurement.task = std::hash<std::string_view>()({start, end});
-    return index > 0;
+    return QByteArrayView(array[index].at + 1, array[index + 1].at).trimmed();
 }
 
-bool readCosts(ondemand::value &costs, double &meanS)
+template<typename Number>
+std::optional<Number> numberIn(QByteArrayView text)
 {
-    ondemand::array array;
-    if (costs.get_array().get(array) != SUCCESS)
-        return false;
+    Number number{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<double> meanOf(QByteArrayView costs)
+{
+    if (!costs.startsWith('[') || !costs.endsWith(']'))
+        return std::nullopt;
+    double sum = 0;
     int count = 0;
-    for (auto element : array) {
-        double seconds = 0;
-        if (element.get_double().get(seconds) != SUCCESS || seconds < 0)
-            return false;
-        meanS += seconds;
-        ++count;
+    for (const char *at = costs.begin(); at != costs.end() - 1; ++count) {
+        const char *end = std::find(at + 1, costs.end() - 1, ',');
+        const auto seconds = numberIn<double>(QByteArrayView(at + 1, end).trimmed());
+        if (!seconds || *seconds < 0)
+            return std::nullopt;
+        sum += *seconds;
+        at = end;
     }
-    meanS /= std::max(count, 1);
-    return count > 0;
+    return sum / count;
 }
 
-bool readResult(ondemand::value &result, Measurement &measurement)
+std::optional<Measurement> read(Array input, Array result, size_t taskItems)
 {
-    ondemand::array array;
-    if (result.get_array().get(array) != SUCCESS)
-        return false;
-    double meanS = 0;
-    int64_t error = 0;
-    double spentS = 0;
-    int index = 0;
-    for (auto element : array) {
-        ondemand::value value;
-        if (std::move(element).get(value) != SUCCESS || (index == 0 && !readCosts(value, meanS))
-            || (index == 1 && value.get_int64().get(error) != SUCCESS)
-            || (index == 2 && value.get_double().get(spentS) != SUCCESS))
-            return false;
-        ++index;
-    }
-    const auto read = measurementOf(meanS, error, spentS, measurement.task);
-    if (read)
-        measurement = *read;
-    return read && index == 4;
+    if (input.size() < 2 || result.size() != 5)
+        return std::nullopt;
+    const auto meanS = meanOf(itemOf(result, 0));
+    const auto error = numberIn<qint64>(itemOf(result, 1));
+    const auto spentS = numberIn<double>(itemOf(result, 2));
+    if (!meanS || !error || !spentS)
+        return std::nullopt;
+    const QByteArrayView task(input.front().at, input[std::min(taskItems, input.size() - 1)].at);
+    return measurementOf(*meanS, *error, *spentS, ::qHash(task));
 }
 
 } // namespace
 
 std::optional<Measurement> skimRecord(QByteArrayView text, int taskItems)
 {
-    thread_local ondemand::parser parser;
-    ondemand::document document;
-    ondemand::object object;
-    if (parser.iterate(text.data(), text.size(), text.size() + JsonParser::padding).get(document)
-            != SUCCESS
-        || document.get_object().get(object) != SUCCESS)
+    text = text.trimmed();
+    if (!text.startsWith('{') || !text.endsWith('}'))
         return std::nullopt;
-
-    Measurement measurement;
-    bool hasTask = false;
-    bool hasResult = false;
-    for (auto member : object) {
-        ondemand::field field;
-        if (std::move(member).get(field) != SUCCESS)
+    const auto marks = outlineOf(text);
+    Array input;
+    Array result;
+    for (auto member = marks.begin(); marks.end() - member > 1;) {
+        const auto next =
+            std::find_if(member + 1, marks.end(), [](const Mark &mark) { return mark.depth < 2; });
+        if (next == marks.end() || *next->at != (next->at == text.end() - 1 ? '}' : ','))
             return std::nullopt;
-        const std::string_view key(field.key().raw(), JsonParser::padding);
-        if (key.starts_with("i\"") || key.starts_with("input\""))
-            hasTask = hashTask(field.value(), taskItems, measurement);
-        else if (key.starts_with("r\"") || key.starts_with("result\""))
-            hasResult = readResult(field.value(), measurement);
-        if (!document.is_alive())
-            return std::nullopt;
+        const Array value(member + 1, next);
+        if (!value.empty() && *value.front().at == '[' && *value.back().at == ']') {
+            const QByteArrayView key = QByteArrayView(member->at + 1, value.front().at).trimmed();
+            if (key.startsWith(R"("i":)") || key.startsWith(R"("input":)"))
+                input = value;
+            else if (key.startsWith(R"("r":)") || key.startsWith(R"("result":)"))
+                result = value;
+        }
+        member = next;
     }
-    const bool isAtEnd = document.current_location().error() == simdjson::OUT_OF_BOUNDS;
-    return hasTask && hasResult && isAtEnd ? std::optional(measurement) : std::nullopt;
+    return read(input, result, taskItems);
 }
 
 } // namespace Layerscope::Tvm

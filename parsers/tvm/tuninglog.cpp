@@ -59,7 +59,7 @@ public:
                     next, next + std::min<qsizetype>(m_rows.end() - next, rowsPerTask));
                 return first == next ? std::nullopt : std::optional(std::pair(first, next));
             },
-            [this](auto rows) {
+            [this](const auto &rows) {
                 JsonParser parser;
                 for (auto row = rows.first; row != rows.second; ++row) {
                     m_format.describe(parseRepairing(parser, row->record), row->layer);
@@ -67,7 +67,7 @@ public:
                 }
                 return rows;
             },
-            [this](auto rows) {
+            [this](const auto &rows) {
                 for (auto row = rows.first; row != rows.second; ++row) {
                     row->layer.type = m_builder.intern(row->layer.type);
                     row->run->layers.push_back(std::move(row->layer));

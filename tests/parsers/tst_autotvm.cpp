@@ -139,6 +139,35 @@ private slots:
         QCOMPARE(name("llvm -keys=cpu "), "llvm");
     }
 
+    // Padding moves each quote and bracket over the borders of the skimmer's and reader's blocks.
+    void recordsAreFoundAtEveryAlignment()
+    {
+        const QByteArray plain = record("dense_nopack.x86", "T[1,8],T[4,8],null,'float32'");
+        const QByteArrayList notes = {"]},[", "\\\"]", "\\\\", "é"};
+        constexpr int lines = 8000;
+        QByteArray log;
+        for (int line = 0; line < lines; ++line) {
+            const QByteArray note = QByteArray(line % 131, ' ') + notes[line % notes.size()];
+            QByteArray text = plain;
+            text.replace("\"config\":{}", "\"config\":{\"note\":\"" + note + "\"}");
+            text.replace("[0.5]", line == 4321 ? "[0.125, 3.75e-1]" : "[0.5]");
+            log += line % 100 == 50 ? text.replace("{}]}", "{}}") : text;
+        }
+        for (const char *threads : {"1", "3"}) {
+            qputenv("LAYERSCOPE_THREADS", threads);
+            const ProfilePtr profile = loadText(log).profile;
+            qunsetenv("LAYERSCOPE_THREADS");
+            QCOMPARE(profile->runs.at(0).layers.size(), 1U);
+            const Layer &layer = profile->runs[0].layers[0];
+            QCOMPARE(layer.timeS, 0.25);
+            QCOMPARE(layer.place.line, 4322);
+            QCOMPARE(layer.trials.size(), lines - 80);
+            QCOMPARE(profile->diagnostics.size(), 1);
+            QCOMPARE(profile->diagnostics[0].count, 80);
+            QCOMPARE(profile->diagnostics[0].place.line, 51);
+        }
+    }
+
     void damagedLinesAreCountedAndLocated()
     {
         const QByteArray good = record("t", "1");

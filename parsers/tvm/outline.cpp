@@ -1,0 +1,95 @@
+#include "outline.h"
+
+#include <bit>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace Layerscope::Tvm {
+namespace {
+
+constexpr qsizetype blockSize = 64;
+using Bytes = signed char __attribute__((vector_size(16)));
+
+// One bit for each byte of the block, set where `test` holds.
+template<typename Test>
+quint64 maskOf(const char *block, Test test)
+{
+    quint64 mask = 0;
+    for (size_t offset = 0; offset < blockSize; offset += sizeof(Bytes)) {
+        Bytes bytes;
+        std::memcpy(&bytes, block + offset, sizeof(bytes));
+        const auto hits = test(bytes);
+#ifdef __SSE2__
+        mask |= quint64(_mm_movemask_epi8(std::bit_cast<__m128i>(hits))) << offset;
+#else
+        for (size_t byte = 0; byte < sizeof(Bytes); ++byte)
+            mask |= quint64(hits[byte] & 1) << (offset + byte);
+#endif
+    }
+    return mask;
+}
+
+// Sets the bits from each odd set bit up to the next one.
+quint64 betweenPairs(quint64 bits)
+{
+    for (int shift = 1; shift < blockSize; shift *= 2)
+        bits ^= bits << shift;
+    return bits;
+}
+
+} // namespace
+
+std::span<const Mark> outlineOf(QByteArrayView text)
+{
+    thread_local std::vector<Mark> storage;
+    std::vector<Mark> &marks = storage;
+    marks.clear();
+    int depth = 0;
+    quint64 startsEscaped = 0;
+    quint64 startsInString = 0;
+    for (qsizetype offset = 0; offset < text.size(); offset += blockSize) {
+        const char *block = text.data() + offset;
+        const quint64 inText =
+            ~quint64(0) >> std::max<qsizetype>(offset + blockSize - text.size(), 0);
+        const auto find = [=](auto test) { return maskOf(block, test) & inText; };
+
+        const quint64 backslashes = find([](Bytes b) { return b == '\\'; });
+        const quint64 escaped = backslashes << 1 | std::exchange(startsEscaped, backslashes >> 63);
+        if ((backslashes & escaped) != 0 || find([](Bytes b) { return b < ' '; }) != 0)
+            return {};
+        const quint64 quotes = find([](Bytes b) { return b == '"'; }) & ~escaped;
+        const quint64 inString = betweenPairs(quotes) ^ startsInString;
+        startsInString = 0 - (inString >> 63);
+
+        // The two kinds of bracket differ in one bit.
+        const quint64 opens = find([](Bytes b) { return (b | 0x20) == '{'; }) & ~inString;
+        const quint64 closes = find([](Bytes b) { return (b | 0x20) == '}'; }) & ~inString;
+        const quint64 commas = find([](Bytes b) { return b == ','; }) & ~inString;
+
+        // Without branches, which a processor could not predict here.
+        const quint64 startsDeep = depth > 2 ? ~quint64(0) : 0;
+        int outerDepth = std::min(depth, 2);
+        quint64 borders = 0;
+        for (quint64 left = opens | closes; left != 0; left &= left - 1) {
+            const quint64 bit = left & (0 - left);
+            const int isOpen = (opens & bit) != 0 ? 1 : 0;
+            borders |= bit & (0 - quint64(depth + isOpen == 3));
+            depth += 2 * isOpen - 1;
+        }
+        const quint64 deep = (betweenPairs(borders) ^ startsDeep) | borders;
+        for (quint64 left = (opens | closes | commas) & ~deep; left != 0; left &= left - 1) {
+            const int bit = std::countr_zero(left);
+            outerDepth += int(opens >> bit & 1);
+            marks.push_back({block + bit, outerDepth});
+            outerDepth -= int(closes >> bit & 1);
+        }
+    }
+    return std::span(marks).first(depth == 0 && startsInString == 0 ? marks.size() : 0);
+}
+
+} // namespace Layerscope::Tvm

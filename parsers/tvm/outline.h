@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QByteArrayView>
+
+#include <span>
+
+namespace Layerscope::Tvm {
+
+// A bracket or comma of a JSON text. A bracket has the depth of what it encloses.
+struct Mark
+{
+    const char *at;
+    int depth;
+};
+
+// The marks of the two outer levels, found 64 bytes at a time without parsing what lies deeper.
+// They last until this thread's next call. None if brackets or quotes do not balance, or if the
+// text is not plain ASCII. It needs 64 readable bytes after it.
+std::span<const Mark> outlineOf(QByteArrayView text);
+
+} // namespace Layerscope::Tvm
