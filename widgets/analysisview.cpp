@@ -154,6 +154,8 @@ void AnalysisView::orderTabs()
     for (int item = 0; item < m_controls->count(); ++item)
         order += m_controls->itemAt(item)->widget();
     order += {m_exportButton, m_chart, m_tables};
+    for (int tab = 0; tab < m_tables->count(); ++tab)
+        order += m_tables->widget(tab);
     order.removeIf([](const QWidget *widget) { return widget->focusPolicy() == Qt::NoFocus; });
     for (qsizetype i = 1; i < order.size(); ++i)
         setTabOrder(order[i - 1], order[i]);
@@ -207,6 +209,7 @@ DataTable *AnalysisView::addTable(TableModel *model, const QString &title)
     table->setAccessibleName(title);
     m_tables->addTab(table, title);
     setTableTab(table, true);
+    orderTabs();
     return table;
 }
 
