@@ -40,3 +40,9 @@ layerscope_test(parsers/tst_tvmtuners)
 layerscope_test(widgets/tst_charts LINKS layerscope_widgets)
 layerscope_test(app/tst_commands)
 layerscope_test(gui/tst_window LINKS layerscope_window)
+
+# No test: scripts/bench runs it.
+add_executable(bench_window bench/bench_window.cpp)
+target_link_libraries(bench_window PRIVATE layerscope_resources layerscope_testing layerscope_window)
+target_precompile_headers(bench_window REUSE_FROM pch_test)
+set_target_properties(bench_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -34,7 +34,7 @@ DataTable::DataTable(TableModel *model, QWidget *parent)
     header()->setStretchLastSection(false);
     header()->setSectionsClickable(true);
     header()->setSortIndicatorShown(true);
-    header()->setResizeContentsPrecision(200);
+    header()->setResizeContentsPrecision(100);
     header()->setTextElideMode(Qt::ElideMiddle);
     header()->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(header(), &QHeaderView::sectionClicked, this, &DataTable::sortByClick);

@@ -20,6 +20,7 @@ template<typename Test>
 quint64 maskOf(const char *block, Test test)
 {
     quint64 mask = 0;
+#pragma GCC unroll 4
     for (size_t offset = 0; offset < blockSize; offset += sizeof(Bytes)) {
         Bytes bytes;
         std::memcpy(&bytes, block + offset, sizeof(bytes));
@@ -37,8 +38,9 @@ quint64 maskOf(const char *block, Test test)
 // Sets the bits from each odd set bit up to the next one.
 quint64 betweenPairs(quint64 bits)
 {
-    for (int shift = 1; shift < blockSize; shift *= 2)
-        bits ^= bits << shift;
+#pragma GCC unroll 6
+    for (int step = 0; step < 6; ++step)
+        bits ^= bits << (1 << step);
     return bits;
 }
 

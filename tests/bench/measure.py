@@ -1,0 +1,133 @@
+"""Measure Layerscope and its peers. scripts/bench runs this; docs/performance.md explains it."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable
+
+import generate
+
+HERE = Path(__file__).resolve().parent
+Command = list[str | Path]
+
+
+@dataclass
+class Result:
+    seconds: float
+    megabytes: float
+    output: bytes
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def run_once(command: Command, threads: str = "") -> Result:
+    start = time.perf_counter()
+    environment = {**os.environ, "LAYERSCOPE_THREADS": threads}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {command}")
+    return Result(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+def race(commands: list[Command], rounds: int) -> list[Result]:
+    """The median of each command. They take turns, so that all meet the same disturbances."""
+    results = zip(*[[run_once(command) for command in commands] for _ in range(rounds)])
+    return [
+        Result(
+            statistics.median(run.seconds for run in runs),
+            max(run.megabytes for run in runs),
+            runs[0].output,
+        )
+        for runs in results
+    ]
+
+
+def made(path: Path, write: Callable[[Path], object]) -> Path:
+    if not path.exists():
+        partial = path.with_name("partial")
+        write(partial)
+        partial.rename(path)
+    return path
+
+
+def packed(path: Path, tool: str) -> Path:
+    def write(target: Path) -> None:
+        with target.open("wb") as out:
+            subprocess.run([tool, "-c", path], stdout=out, check=True)
+
+    return made(path.with_name(f"{path.name}.{tool}"), write)
+
+
+def check_totals(program: Path, kind: str, path: Path, peer: Result) -> None:
+    command: Command = [program, "layers", path, "--json"]
+    output = run_once(command).output
+    if output != run_once(command, threads="1").output:
+        sys.exit(f"{kind}: the result depends on the number of threads")
+    layers = [layer for layer in json.loads(output)["layers"] if layer["time_s"] is not None]
+    rows = len(layers) if kind == "log" else len({layer["type"] for layer in layers})
+    seconds = math.fsum(layer["time_s"] for layer in layers)
+    theirs = json.loads(peer.output)
+    if rows != theirs["rows"] or not math.isclose(seconds, theirs["seconds"], rel_tol=1e-9):
+        sys.exit(f"{kind}: Layerscope has {rows} rows and {seconds} s, the peer {theirs}")
+
+
+def measure_format(program: Path, folder: Path, kind: str, large: bool) -> None:
+    def sized(megabytes: int) -> Path:
+        if kind == "log":
+            return made(folder / f"log{megabytes}", lambda to: generate.write_log(to, megabytes))
+        return made(folder / f"trace{megabytes}", lambda to: generate.write_trace(to, megabytes))
+
+    path = sized(300)
+    copies = {tool: packed(path, tool) for tool in ("gzip", "zstd")}
+    commands: list[Command] = [[program, "summary", file] for file in (path, *copies.values())]
+    ours, *unpacked, peer = race([*commands, [sys.executable, HERE / "peers.py", kind, path]], 5)
+    check_totals(program, kind, path, peer)
+    print(f"{kind}, 300 MB: {ours} ({300 / ours.seconds:.0f} MB/s); peer {peer}; "
+          f"{peer.seconds / ours.seconds:.1f} times as fast; totals agree")
+    for tool, result in zip(copies, unpacked):
+        print(f"  {tool}: {result}; {result.seconds / ours.seconds:.2f} times the plain time")
+    if large:
+        small, big = race([commands[0], [program, "summary", sized(3000)]], 3)
+        print(f"  3 GB: {big}; {big.seconds / small.seconds:.1f} times the time and "
+              f"{big.megabytes / small.megabytes:.1f} times the memory")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("folder", type=Path, help="where the inputs are kept")
+    parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
+    parser.add_argument("--only", choices=("log", "trace", "window"))
+    options = parser.parse_args()
+    folder: Path = options.folder
+    folder.mkdir(parents=True, exist_ok=True)
+
+    for kind in ("log", "trace"):
+        if options.only in (None, kind):
+            measure_format(options.build / "bin/layerscope", folder, kind, not options.quick)
+    if options.only in (None, "window"):
+        inputs = [
+            made(folder / "trace1000", lambda path: generate.write_trace(path, 1000)),
+            made(folder / "sheet", lambda path: generate.write_sheet(path, 10**6)),
+            made(folder / "trials", lambda path: generate.write_log(path, 730, 1, 1)),
+        ]
+        sys.stdout.flush()
+        screen = ["xvfb-run", "--auto-servernum", "--server-args", "-screen 0 1920x1080x24"]
+        subprocess.run([*screen, options.build / "tests/bench_window", *inputs], check=True)
+
+
+if __name__ == "__main__":
+    main()
