@@ -38,7 +38,7 @@ QStringList cellsOf(const QString &line, QChar separator)
 
 QList<Block> readCsv(Input &input)
 {
-    static const QRegularExpression header(R"(layerName"?\s*([;,\t])\s*"?execStatus)",
+    static const QRegularExpression header(R"(layer[ _]?Name"?\s*([;,\t])\s*"?exec[ _]?Status)",
                                            QRegularExpression::CaseInsensitiveOption);
     QList<Block> blocks;
     QChar separator;
@@ -56,6 +56,10 @@ QList<Block> readCsv(Input &input)
             isOpen = true;
             continue;
         }
+        // Rows outside a block would silently be missing from the mean.
+        if (!isOpen && text.contains("EXECUTED"))
+            input.reportLoss(Tr::tr("the row has no header above it, and was skipped"),
+                             line->place);
         const QStringList cells = isOpen ? cellsOf(text, separator) : QStringList();
         const auto milliseconds = parseNumber(cells.value(4).replace(u',', u'.'));
         if (cells.size() >= 6 && cells[0] == u"Total" && cells[1].isEmpty()) {

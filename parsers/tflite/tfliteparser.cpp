@@ -27,7 +27,9 @@ public:
         LineReader lines(m_input);
         Place last;
         while (const auto line = lines.next()) {
-            const QString text = plainText(line->bytes);
+            // A spreadsheet pads its rows with empty cells.
+            static const QRegularExpression padding(",+$");
+            const QString text = plainText(line->bytes).remove(padding);
             if (m_isInTable)
                 readRow(text, *line);
             if (!m_isInTable)

@@ -207,6 +207,21 @@ private slots:
         VERIFY_NEAR(layer.timeS, 0.0015);
     }
 
+    void reportsSurviveASpreadsheet()
+    {
+        const QByteArray padded = readFile(fixturePath("tflite/report.csv")).replace("\n", ",,\n");
+        const Run run = loadText(padded).profile->runs.at(0);
+        QCOMPARE(run.layers.at(0).name, "Delegate/Convolution:0");
+        VERIFY_NEAR(run.statedTimeS, 0.0015);
+
+        const QByteArray counters = readFile(fixturePath("openvino/two-requests.csv"));
+        const QByteArray rest = counters.sliced(qstrlen("layerName;execStatus"));
+        VERIFY_NEAR(
+            loadText("Layer Name;Exec Status" + rest).profile->runs.at(0).layers.at(0).timeS,
+            0.002);
+        VERIFY_CONTAINS(problemsOf(loadText("Node;State" + rest).profile), "no header");
+    }
+
     void openVinoAveragesItsRequests()
     {
         writeScratch("ov/benchmark_report.csv", "target device;NPU\nbatch size;4\n");
