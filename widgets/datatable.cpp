@@ -164,13 +164,19 @@ void DataTable::fitColumns()
     const auto spare = [&] {
         return viewport()->width() - std::accumulate(widths.begin(), widths.end(), 0);
     };
-    const int narrowestText = 20 * fontMetrics().averageCharWidth();
-    for (int limit = viewport()->width(); spare() < 0 && limit >= narrowestText; limit -= 4) {
+    const auto limitTexts = [&](int limit) {
         for (int column = 0; column < widths.size(); ++column) {
             if (m_model->columns()[column].unit == Unit::None)
-                widths[column] = std::min(widths[column], column == 0 ? limit * 3 / 2 : limit);
+                widths[column] =
+                    std::min(m_naturalWidths[column], column == 0 ? limit * 3 / 2 : limit);
         }
-    }
+    };
+    const int narrowestText = 20 * fontMetrics().averageCharWidth();
+    for (int limit = viewport()->width(); spare() < 0 && limit >= narrowestText; limit -= 4)
+        limitTexts(limit);
+    // The table scrolls anyway, so shapes need not be cut beyond recognition.
+    if (spare() < 0)
+        limitTexts(2 * narrowestText);
     // A tree's first column needs room for rows that are not unfolded yet.
     if (m_model->isTree())
         widths[0] += std::max(spare(), 0);
