@@ -1,7 +1,8 @@
 add_subdirectory(commands)
 
 layerscope_library(layerscope_window STATIC PCH widgets
-    SOURCES loader.cpp mainwindow.cpp statusbar.cpp
+    SOURCES
+        loader.cpp mainwindow.cpp platform.cpp statusbar.cpp
     PUBLIC layerscope_parsers layerscope_widgets
     PRIVATE layerscope_resources Qt6::Concurrent)
 

@@ -1,23 +1,12 @@
 #include "commandline.h"
 #include "mainwindow.h"
+#include "platform.h"
 
 #include <QApplication>
-
-#include <csignal>
 
 using namespace Layerscope;
 
 namespace {
-
-bool hasDisplay()
-{
-#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                               [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
-#else
-    return true;
-#endif
-}
 
 int showWindow(const WindowRequest &request)
 {
@@ -34,15 +23,13 @@ int showWindow(const WindowRequest &request)
 
 int main(int argc, char *argv[])
 {
-#ifdef SIGPIPE
-    std::signal(SIGPIPE, SIG_IGN); // A closed pipe is then a failed write like any other.
-#endif
+    Platform::prepareProcess();
     QCoreApplication::setOrganizationName("Layerscope");
     QCoreApplication::setApplicationName("layerscope");
     QCoreApplication::setApplicationVersion(LAYERSCOPE_VERSION);
 
     const Command *command = argc > 1 ? findCommand(QString::fromLocal8Bit(argv[1])) : nullptr;
-    const bool opensWindow = !command && hasDisplay();
+    const bool opensWindow = !command && Platform::hasDisplay();
     if (command && command->draws) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         // The offscreen platform has no use for a runtime folder, but warns if there is none.

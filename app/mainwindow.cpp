@@ -109,18 +109,10 @@ QDockWidget *MainWindow::addDock(const QString &name, const QString &title, QWid
 
 void MainWindow::addFindingsDock()
 {
-    auto *panel = new FindingsPanel(&m_selection);
+    auto *panel = new FindingsPanel(&m_workspace, &m_selection);
     addDock("findings", tr("Findings"), panel, Qt::LeftDockWidgetArea);
-    // Once, after the view has caught up with whatever changed.
-    auto *timer = new QTimer(panel);
-    timer->setSingleShot(true);
-    connect(timer, &QTimer::timeout, panel,
-            [this, panel] { panel->setFindings(currentView()->findings()); });
-    const auto start = qOverload<>(&QTimer::start);
-    connect(this, &MainWindow::currentViewChanged, timer, start);
-    connect(&m_selection, &Selection::runChanged, timer, start);
-    for (const CompareView *view : m_views->findChildren<CompareView *>())
-        connect(view, &AnalysisView::refreshed, timer, start);
+    connect(this, &MainWindow::currentViewChanged, panel,
+            [this, panel] { panel->setView(currentView()); });
 }
 
 void MainWindow::saveReport()

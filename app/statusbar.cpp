@@ -23,21 +23,31 @@ StatusBar::StatusBar(const Selection *selection, Loader *loader, QWidget *parent
     m_run->setMinimumWidth(1);
     m_run->setIndent(4);
     addWidget(m_run, 1);
-    connect(selection, &Selection::runChanged, this, [this, selection] {
-        const RunView *run = selection->run();
-        if (!run || !run->hasTimes())
-            m_run->setText(run ? describeRun(*run) : QString());
-        else
-            m_run->setText(tr("%1 · pass: %2 · clock: %3")
-                               .arg(describeRun(*run), run->conditions.describe(Condition::Pass),
-                                    run->conditions.describe(Condition::Clock)));
-    });
+    connect(selection, &Selection::runChanged, this,
+            [this, selection] { showRun(selection->run()); });
 
     addProgress(loader);
     m_problems->setAutoRaise(true);
     m_problems->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     connect(m_problems, &QToolButton::clicked, this, &StatusBar::problemsClicked);
     addPermanentWidget(m_problems);
+}
+
+void StatusBar::showRun(const RunView *run)
+{
+    if (!run) {
+        m_job.drop();
+        m_run->clear();
+        return;
+    }
+    const auto describe = [run = *run] {
+        if (!run.hasTimes())
+            return describeRun(run);
+        return tr("%1 · pass: %2 · clock: %3")
+            .arg(describeRun(run), run.conditions.describe(Condition::Pass),
+                 run.conditions.describe(Condition::Clock));
+    };
+    m_job.start(*run, describe, [this](const QString &text) { m_run->setText(text); });
 }
 
 void StatusBar::addProgress(Loader *loader)

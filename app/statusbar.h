@@ -1,5 +1,7 @@
 #pragma once
 
+#include "latestjob.h"
+
 #include <QStatusBar>
 
 class QLabel;
@@ -23,10 +25,12 @@ signals:
     void problemsClicked();
 
 private:
+    void showRun(const RunView *run);
     void addProgress(Loader *loader);
 
     QLabel *m_run;
     QToolButton *m_problems;
+    LatestJob m_job;
 };
 
 } // namespace Layerscope

@@ -24,7 +24,7 @@ struct JsonAccess
 
     static std::optional<dom::element> unwrap(const Json &json)
     {
-        if (json.m_element == Json().m_element)
+        if ((json.m_element[0] | json.m_element[1]) == 0)
             return std::nullopt;
         return std::bit_cast<dom::element>(json.m_element);
     }

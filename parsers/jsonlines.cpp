@@ -137,9 +137,4 @@ Place JsonLineBlock::report(Input &input, Place start) const
     return placeInFile(m_end, start);
 }
 
-Place JsonLineBlock::placeInFile(Place inBlock, Place start)
-{
-    return {start.line + inBlock.line, start.offset + inBlock.offset};
-}
-
 } // namespace Layerscope

@@ -24,7 +24,10 @@ public:
               const std::function<bool(const Line &)> &takeUnparsed = {});
     // Reports what scan() skipped, given the block's place. Returns the next block's place.
     Place report(Input &input, Place start) const;
-    static Place placeInFile(Place inBlock, Place start);
+    static Place placeInFile(Place inBlock, Place start)
+    {
+        return {start.line + inBlock.line, start.offset + inBlock.offset};
+    }
 
 private:
     enum class Problem { OtherText, Damaged, CutOff, NoRecord };
@@ -41,6 +44,7 @@ private:
 // Streams a file of JSON lines. `decode` maps a Json to an optional record; it runs on several
 // threads, and must not keep the Json. `consume` gets each record and its line, in file order.
 // `skim` is a shortcut that is tried first, on the padded text; if it gives nothing, `decode` runs.
+// Each block gets a copy of it, which may remember the block's earlier lines.
 template<typename Skim, typename Decode, typename Consume>
 void readJsonLines(Input &input, Skim skim, Decode decode, Consume consume)
 {
@@ -55,26 +59,27 @@ void readJsonLines(Input &input, Skim skim, Decode decode, Consume consume)
     BlockReader blocks(
         input, [=](QByteArrayView text) { return JsonLineBlock::findBorder(text, lineEnd); });
     Place start{1, 0};
-    processInOrder([&] { return blocks.next(); },
-                   [&](QByteArray text) {
-                       Batch batch{JsonLineBlock(std::move(text), lineEnd)};
-                       const auto keep = [&](std::optional<Record> record, const Line &line) {
-                           if (record)
-                               batch.records.emplace_back(std::move(*record), line);
-                           return record.has_value();
-                       };
-                       batch.block.scan(
-                           [&](Json value, const Line &line) { return keep(decode(value), line); },
-                           [&](const Line &line) { return keep(skim(line.bytes), line); });
-                       return batch;
-                   },
-                   [&](Batch batch) {
-                       for (auto &[record, line] : batch.records) {
-                           line.place = JsonLineBlock::placeInFile(line.place, start);
-                           consume(record, line);
-                       }
-                       start = batch.block.report(input, start);
-                   });
+    processInOrder(
+        [&] { return blocks.next(); },
+        [&](QByteArray text) {
+            Batch batch{JsonLineBlock(std::move(text), lineEnd)};
+            const auto keep = [&](std::optional<Record> record, const Line &line) {
+                if (record)
+                    batch.records.emplace_back(std::move(*record), line);
+                return record.has_value();
+            };
+            batch.block.scan(
+                [&](Json value, const Line &line) { return keep(decode(value), line); },
+                [&, skim](const Line &line) mutable { return keep(skim(line.bytes), line); });
+            return batch;
+        },
+        [&](Batch batch) {
+            for (auto &[record, line] : batch.records) {
+                line.place = JsonLineBlock::placeInFile(line.place, start);
+                consume(record, line);
+            }
+            start = batch.block.report(input, start);
+        });
 }
 
 } // namespace Layerscope

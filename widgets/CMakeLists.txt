@@ -10,5 +10,4 @@ layerscope_library(layerscope_widgets STATIC PCH widgets
         inspector.cpp knobspanel.cpp layerschart.cpp layersview.cpp peaksdialog.cpp report.cpp
         rooflinechart.cpp rooflineview.cpp runspanel.cpp saveas.cpp scalingchart.cpp scalingview.cpp
         settingsdialog.cpp tuningchart.cpp tuningview.cpp viewstack.cpp
-    PUBLIC layerscope_chart layerscope_items layerscope_theme
-    PRIVATE Qt6::Concurrent)
+    PUBLIC layerscope_chart layerscope_items layerscope_theme Qt6::Concurrent)

@@ -81,12 +81,6 @@ void AnalysisView::focusFilter()
     }
 }
 
-Findings AnalysisView::findings() const
-{
-    return m_selection->run() ? findingsOf(*m_selection->run(), findSeries(m_workspace->runs()))
-                              : Findings();
-}
-
 void AnalysisView::invalidate()
 {
     m_isStale = true;

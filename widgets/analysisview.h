@@ -34,8 +34,8 @@ public:
     QMenu *exportMenu() const { return m_exportMenu; }
     void focusFilter();
     void prependControl(QWidget *control);
-    // Those of what the view shows: by default, of the current run.
-    virtual Findings findings() const;
+    // For a view that is about something other than the current run.
+    virtual std::optional<Findings> ownFindings() const { return std::nullopt; }
 
 signals:
     void refreshed();

@@ -15,7 +15,10 @@ class CompareView : public AnalysisView
 
 public:
     CompareView(Workspace *workspace, Selection *selection, QWidget *parent = nullptr);
-    Findings findings() const override { return findingsOf(m_model->comparison()); }
+    std::optional<Findings> ownFindings() const override
+    {
+        return findingsOf(m_model->comparison());
+    }
 
 protected:
     void refresh() override;

@@ -27,12 +27,26 @@ QSize Inspector::sizeHint() const
     return {39 * fontMetrics().averageCharWidth(), 400};
 }
 
-// Built with a cursor and never from HTML, so that a file's text cannot become markup.
 void Inspector::refresh()
 {
-    clear();
-    if (!m_selection->run())
+    const RunView *run = m_selection->run();
+    if (!run) {
+        m_job.drop();
+        clear();
         return;
+    }
+    m_job.start(
+        *run,
+        [run = *run, layers = m_selection->layers(), all = m_workspace->runs()] {
+            return inspect(run, layers, all);
+        },
+        [this](const QList<Detail> &details) { list(details); });
+}
+
+// Built with a cursor and never from HTML, so that a file's text cannot become markup.
+void Inspector::list(const QList<Detail> &details)
+{
+    clear();
     QTextCharFormat heading;
     heading.setFontWeight(QFont::Bold);
     QTextCharFormat name;
@@ -48,8 +62,6 @@ void Inspector::refresh()
     columns.setColumnWidthConstraints({QTextLength(QTextLength::PercentageLength, 40),
                                        QTextLength(QTextLength::PercentageLength, 60)});
 
-    const QList<Detail> details =
-        inspect(*m_selection->run(), m_selection->layers(), m_workspace->runs());
     QTextCursor cursor(document());
     cursor.beginEditBlock();
     for (auto first = details.begin(); first != details.end();) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "latestjob.h"
 #include "selection.h"
 
 #include <QTextBrowser>
@@ -18,9 +19,11 @@ public:
 
 private:
     void refresh();
+    void list(const QList<Detail> &details);
 
     const Workspace *m_workspace;
     const Selection *m_selection;
+    LatestJob m_job;
     QTimer m_refreshTimer;
 };
 

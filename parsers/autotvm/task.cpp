@@ -25,8 +25,9 @@ std::optional<Tensor> readTensor(Json json)
 
 bool isDataType(Json json)
 {
-    static const QRegularExpression pattern("^(b?float|u?int)");
-    return json.string().contains(pattern);
+    return std::ranges::any_of(
+        std::array{"float", "bfloat", "int", "uint"},
+        [text = json.utf8()](const char *start) { return text.starts_with(start); });
 }
 
 qint64 times(qint64 a, qint64 b)

@@ -46,12 +46,11 @@ quint64 betweenPairs(quint64 bits)
 
 } // namespace
 
-std::span<const Mark> outlineOf(QByteArrayView text)
+std::span<const Mark> outlineOf(QByteArrayView text, int depth)
 {
     thread_local std::vector<Mark> storage;
     std::vector<Mark> &marks = storage;
     marks.clear();
-    int depth = 0;
     quint64 startsEscaped = 0;
     quint64 startsInString = 0;
     for (qsizetype offset = 0; offset < text.size(); offset += blockSize) {

@@ -1,7 +1,5 @@
 #include "skim.h"
 
-#include "outline.h"
-
 #include <charconv>
 
 namespace Layerscope::Tvm {
@@ -40,45 +38,68 @@ std::optional<double> meanOf(QByteArrayView costs)
     return sum / count;
 }
 
-std::optional<Measurement> read(Array input, Array result, size_t taskItems)
+std::optional<Measurement> read(Array result, size_t task)
 {
-    if (input.size() < 2 || result.size() != 5)
+    if (result.size() != 5)
         return std::nullopt;
     const auto meanS = meanOf(itemOf(result, 0));
     const auto error = numberIn<qint64>(itemOf(result, 1));
     const auto spentS = numberIn<double>(itemOf(result, 2));
-    if (!meanS || !error || !spentS)
-        return std::nullopt;
-    const QByteArrayView task(input.front().at, input[std::min(taskItems, input.size() - 1)].at);
-    return measurementOf(*meanS, *error, *spentS, ::qHash(task));
+    return meanS && error && spentS ? measurementOf(*meanS, *error, *spentS, task) : std::nullopt;
 }
 
-} // namespace
-
-std::optional<Measurement> skimRecord(QByteArrayView text, int taskItems)
+struct Members
 {
-    text = text.trimmed();
-    if (!text.startsWith('{') || !text.endsWith('}'))
-        return std::nullopt;
-    const auto marks = outlineOf(text);
     Array input;
     Array result;
-    for (auto member = marks.begin(); marks.end() - member > 1;) {
-        const auto next =
-            std::find_if(member + 1, marks.end(), [](const Mark &mark) { return mark.depth < 2; });
-        if (next == marks.end() || *next->at != (next->at == text.end() - 1 ? '}' : ','))
-            return std::nullopt;
+};
+
+// Empty unless the marks run to `end` as those of one object do.
+Members membersOf(std::span<const Mark> marks, const char *end)
+{
+    Members members;
+    const auto isOuter = [](const Mark &mark) { return mark.depth < 2; };
+    for (auto member = std::ranges::find_if(marks, isOuter); marks.end() - member > 1;) {
+        const auto next = std::find_if(member + 1, marks.end(), isOuter);
+        if (next == marks.end() || *next->at != (next->at == end - 1 ? '}' : ','))
+            return {};
         const Array value(member + 1, next);
         if (!value.empty() && *value.front().at == '[' && *value.back().at == ']') {
             const QByteArrayView key = QByteArrayView(member->at + 1, value.front().at).trimmed();
             if (key.startsWith(R"("i":)") || key.startsWith(R"("input":)"))
-                input = value;
+                members.input = value;
             else if (key.startsWith(R"("r":)") || key.startsWith(R"("result":)"))
-                result = value;
+                members.result = value;
         }
         member = next;
     }
-    return read(input, result, taskItems);
+    return members;
+}
+
+} // namespace
+
+std::optional<Measurement> Skimmer::operator()(QByteArrayView text)
+{
+    text = text.trimmed();
+    if (m_taskItems == 0 || !text.startsWith('{') || !text.endsWith('}'))
+        return std::nullopt;
+    if (!m_start.isEmpty() && text.startsWith(m_start)) {
+        const Members rest = membersOf(outlineOf(text.sliced(m_start.size() - 1), 2), text.end());
+        if (!rest.result.empty() && rest.input.empty())
+            return read(rest.result, m_task);
+    }
+    const Members members = membersOf(outlineOf(text, 0), text.end());
+    return takeTask(text, members.input) ? read(members.result, m_task) : std::nullopt;
+}
+
+bool Skimmer::takeTask(QByteArrayView text, Array input)
+{
+    if (input.size() < 2)
+        return false;
+    const char *end = input[std::min(m_taskItems, input.size() - 1)].at;
+    m_start = QByteArrayView(text.begin(), end + 1);
+    m_task = std::hash<std::string_view>()({input.front().at, end});
+    return true;
 }
 
 } // namespace Layerscope::Tvm

@@ -15,6 +15,13 @@ Json parseRepairing(JsonParser &parser, QByteArrayView text)
     return json ? *json : parser.parse(repairJson(text).text).value_or(Json());
 }
 
+// Whether `a` should stand for a workload rather than `b`.
+bool isBetter(const Layer &a, const Layer &b)
+{
+    return a.timeS
+           && (!b.timeS || std::pair(*a.timeS, a.place.line) < std::pair(*b.timeS, b.place.line));
+}
+
 class CatalogCollector
 {
 public:
@@ -26,12 +33,11 @@ public:
     // False if the record turns out to be damaged where it was skimmed.
     bool add(const Measurement &measurement, const Line &line)
     {
-        Row *&known = m_rowsByTask[measurement.task];
-        if (!known)
-            known = rowFor(line);
-        if (!known)
+        if (!m_last || m_last->key != measurement.task)
+            m_last = taskFor(measurement.task, line);
+        if (!m_last)
             return false;
-        Layer &layer = known->layer;
+        Layer &layer = m_last->layer;
         layer.trials += Trial{float(measurement.timeS), float(measurement.tuningS),
                               quint32(line.place.line), measurement.failure};
 
@@ -39,9 +45,9 @@ public:
         const bool isBest = succeeded && (!layer.timeS || measurement.timeS < *layer.timeS);
         if (isBest)
             layer.timeS = measurement.timeS;
-        if (isBest || known->record.isEmpty()) {
-            known->record.resize(0); // Keeps its memory.
-            known->record += line.bytes;
+        if (isBest || m_last->record.isEmpty()) {
+            m_last->record.resize(0); // Keeps its memory.
+            m_last->record += line.bytes;
             layer.place = line.place;
         }
         ++m_trials;
@@ -51,52 +57,74 @@ public:
 
     void finish()
     {
-        constexpr qsizetype rowsPerTask = 256;
-        auto next = m_rows.begin();
+        constexpr qsizetype tasksAtOnce = 128;
+        auto next = m_tasks.begin();
         processInOrder(
             [&] {
                 const auto first = std::exchange(
-                    next, next + std::min<qsizetype>(m_rows.end() - next, rowsPerTask));
+                    next, next + std::min<qsizetype>(m_tasks.end() - next, tasksAtOnce));
                 return first == next ? std::nullopt : std::optional(std::pair(first, next));
             },
-            [this](const auto &rows) {
+            [this](const auto &tasks) {
                 JsonParser parser;
-                for (auto row = rows.first; row != rows.second; ++row) {
-                    m_format.describe(parseRepairing(parser, row->record), row->layer);
-                    row->layer.sourceText = excerpt(std::exchange(row->record, {}));
-                }
-                return rows;
+                for (auto task = tasks.first; task != tasks.second; ++task)
+                    describe(*task, parser);
+                return tasks;
             },
-            [this](const auto &rows) {
-                for (auto row = rows.first; row != rows.second; ++row) {
-                    row->layer.type = m_builder.intern(row->layer.type);
-                    row->run->layers.push_back(std::move(row->layer));
-                }
+            [this](const auto &tasks) {
+                for (auto task = tasks.first; task != tasks.second; ++task)
+                    addToRun(std::move(task->layer), *task->run);
             });
         m_builder.recorded().trials = m_trials;
         m_builder.recorded().failedTrials = m_failedTrials;
     }
 
 private:
-    struct Row
+    struct Task
     {
+        size_t key;
         Run *run;
         Layer layer;
         QByteArray record; // The best so far, or the first while all have failed.
     };
 
-    // Several tasks share a row: other algorithms, layouts and spellings of the target.
-    Row *rowFor(const Line &line)
+    Task *taskFor(size_t key, const Line &line)
     {
+        Task *&task = m_tasksByKey[key];
+        if (task)
+            return task;
         const Json record = parseRepairing(m_parser, line.bytes);
-        if (record.isCutOff() || !m_format.measurement(record))
-            return nullptr;
-        Run *run = runFor(m_format.target(record));
-        const auto workload = m_builder.intern(m_format.workload(record));
-        Row *&row = m_rowsByWorkload[{run, workload.get()}];
-        if (!row)
-            row = &m_rows.emplace_back(Row{run, {.workload = workload}});
-        return row;
+        if (!record.isCutOff() && m_format.measurement(record))
+            task = &m_tasks.emplace_back(Task{key, runFor(m_format.target(record))});
+        return task;
+    }
+
+    void describe(Task &task, JsonParser &parser) const
+    {
+        const Json record = parseRepairing(parser, task.record);
+        task.layer.workload = std::make_shared<const Workload>(m_format.workload(record));
+        m_format.describe(record, task.layer);
+        task.layer.sourceText = excerpt(std::exchange(task.record, {}));
+    }
+
+    // Several tasks share a row: other algorithms, layouts and spellings of the target.
+    void addToRun(Layer layer, Run &run)
+    {
+        layer.workload = m_builder.intern(*layer.workload);
+        layer.type = m_builder.intern(layer.type);
+        size_t &number = m_rows[{&run, layer.workload.get()}];
+        if (number == 0) {
+            run.layers.push_back(std::move(layer));
+            number = run.layers.size();
+            return;
+        }
+        Layer &row = run.layers[number - 1];
+        QList<Trial> trials(row.trials.size() + layer.trials.size());
+        std::ranges::merge(row.trials, layer.trials, trials.begin(), {}, &Trial::line,
+                           &Trial::line);
+        if (isBetter(layer, row))
+            row = std::move(layer);
+        row.trials = trials;
     }
 
     Run *runFor(Json target)
@@ -121,9 +149,10 @@ private:
     ProfileBuilder &m_builder;
     const RecordFormat &m_format;
     JsonParser m_parser;
-    std::deque<Row> m_rows;
-    QHash<size_t, Row *> m_rowsByTask;
-    QHash<std::pair<Run *, const Workload *>, Row *> m_rowsByWorkload;
+    std::deque<Task> m_tasks;
+    QHash<size_t, Task *> m_tasksByKey;
+    Task *m_last = nullptr;
+    QHash<std::pair<const Run *, const Workload *>, size_t> m_rows; // Counted from 1.
     QHash<size_t, Run *> m_runsByTarget;
     QHash<QString, Run *> m_runsByDevice;
     qint64 m_trials = 0;
@@ -170,13 +199,9 @@ std::optional<Measurement> readResult(Json result, size_t task)
 void readTuningLog(Input &input, ProfileBuilder &builder, const RecordFormat &format)
 {
     CatalogCollector collector(builder, format);
-    const int taskItems = format.taskItems();
     try {
         readJsonLines(
-            input,
-            [&](QByteArrayView text) {
-                return taskItems > 0 ? skimRecord(text, taskItems) : std::nullopt;
-            },
+            input, Skimmer(format.taskItems()),
             [&](Json record) { return format.measurement(record); },
             [&](const Measurement &measurement, const Line &line) {
                 if (!collector.add(measurement, line))

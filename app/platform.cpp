@@ -1,0 +1,39 @@
+#include "platform.h"
+
+#include <QtGlobal>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace Layerscope::Platform {
+
+void prepareProcess()
+{
+#ifdef Q_OS_UNIX
+    // A closed pipe and a limit on file size are then failed writes like any other.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+#ifdef __GLIBC__
+    // Else the heap grows and shrinks in small steps, a system call each, while a file is read.
+    mallopt(M_TOP_PAD, 16 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
+}
+
+bool hasDisplay()
+{
+#if defined(Q_OS_UNIX) && !defined(Q_OS_DARWIN)
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
+#else
+    return true;
+#endif
+}
+
+} // namespace Layerscope::Platform
