@@ -8,6 +8,7 @@
 #include "workloadtext.h"
 
 #include <array>
+#include <atomic>
 #include <span>
 
 namespace Layerscope {
@@ -15,16 +16,26 @@ namespace Layerscope {
 LayerModel::RunFacts::RunFacts(const RunView &view)
     : run(view.run)
     , times(view.layers().size())
-    , totalS(totalTime(view))
-    , hasInclusiveTimes(view.hasInclusiveTimes())
-    , namesSayTheirTypes(std::ranges::all_of(view.layers(),
-                                             [](const Layer &layer) {
-                                                 return layer.role != Role::Operator
-                                                        || layer.name.contains(layer.type);
-                                             }))
     , notices(sourceNotices({view}))
 {
-    std::ranges::transform(view.layers(), times.begin(), &Layer::timeS);
+    std::atomic<bool> hasInclusive = false;
+    std::atomic<bool> hidesType = false;
+    forSlices(std::ssize(times), [&](qsizetype begin, qsizetype end) {
+        for (qsizetype index = begin; index < end; ++index) {
+            const Layer &layer = view.layers()[index];
+            times[index] = layer.timeS;
+            if (!hasInclusive && layer.statedInclusiveS)
+                hasInclusive = true;
+            if (!hidesType && layer.role == Role::Operator && !layer.name.contains(layer.type))
+                hidesType = true;
+        }
+    });
+    hasInclusiveTimes = hasInclusive;
+    namesSayTheirTypes = !hidesType;
+    if (!view.isCatalog()) {
+        for (const std::optional<double> &timeS : times)
+            addKnown(totalS, timeS);
+    }
 }
 
 void LayerModel::setQuery(const Query &query)

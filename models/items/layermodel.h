@@ -55,8 +55,8 @@ private:
         std::shared_ptr<const Run> run;
         std::vector<std::optional<double>> times; // Of each layer.
         std::optional<double> totalS;
-        bool hasInclusiveTimes;
-        bool namesSayTheirTypes;
+        bool hasInclusiveTimes = false;
+        bool namesSayTheirTypes = false;
         QStringList notices;
     };
 
