@@ -251,7 +251,13 @@ void MainWindow::adopt(const LoadResult &result)
 
 void MainWindow::askForSettings(const ProfilePtr &profile)
 {
-    auto *dialog = new SettingsDialog(*profile, this);
+    const auto tryOut = [profile](const QMap<QString, QString> &settings) {
+        return load({}, {.format = profile->format,
+                         .settings = settings,
+                         .content = profile->preview.text})
+            .profile;
+    };
+    auto *dialog = new SettingsDialog(*profile, tryOut, this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
             [this, dialog, profile] { readAgain(*profile, dialog->settings()); });

@@ -11,6 +11,11 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # One code model for libraries and programs lets them share precompiled headers.
     add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 endif()
+option(LAYERSCOPE_FUZZ "Build the libFuzzer target; needs Clang" OFF)
+if(LAYERSCOPE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 add_compile_definitions(QT_DISABLE_DEPRECATED_BEFORE=0x060400)
 
 # Writes the files that sources include, so that they can be linted without being built.

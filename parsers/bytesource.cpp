@@ -12,7 +12,7 @@
 namespace Layerscope {
 namespace {
 
-class TranscodingSource : public ByteSource
+class TranscodingSource : public PiecewiseSource
 {
 public:
     TranscodingSource(std::unique_ptr<ByteSource> source, QStringConverter::Encoding encoding)
@@ -20,28 +20,19 @@ public:
         , m_decoder(encoding)
     {}
 
-    qsizetype read(char *data, qsizetype capacity) override
+private:
+    std::optional<QByteArray> nextPiece() override
     {
-        while (m_position == m_ready.size()) {
-            const qsizetype size = m_source->read(data, capacity);
-            if (size == 0)
-                return 0;
-            const QString text = m_decoder(QByteArrayView(data, size));
-            m_ready = m_encoder(text);
-            m_position = 0;
-        }
-        const qsizetype size = std::min(capacity, m_ready.size() - m_position);
-        std::memcpy(data, m_ready.constData() + m_position, size);
-        m_position += size;
-        return size;
+        const QByteArray bytes = readSome(*m_source);
+        if (bytes.isEmpty())
+            return std::nullopt;
+        const QString text = m_decoder(bytes);
+        return QByteArray(m_encoder(text));
     }
 
-private:
     std::unique_ptr<ByteSource> m_source;
     QStringDecoder m_decoder;
     QStringEncoder m_encoder{QStringConverter::Utf8};
-    QByteArray m_ready;
-    qsizetype m_position = 0;
 };
 
 // Without a mark, UTF-16 shows as printable ASCII in every other byte, with zeros between.
@@ -73,6 +64,8 @@ FileSource::FileSource(const QString &path)
     if (!(path == u"-" ? file->open(stdin, mode) : file->open(mode)))
         throw ParseError(Tr::tr("cannot open: %1").arg(file->errorString()));
     m_size = file->isSequential() ? 0 : file->size() - file->pos();
+    if (!file->isSequential())
+        m_path = file->fileName();
     m_file = std::move(file);
 }
 
@@ -99,6 +92,39 @@ qsizetype FileSource::read(char *data, qsizetype capacity)
 double FileSource::fractionRead() const
 {
     return m_size > 0 ? std::min(1.0, double(m_bytesRead) / m_size) : 0;
+}
+
+QString FileSource::describeChange() const
+{
+    if (m_path.isEmpty())
+        return {};
+    if (!QFileInfo::exists(m_path))
+        return Tr::tr("the file was deleted or moved while it was being read");
+    return m_file->size() > m_size
+               ? Tr::tr("the file grew while it was being read, and may not be finished")
+               : QString();
+}
+
+qsizetype PiecewiseSource::read(char *data, qsizetype capacity)
+{
+    while (m_position == m_piece.size()) {
+        auto piece = nextPiece();
+        if (!piece)
+            return 0;
+        m_piece = std::move(*piece);
+        m_position = 0;
+    }
+    const qsizetype size = std::min(capacity, m_piece.size() - m_position);
+    std::memcpy(data, m_piece.constData() + m_position, size);
+    m_position += size;
+    return size;
+}
+
+QByteArray readSome(ByteSource &source)
+{
+    QByteArray bytes(qsizetype(64) << 10, Qt::Uninitialized);
+    bytes.resize(source.read(bytes.data(), bytes.size()));
+    return bytes;
 }
 
 PeekSource::PeekSource(std::unique_ptr<ByteSource> source)

@@ -3,6 +3,7 @@
 #include <QIODevice>
 
 #include <memory>
+#include <optional>
 
 namespace Layerscope {
 
@@ -25,9 +26,13 @@ public:
     qsizetype read(char *data, qsizetype capacity) override;
     // From 0 to 1; always 0 for a pipe.
     double fractionRead() const;
+    qint64 bytesRead() const { return m_bytesRead; }
+    // What else than shrinking has happened to the file since it was opened, if anything.
+    QString describeChange() const;
 
 private:
     std::unique_ptr<QIODevice> m_file;
+    QString m_path; // Empty unless it is a regular file.
     qint64 m_size = 0;
     qint64 m_bytesRead = 0;
 };
@@ -48,6 +53,24 @@ private:
     qsizetype m_position = 0;
     std::exception_ptr m_failure; // Held back until the bytes before it have been read.
 };
+
+// A decoder whose output comes in pieces of its own size.
+class PiecewiseSource : public ByteSource
+{
+public:
+    qsizetype read(char *data, qsizetype capacity) final;
+
+protected:
+    // Nothing at the end. A piece may be empty.
+    virtual std::optional<QByteArray> nextPiece() = 0;
+
+private:
+    QByteArray m_piece;
+    qsizetype m_position = 0;
+};
+
+// The next bytes of a source; none at its end.
+QByteArray readSome(ByteSource &source);
 
 // Drops a byte-order mark and turns UTF-16 into UTF-8. Other bytes pass unchanged.
 std::unique_ptr<ByteSource> decodeUnicode(std::unique_ptr<ByteSource> source);

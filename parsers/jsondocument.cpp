@@ -67,7 +67,9 @@ JsonDocument::JsonDocument(Input &input)
         m_cursor = {1, 0};
         m_isWhole = repaired.isWhole;
         const bool hasMore = json.indexOf("\":", repaired.bytesUsed) >= 0;
-        if (!m_isWhole)
+        if (repaired.isTooDeep)
+            input.reportLoss(nestingLimitCause(), end);
+        else if (!m_isWhole)
             input.reportLoss(hasMore ? Tr::tr("invalid JSON; the rest of the file was skipped")
                                      : Tr::tr("the file is cut off"),
                              end);

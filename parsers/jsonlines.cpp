@@ -105,6 +105,10 @@ std::optional<Json> JsonLineBlock::recover(JsonParser &parser, Line &line)
     const QByteArray original = text.sliced(start).toUtf8();
     const RepairedJson repaired = repairJson(original);
     const auto value = repaired.isWhole ? parser.parse(repaired.text) : std::nullopt;
+    if (repaired.isTooDeep) {
+        m_problems.emplace_back(Problem::TooDeep, line.place);
+        return std::nullopt;
+    }
     // A writer that was killed and restarted leaves two records on one line.
     if (!value || original.indexOf('"', repaired.bytesUsed) >= 0)
         m_problems.emplace_back(line.isTerminated ? Problem::Damaged : Problem::CutOff, line.place);
@@ -124,6 +128,7 @@ Place JsonLineBlock::report(Input &input, Place start) const
         case Problem::Damaged:
             input.reportLoss(Tr::tr("invalid JSON; record skipped"), place);
             break;
+        case Problem::TooDeep: input.reportLoss(nestingLimitCause(), place); break;
         case Problem::CutOff:
             input.reportLoss(
                 Tr::tr("the file is cut off in the middle of a record, which was skipped"), place);

@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    enum class Problem { OtherText, Damaged, CutOff, NoRecord };
+    enum class Problem { OtherText, Damaged, TooDeep, CutOff, NoRecord };
 
     std::optional<Json> recover(JsonParser &parser, Line &line);
 

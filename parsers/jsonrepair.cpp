@@ -1,6 +1,8 @@
 #include "jsonrepair.h"
 
+#include "quantity.h"
 #include "text.h"
+#include "tr.h"
 
 #include <algorithm>
 #include <cctype>
@@ -21,7 +23,7 @@ public:
     RepairedJson run()
     {
         const bool isWhole = value(0, 0);
-        return {m_out, m_at, isWhole};
+        return {m_out, m_at, isWhole, m_isTooDeep};
     }
 
 private:
@@ -44,8 +46,10 @@ private:
     bool value(char follower, int depth)
     {
         const char first = peek();
-        if (first == '{' || first == '[')
-            return depth < deepestNesting && container(first == '{' ? '}' : ']', depth + 1);
+        if (first == '{' || first == '[') {
+            m_isTooDeep = depth >= deepestNesting;
+            return !m_isTooDeep && container(first == '{' ? '}' : ']', depth + 1);
+        }
         return first == '"' ? string(follower) : bareWord();
     }
 
@@ -175,9 +179,16 @@ private:
     QByteArrayView m_text;
     qsizetype m_at = 0;
     QByteArray m_out;
+    bool m_isTooDeep = false;
 };
 
 } // namespace
+
+QString nestingLimitCause()
+{
+    return Tr::tr("JSON that is nested over %1 deep, which is the limit, was skipped")
+        .arg(formatCount(deepestNesting));
+}
 
 RepairedJson repairJson(QByteArrayView text)
 {

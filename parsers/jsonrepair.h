@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QByteArray>
+#include <QString>
 
 #include <string_view>
 
@@ -14,7 +14,11 @@ struct RepairedJson
     QByteArray text;
     qsizetype bytesUsed = 0; // Of the original: up to the end of the value, or to where it broke.
     bool isWhole = false; // If not, `text` holds what came before the break.
+    bool isTooDeep = false; // If that is why it broke.
 };
+
+// What to tell the user of a text that is too deep.
+QString nestingLimitCause();
 
 // Rewrites the object or array at the start of `text` as strict JSON. It mends what profilers that
 // print JSON by hand get wrong: bare quotes, backslashes, control characters and Windows-1252 in

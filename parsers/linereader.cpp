@@ -1,7 +1,5 @@
 #include "linereader.h"
 
-#include "tr.h"
-
 #include <cstring>
 
 namespace Layerscope {
@@ -44,10 +42,11 @@ BlockReader::BlockReader(Input &input, FindBorder findBorder)
 std::optional<QByteArray> BlockReader::next()
 {
     QByteArray block = std::exchange(m_rest, {});
+    constexpr qsizetype longestStride = qsizetype(64) << 20;
     qsizetype searched = 0;
     while (m_input.appendChunk(block)) {
-        // Searching only when the size has doubled keeps a long record linear.
-        if (block.size() < 2 * searched)
+        // Searching after every chunk would take quadratic time on a long record.
+        if (block.size() < std::min(2 * searched, searched + longestStride))
             continue;
         searched = block.size();
         if (const qsizetype border = m_findBorder(block); border > 0) {
@@ -55,8 +54,7 @@ std::optional<QByteArray> BlockReader::next()
             block.resize(border);
             break;
         }
-        if (block.size() >= Limits::recordBytes)
-            throw ParseError(Tr::tr("a record is over the limit of 256 MiB"), {.offset = m_offset});
+        m_input.checkRecordSize(block.size(), {.offset = m_offset});
     }
     m_offset += block.size();
     return block.isEmpty() ? std::nullopt : std::optional(std::move(block));

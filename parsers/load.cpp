@@ -1,6 +1,9 @@
 #include "load.h"
 
+#include "filecontext.h"
 #include "linereader.h"
+#include "plausibility.h"
+#include "quantity.h"
 
 #include <QFileInfo>
 
@@ -28,11 +31,11 @@ const ParserPlugin &chooseParser(QByteArrayView head, const QString &format,
 }
 
 // The record that starts on a line, with any indented lines that continue it.
-QByteArray recordAt(const QString &path, qint64 number)
+QByteArray recordAt(const QString &path, const std::optional<QByteArray> &content, qint64 number)
 {
     QByteArray record;
     try {
-        Input input(path);
+        Input input(path, {.content = content});
         LineReader lines(input);
         while (const auto line = lines.next()) {
             if (line->place.line > number
@@ -49,15 +52,16 @@ QByteArray recordAt(const QString &path, qint64 number)
 }
 
 // Parses the trial's record as if it were a whole log.
-std::optional<QList<Detail>> readTrial(const QStringList &paths, const QString &format,
+std::optional<QList<Detail>> readTrial(const QStringList &paths, const LoadOptions &options,
                                        const Trial &trial)
 {
     for (const QString &path : paths) {
         // Standard input and pipes cannot be read twice.
-        if (!QFileInfo(path).isFile())
+        if (!options.content && !QFileInfo(path).isFile())
             continue;
-        const ProfilePtr alone =
-            load({}, {.format = format, .content = recordAt(path, trial.line)}).profile;
+        const ProfilePtr alone = load({}, {.format = options.format,
+                                           .content = recordAt(path, options.content, trial.line)})
+                                     .profile;
         for (const Run &run : alone->runs) {
             const Trial found = run.layers.front().trials.value(0);
             if (found.timeS == trial.timeS && found.failure == trial.failure)
@@ -67,11 +71,36 @@ std::optional<QList<Detail>> readTrial(const QStringList &paths, const QString &
     return std::nullopt;
 }
 
+void checkSize(const ProfileBuilder &builder, const Input &input)
+{
+    if (builder.runCount() > input.limits().runs)
+        throw ParseError(Tr::tr("there are over %1 runs, which is the limit; the rest were skipped")
+                             .arg(formatCount(input.limits().runs)));
+    input.checkLayerCount(builder.layerCount());
+}
+
+// A parser is stopped only between reads, so it may have gone some way past the limits.
+void cutToLimits(Profile &profile, const Limits &limits)
+{
+    profile.runs.resize(std::min<size_t>(profile.runs.size(), limits.runs));
+    size_t room = limits.layers;
+    for (Run &run : profile.runs) {
+        run.layers.resize(std::min(run.layers.size(), room));
+        room -= run.layers.size();
+    }
+    std::erase_if(profile.runs,
+                  [](const Run &run) { return run.layers.empty() && run.parameters.empty(); });
+}
+
 LoadResult conclude(Profile profile, const std::optional<ParseError> &error)
 {
     using enum Diagnostic::Severity;
     const bool hasData = !profile.runs.empty();
-    if (error) {
+    // A tuning log's reader reports the limit that stopped it, and so does load().
+    if (error
+        && !(hasData
+             && std::ranges::find(profile.diagnostics, error->cause, &Diagnostic::cause)
+                    != profile.diagnostics.end())) {
         profile.diagnostics +=
             Diagnostic{hasData ? Loss : Error, profile.path, error->place, error->cause};
     } else if (!hasData) {
@@ -86,18 +115,32 @@ LoadResult conclude(Profile profile, const std::optional<ParseError> &error)
 
 } // namespace
 
+LoadOptions optionsOf(const Profile &profile)
+{
+    return {.format = profile.isFormatChosen ? profile.format : QString(),
+            .settings = profile.givenSettings(),
+            .openedWith = profile.companionPaths,
+            .content = profile.pastedText};
+}
+
 LoadResult load(const QString &path, const LoadOptions &options, const ParserRegistry &registry)
 {
-    std::optional<ParseContext> context;
+    std::optional<FileContext> context;
     std::optional<ParseError> error;
     ProfileBuilder builder;
     QString format;
+    LoadOptions watched = options;
+    watched.progress = [&](double fraction) {
+        checkSize(builder, context->input());
+        return !options.progress || options.progress(fraction);
+    };
     try {
-        context.emplace(path, options);
+        context.emplace(path, watched);
         const ParserPlugin &parser =
             chooseParser(context->input().head(), options.format, registry);
         format = parser.format().id;
         parser.parse(*context, builder);
+        checkSize(builder, context->input());
     } catch (const Cancelled &) {
         return {Outcome::Cancelled, std::make_shared<const Profile>(Profile{.path = path})};
     } catch (const ParseError &thrown) {
@@ -106,15 +149,23 @@ LoadResult load(const QString &path, const LoadOptions &options, const ParserReg
         error = ParseError(Tr::tr("out of memory"));
     } catch (const std::exception &thrown) {
         error = ParseError(Tr::tr("the “%1” parser failed: %2").arg(format, thrown.what()));
+    } catch (...) {
+        error = ParseError(Tr::tr("the “%1” parser failed").arg(format));
     }
 
     Profile profile = std::move(builder).finish();
     profile.path = path;
     profile.format = format;
-    if (context)
+    profile.isFormatChosen = !options.format.isEmpty();
+    profile.pastedText = options.content;
+    cutToLimits(profile, options.limits);
+    if (context) {
+        dropImplausibleFigures(profile, context->input());
         context->describe(profile);
+    }
     profile.readTrial = [paths = QStringList(path) + profile.companionPaths,
-                         format](const Trial &trial) { return readTrial(paths, format, trial); };
+                         again = LoadOptions{.format = format, .content = options.content}](
+                            const Trial &trial) { return readTrial(paths, again, trial); };
     return conclude(std::move(profile), error);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "loadoptions.h"
 #include "parserregistry.h"
 
 namespace Layerscope {
@@ -12,6 +13,9 @@ struct LoadResult
     // Never null. After a failure it has no runs, and its diagnostics give the cause.
     ProfilePtr profile;
 };
+
+// Those that read the profile's file again as it was read.
+LoadOptions optionsOf(const Profile &profile);
 
 // Reads one file, on the calling thread. Throws nothing.
 LoadResult load(const QString &path, const LoadOptions &options = {},

@@ -17,6 +17,7 @@ struct Format
 
 enum class Match {
     No,
+    LastResort, // It could be read if the user explained it.
     Possible, // Reads it for want of a better parser.
     Likely,
     Certain,

@@ -11,6 +11,9 @@ build_packages=(
     libisal-dev libonnx-dev libprotobuf-dev libsimdjson-dev libzstd-dev nlohmann-json3-dev
 )
 
+# shellcheck disable=SC2034
+sanitizer_packages=(clang-22 libclang-rt-22-dev llvm-22)
+
 # Installs those of the given Debian packages that are missing.
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then

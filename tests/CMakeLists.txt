@@ -2,7 +2,7 @@ layerscope_pch(test HEADERS <QRegularExpression> <QTemporaryDir> <QTest> <functi
     LINKS Qt6::Test Qt6::Widgets)
 
 layerscope_library(layerscope_testing STATIC PCH test
-    SOURCES support/testing.cpp
+    SOURCES support/survival.cpp support/testing.cpp
     PUBLIC layerscope_items layerscope_parsers Qt6::Test Qt6::Widgets)
 target_include_directories(layerscope_testing PUBLIC support)
 set_property(SOURCE support/testing.cpp PROPERTY COMPILE_DEFINITIONS
@@ -40,6 +40,24 @@ layerscope_test(parsers/tst_tvmtuners)
 layerscope_test(widgets/tst_charts LINKS layerscope_widgets)
 layerscope_test(app/tst_commands)
 layerscope_test(gui/tst_window LINKS layerscope_window)
+
+# Those that the thread sanitizer runs.
+set(loading_tests tst_autotvm tst_everyfixture tst_pytorch)
+set_tests_properties(${loading_tests} PROPERTIES LABELS loading)
+add_custom_target(loading_tests)
+add_dependencies(loading_tests plugins ${loading_tests})
+
+# Compiled in every build, so that it is kept up and linted.
+add_library(fuzz_entry OBJECT fuzz/fuzz_parsers.cpp)
+target_link_libraries(fuzz_entry PUBLIC layerscope_testing)
+target_precompile_headers(fuzz_entry REUSE_FROM pch_test)
+if(LAYERSCOPE_FUZZ)
+    add_executable(fuzz_parsers)
+    target_link_libraries(fuzz_parsers PRIVATE fuzz_entry -fsanitize=fuzzer)
+    set_target_properties(fuzz_parsers PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_dependencies(fuzz_parsers plugins)
+endif()
 
 # No test: scripts/bench runs it.
 add_executable(bench_window bench/bench_window.cpp)

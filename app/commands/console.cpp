@@ -14,8 +14,15 @@ void failUsage(const QString &message)
     throw CommandError(ExitStatus::WrongUsage, message);
 }
 
-void print(const QByteArray &bytes)
+void print(const QByteArray &result)
 {
+    // CSV and JSON keep every character for a program, but a terminal would obey some of them.
+    QByteArray bytes = result;
+    if (isatty(STDOUT_FILENO) != 0) {
+        QStringList lines = QString::fromUtf8(result).split(u'\n');
+        std::ranges::transform(lines, lines.begin(), printable);
+        bytes = lines.join(u'\n').toUtf8();
+    }
     if (std::fwrite(bytes.constData(), 1, bytes.size(), stdout) != size_t(bytes.size())
         || std::fflush(stdout) != 0)
         throw CommandError(ExitStatus::Failed,

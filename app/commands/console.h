@@ -23,7 +23,7 @@ struct CommandError : std::exception
 [[noreturn]] void failUsage(const QString &message);
 
 // Results go to standard output. Throws CommandError if they cannot be written.
-void print(const QByteArray &bytes);
+void print(const QByteArray &result);
 // One line on standard error, made safe for a terminal.
 void printMessage(const QString &message);
 // Rewrites one line of standard error, if that is a terminal. Empty text clears it.

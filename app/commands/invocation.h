@@ -1,7 +1,7 @@
 #pragma once
 
 #include "console.h"
-#include "parsecontext.h"
+#include "loadoptions.h"
 #include "workspace.h"
 
 #include <QCommandLineParser>

@@ -20,7 +20,9 @@ QString csvField(const QVariant &value)
         return isWhole ? QString::number(qint64(number)) : QString::number(number, 'g', 15);
     }
     QString text = withFormulaGuard(value.toString());
-    const auto needsQuotes = [](QChar c) { return QStringView(u",\"\n\r\t;").contains(c); };
+    const auto needsQuotes = [](QChar c) {
+        return QStringView(u",\"\n\r\t;\x1b\u00a0").contains(c);
+    };
     if (std::ranges::any_of(text, needsQuotes) || text.trimmed() != text)
         return '"' + text.replace(u'"', "\"\"") + '"';
     return text;

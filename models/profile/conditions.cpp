@@ -99,7 +99,9 @@ void Conditions::set(Condition condition, const QString &value, Origin origin)
 
 void Conditions::setBatch(std::optional<qint64> batch, Origin origin)
 {
-    set(Condition::Batch, batch > 0 ? QString::number(*batch) : QString(), origin);
+    constexpr qint64 largest = 1'000'000'000'000;
+    set(Condition::Batch, batch > 0 && batch <= largest ? QString::number(*batch) : QString(),
+        origin);
 }
 
 } // namespace Layerscope

@@ -67,6 +67,16 @@ bool Profile::isComplete() const
     });
 }
 
+QMap<QString, QString> Profile::givenSettings() const
+{
+    QMap<QString, QString> given;
+    for (const Setting &setting : settings) {
+        if (!setting.value.isEmpty())
+            given.insert(setting.key, setting.value);
+    }
+    return given;
+}
+
 QString Profile::fileName() const
 {
     return QFileInfo(path).fileName();

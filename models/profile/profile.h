@@ -161,6 +161,16 @@ struct Setting
     QString key;
     QString meaning;
     QString value; // As supplied; empty if it was not.
+    QStringList choices; // Empty if it takes any text.
+};
+
+// The first rows of a table, with what each column is taken for.
+struct TablePreview
+{
+    QStringList titles;
+    QStringList roles; // Empty for a column that is not read.
+    QList<QStringList> rows;
+    QByteArray text; // The start of the file, on which other settings can be tried.
 };
 
 // One opened file, with its companions. Shared as a constant once it is built.
@@ -169,9 +179,12 @@ struct Profile
     QString path;
     QStringList companionPaths;
     QString format;
+    bool isFormatChosen = false; // By the user.
+    std::optional<QByteArray> pastedText; // If it is no file; `path` is then only a name.
     std::vector<Run> runs;
     Recorded recorded;
     QList<Setting> settings;
+    TablePreview preview;
     QList<Diagnostic> diagnostics;
     // Reads a trial's configuration from the file again, which can take a while. Nothing if the
     // file has changed.
@@ -179,6 +192,8 @@ struct Profile
 
     bool isComplete() const;
     QString fileName() const;
+    // Those that the user supplied.
+    QMap<QString, QString> givenSettings() const;
 };
 
 using ProfilePtr = std::shared_ptr<const Profile>;

@@ -47,6 +47,14 @@ std::shared_ptr<const Workload> ProfileBuilder::intern(const std::optional<Workl
     return shared;
 }
 
+qsizetype ProfileBuilder::layerCount() const
+{
+    qsizetype count = 0;
+    for (const Run &run : m_runs)
+        count += std::ssize(run.layers);
+    return count;
+}
+
 Profile ProfileBuilder::finish() &&
 {
     Profile profile{.recorded = m_recorded};

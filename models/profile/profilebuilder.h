@@ -24,6 +24,9 @@ public:
     // Null for nothing.
     std::shared_ptr<const Workload> intern(const std::optional<Workload> &workload);
 
+    qsizetype runCount() const { return std::ssize(m_runs); }
+    qsizetype layerCount() const;
+
     // Drops empty runs and fills in the conditions that the layers' workloads agree on.
     Profile finish() &&;
 

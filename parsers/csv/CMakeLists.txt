@@ -1,1 +1,2 @@
-layerscope_parser(csv SOURCES cellnumber.cpp csvparser.cpp header.cpp rowreader.cpp sheetreader.cpp)
+layerscope_parser(csv
+    SOURCES cellnumber.cpp csvparser.cpp header.cpp mapping.cpp rowreader.cpp sheetreader.cpp)

@@ -17,8 +17,8 @@ public:
     Match probe(QByteArrayView head) const override
     {
         const auto header = findHeader(head);
-        if (!header)
-            return Match::No;
+        if (!header || !header->isUsable())
+            return header ? Match::LastResort : Match::No;
         return header->isOwn() ? Match::Certain : Match::Possible;
     }
 
@@ -28,7 +28,7 @@ public:
         if (!header)
             throw ParseError(
                 tr("no header row has both a name and a time column, as in “name,time (ms)”"));
-        SheetReader(context, builder, *header).read();
+        SheetReader(context.input(), builder, settleMapping(context, *header)).read();
     }
 };
 

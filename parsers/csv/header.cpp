@@ -1,7 +1,9 @@
 #include "header.h"
 
+#include "cellnumber.h"
+#include "cells.h"
+#include "linereader.h"
 #include "quantity.h"
-#include "rowreader.h"
 #include "text.h"
 
 #include <QRegularExpression>
@@ -55,29 +57,38 @@ int rateTimeTitle(const QStringList &parts)
     return 1 + (hasUnit ? 4 : 0) + (hasAny(timeWords) ? 2 : 0) + (hasAny(preferred) ? 1 : 0);
 }
 
-std::optional<Header> readHeader(const QString &text, QChar separator)
+std::optional<double> unitOf(const QString &title)
 {
-    Header header{.separator = separator, .titles = splitCells(text, separator)};
+    std::optional<double> unit;
+    for (const QString &part : titleWords(title)) {
+        if (const auto seconds = secondsPerUnit(part))
+            unit = seconds;
+    }
+    return unit;
+}
+
+Header readHeader(const Line &line, QChar separator)
+{
+    Header header{separator, line.place.line, splitCells(plainText(line.bytes), separator)};
     QStringList keys;
     qsizetype timeColumn = -1;
     int bestRating = 0;
     for (const QString &title : std::as_const(header.titles)) {
         const QStringList parts = titleWords(title);
         // A sentence that mentions time is no title.
-        if (const int rating = parts.size() <= 5 ? rateTimeTitle(parts) : 0; rating > bestRating) {
+        const int rating = parts.size() <= 5 ? rateTimeTitle(parts) : 0;
+        if (rating > 0)
+            header.timeTitles += title;
+        if (rating > bestRating) {
             bestRating = rating;
             timeColumn = keys.size();
         }
         keys += parts.join(u'_');
     }
-    if (timeColumn < 0)
-        return std::nullopt;
-    for (const QString &part : keys[timeColumn].split(u'_')) {
-        if (const auto seconds = secondsPerUnit(part))
-            header.secondsPerUnit = seconds;
+    if (timeColumn >= 0) {
+        header.secondsPerUnit = unitOf(header.titles[timeColumn]);
+        keys[timeColumn] = "time_s";
     }
-    keys[timeColumn] = "time_s";
-
     for (const auto &[key, titles] : synonyms) {
         const auto title = std::ranges::find_first_of(titles, keys);
         if (title != titles.end())
@@ -85,27 +96,57 @@ std::optional<Header> readHeader(const QString &text, QChar separator)
     }
     for (qsizetype column = keys.size() - 1; column >= 0; --column)
         header.columns[keys[column]] = column;
-    return header.columns.contains("name") ? std::optional(header) : std::nullopt;
+    return header;
+}
+
+bool isNumber(const QString &cell)
+{
+    const CellNumber number(cell);
+    return (number.value(u'.') || number.value(u','))
+           && (number.suffix.isEmpty() || secondsPerUnit(number.suffix));
+}
+
+bool standsAboveNumbers(const Header &header, LineSplitter lines)
+{
+    const auto line = lines.next();
+    if (!line || header.titles.size() < 2 || line->bytes.size() > longestHeader)
+        return false;
+    const QStringList cells = splitCells(plainText(line->bytes), header.separator);
+    return cells.size() == header.titles.size() && std::ranges::any_of(cells, isNumber)
+           && std::ranges::none_of(header.titles, isNumber);
 }
 
 } // namespace
 
+void Header::assign(const QString &key, const QString &title)
+{
+    const qsizetype column = titles.indexOf(title);
+    columns.removeIf([&](const auto &entry) { return entry.value() == column; });
+    columns[key] = column;
+    if (key == u"time_s")
+        secondsPerUnit = unitOf(title);
+}
+
 std::optional<Header> findHeader(QByteArrayView head)
 {
+    std::optional<Header> unusable;
     LineSplitter lines(head);
     for (auto line = lines.next(); line && line->place.line <= mostTitleLines;
          line = lines.next()) {
         if (line->bytes.size() > longestHeader || line->bytes.contains("\":"))
             continue;
-        const QString text = plainText(line->bytes);
-        for (const QChar separator : {u',', u';', u'\t', u'|'}) {
-            if (auto header = readHeader(text, separator)) {
-                header->line = line->place.line;
+        // Commas come last, as they may be decimal marks.
+        for (const char separator : {';', '\t', '|', ','}) {
+            if (!line->bytes.contains(separator))
+                continue;
+            Header header = readHeader(*line, QLatin1Char(separator));
+            if (header.isUsable())
                 return header;
-            }
+            if (!unusable && standsAboveNumbers(header, lines))
+                unusable = header;
         }
     }
-    return std::nullopt;
+    return unusable;
 }
 
 } // namespace Layerscope::Csv

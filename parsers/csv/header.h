@@ -14,12 +14,17 @@ struct Header
     QStringList titles;
     QHash<QString, qsizetype> columns;
     std::optional<double> secondsPerUnit; // If the time column's title gives the unit.
+    QStringList timeTitles; // All that could be the time.
 
+    bool isUsable() const { return columns.contains("name") && columns.contains("time_s"); }
+    // Takes the column of that title for `key`, whatever it was taken for.
+    void assign(const QString &key, const QString &title);
     // Whether Layerscope wrote it.
     bool isOwn() const { return columns.contains("run") && columns.contains("kind"); }
 };
 
-// The first line that has a name column and a time column. Title rows may come before it.
+// The first line that has a name column and a time column; title rows may come before it. Failing
+// that, the first that has words above numbers.
 std::optional<Header> findHeader(QByteArrayView head);
 
 } // namespace Layerscope::Csv

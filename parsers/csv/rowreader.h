@@ -13,8 +13,7 @@ struct Row
     bool hasOpenQuote = false;
 };
 
-QStringList splitCells(const QString &text, QChar separator, bool *hasOpenQuote = nullptr);
 // Reads a row, which spans several lines if a quoted cell does.
-std::optional<Row> readRow(LineReader &lines, QChar separator);
+std::optional<Row> readRow(const Input &input, LineReader &lines, QChar separator);
 
 } // namespace Layerscope::Csv

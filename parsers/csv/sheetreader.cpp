@@ -35,39 +35,37 @@ bool isDecoration(const Row &row)
 
 } // namespace
 
-SheetReader::SheetReader(ParseContext &context, ProfileBuilder &builder, Header header)
-    : m_input(context.input())
+SheetReader::SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping)
+    : m_input(input)
     , m_builder(builder)
-    , m_header(std::move(header))
-{
-    if (m_header.isOwn())
-        return;
-    m_chosenUnit =
-        context.setting("time-unit", Tr::tr("Unit of times that have none: s, ms, us or ns"));
-    m_chosenDecimalMark = context.setting("decimal", Tr::tr("Decimal mark: point or comma"));
-}
+    , m_mapping(std::move(mapping))
+{}
 
 void SheetReader::read()
 {
     LineReader lines(m_input);
-    for (qint64 line = 0; line < m_header.line; ++line)
+    for (qint64 line = 0; line < m_mapping.header.line; ++line)
         lines.next();
     const auto nextRow = [&]() -> std::optional<Row> {
-        auto row = readRow(lines, m_header.separator);
-        while (row && (isDecoration(*row) || row->cells == m_header.titles || !holdsData(*row)))
-            row = readRow(lines, m_header.separator);
+        auto row = readRow(m_input, lines, m_mapping.header.separator);
+        while (row
+               && (isDecoration(*row) || row->cells == m_mapping.header.titles || !holdsData(*row)))
+            row = readRow(m_input, lines, m_mapping.header.separator);
         return row;
     };
 
     // Rows wait until one of them shows which decimal mark the sheet uses.
     std::vector<Row> waiting;
+    constexpr size_t mostWaiting = 100'000;
     while (auto row = nextRow()) {
         waiting.push_back(std::move(*row));
-        if (CellNumber(cell(waiting.back(), "time_s")).decimalMark())
+        if (CellNumber(cell(waiting.back(), "time_s")).decimalMark()
+            || waiting.size() == mostWaiting)
             break;
     }
     if (waiting.empty())
-        throw ParseError(Tr::tr("the sheet has a header, but no readable rows"), {m_header.line});
+        throw ParseError(Tr::tr("the sheet has a header, but no readable rows"),
+                         {m_mapping.header.line});
     m_decimalMark = chooseDecimalMark(waiting);
     for (const Row &row : waiting)
         addRow(row);
@@ -77,7 +75,7 @@ void SheetReader::read()
 
 bool SheetReader::holdsData(const Row &row)
 {
-    const qsizetype columns = m_header.titles.size();
+    const qsizetype columns = m_mapping.header.titles.size();
     // Layerscope ends every row, and spreadsheets write every cell.
     if (row.hasOpenQuote
         || (!row.isTerminated && row.cells.size() < columns && row.cells.size() > 1)) {
@@ -89,11 +87,11 @@ bool SheetReader::holdsData(const Row &row)
     if (const auto unit = cell(row, "name").isEmpty()
                               ? secondsPerUnit(cell(row, "time_s").remove(brackets))
                               : std::nullopt) {
-        m_header.secondsPerUnit = unit;
+        m_mapping.header.secondsPerUnit = unit;
         return false;
     }
     if (row.cells.size() == 1) {
-        if (m_header.isOwn() && !row.isTerminated)
+        if (m_mapping.header.isOwn() && !row.isTerminated)
             m_input.reportLoss(
                 Tr::tr("the file is cut off in the middle of a row, which was skipped"), row.place);
         else
@@ -103,7 +101,7 @@ bool SheetReader::holdsData(const Row &row)
     if (!row.cells.mid(columns).join(QString()).isEmpty()) {
         m_input.reportLoss(Tr::tr("the row has more cells than the header, and was skipped; quote "
                                   "cells that hold “%1”")
-                               .arg(m_header.separator),
+                               .arg(m_mapping.header.separator),
                            row.place);
         return false;
     }
@@ -112,14 +110,15 @@ bool SheetReader::holdsData(const Row &row)
 
 QChar SheetReader::chooseDecimalMark(const std::vector<Row> &rows)
 {
-    if (m_chosenDecimalMark == u"point" || m_chosenDecimalMark == u"comma")
-        return m_chosenDecimalMark == u"point" ? u'.' : u',';
+    if (m_mapping.decimalMark)
+        return *m_mapping.decimalMark;
     if (const auto shown = CellNumber(cell(rows.back(), "time_s")).decimalMark())
         return *shown;
     // "1.234" is taken as written, unless semicolons hint at a locale that groups with points.
     const auto doubtful = std::ranges::find_if(rows, [&](const Row &row) {
         const QString digits = CellNumber(cell(row, "time_s")).digits;
-        return digits.contains(u',') || (digits.contains(u'.') && m_header.separator == u';');
+        return digits.contains(u',')
+               || (digits.contains(u'.') && m_mapping.header.separator == u';');
     });
     if (doubtful == rows.end())
         return u'.';
@@ -131,8 +130,8 @@ QChar SheetReader::chooseDecimalMark(const std::vector<Row> &rows)
 
 QString SheetReader::cell(const Row &row, const QString &key) const
 {
-    const QString text = row.cells.value(m_header.columns.value(key, -1));
-    return m_header.isOwn() ? withoutFormulaGuard(text) : text;
+    const QString text = row.cells.value(m_mapping.header.columns.value(key, -1));
+    return m_mapping.header.isOwn() ? withoutFormulaGuard(text) : text;
 }
 
 std::optional<double> SheetReader::number(const Row &row, const QString &key)
@@ -145,7 +144,7 @@ std::optional<double> SheetReader::number(const Row &row, const QString &key)
     if (value >= 0 && number.suffix.isEmpty())
         return value;
     m_input.warn(Tr::tr("a value under “%1” is no plain number, and was left blank")
-                     .arg(m_header.titles[m_header.columns[key]]),
+                     .arg(m_mapping.header.titles[m_mapping.header.columns[key]]),
                  row.place);
     return std::nullopt;
 }
@@ -164,9 +163,10 @@ std::optional<double> SheetReader::time(const Row &row)
         return std::nullopt;
     const CellNumber number(text);
     const auto value = number.value(m_decimalMark);
-    auto unit = number.suffix.isEmpty() ? m_header.secondsPerUnit : secondsPerUnit(number.suffix);
+    auto unit =
+        number.suffix.isEmpty() ? m_mapping.header.secondsPerUnit : secondsPerUnit(number.suffix);
     if (value && !unit && number.suffix.isEmpty()) {
-        unit = secondsPerUnit(m_chosenUnit);
+        unit = m_mapping.secondsPerBareNumber;
         if (!unit) {
             throw ParseError(Tr::tr("the time “%1” has no unit; put one in the header, as in “time "
                                     "(ms)”, or use --set time-unit=ms")
@@ -191,10 +191,11 @@ Run &SheetReader::runFor(const Row &row)
         return *run;
 
     run = &m_builder.addRun(cell(row, "kind") == u"catalog" ? RunKind::Catalog : RunKind::Network);
+    run->notes = m_mapping.notes;
     run->variant = cell(row, "variant");
     run->statedTimeS = number(row, "stated_time_s");
     run->statedRoundingS = number(row, "stated_rounding_s").value_or(0);
-    if (m_header.isOwn()) {
+    if (m_mapping.header.isOwn()) {
         run->firstFileName = cell(row, "file");
         run->notes = cell(row, "notices").split(" | ", Qt::SkipEmptyParts);
     }
@@ -238,7 +239,7 @@ std::shared_ptr<const Workload> SheetReader::workloadOf(const Row &row)
 void SheetReader::addRow(const Row &row)
 {
     const QString name = cell(row, "name");
-    if (!m_header.isOwn() && isTotalLabel(name.isEmpty() ? row.cells.first() : name)) {
+    if (!m_mapping.header.isOwn() && isTotalLabel(name.isEmpty() ? row.cells.first() : name)) {
         // A total that names no device or batch belongs to the sheet's only run, if it has one.
         const bool namesRun =
             !name.isEmpty() && !(cell(row, "device") + cell(row, "batch")).isEmpty();
@@ -248,7 +249,7 @@ void SheetReader::addRow(const Row &row)
     }
     // A module's row has inclusive figures too, which would count its children twice.
     const auto ownKey = [this](const QString &key) {
-        return m_header.columns.contains("own_" + key) ? "own_" + key : key;
+        return m_mapping.header.columns.contains("own_" + key) ? "own_" + key : key;
     };
     const auto timeS = time(row);
     runFor(row).layers.push_back({.name = name,

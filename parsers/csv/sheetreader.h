@@ -1,6 +1,6 @@
 #pragma once
 
-#include "header.h"
+#include "mapping.h"
 #include "parserplugin.h"
 #include "rowreader.h"
 
@@ -10,7 +10,7 @@ namespace Layerscope::Csv {
 class SheetReader
 {
 public:
-    SheetReader(ParseContext &context, ProfileBuilder &builder, Header header);
+    SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping);
     void read();
 
 private:
@@ -27,9 +27,7 @@ private:
 
     Input &m_input;
     ProfileBuilder &m_builder;
-    Header m_header;
-    QString m_chosenUnit;
-    QString m_chosenDecimalMark;
+    Mapping m_mapping;
     QChar m_decimalMark = u'.';
     QHash<QStringList, Run *> m_runs;
     QHash<QString, std::optional<Geometry>> m_geometries; // By their spelling.

@@ -1,4 +1,5 @@
 #include "graphreader.h"
+#include "loadoptions.h"
 #include "wire.h"
 
 namespace Layerscope::Onnx {
@@ -27,7 +28,7 @@ ModelProto readWithoutWeights(Input &input)
         Protobuf::readMessage(input, {{{ModelProto::kGraphFieldNumber, &graph}}});
     ModelProto model;
     // After a failure, the message still holds what came before it.
-    if (bytes.size() > Limits::documentBytes
+    if (bytes.size() > input.limits().documentBytes
         || !model.ParsePartialFromArray(bytes.constData(), int(bytes.size())))
         input.reportLoss(Tr::tr("an entry is damaged; the rest of the file was skipped"));
     return model;

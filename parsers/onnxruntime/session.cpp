@@ -34,8 +34,7 @@ public:
         , m_recording(Trace::readRecording(
               input, {Node::keys(), [](const Trace::Signature &signature) {
                           return signature.category == u"Kernel" || signature.name == u"model_run"
-                                 || (signature.category == u"Node"
-                                     && signature.name.endsWith(nodeSuffix));
+                                 || signature.name.endsWith(nodeSuffix);
                       }}))
     {
         for (const Trace::Signature &signature : m_recording.signatures)
@@ -87,10 +86,10 @@ private:
         JsonParser parser;
         for (const Event &event : m_recording.events) {
             const Trace::Signature &signature = m_recording.signatureOf(event);
-            if (signature.category == u"Node") {
-                m_executions.push_back({&event});
-            } else if (signature.category != u"Kernel") {
+            if (signature.name == u"model_run") {
                 m_modelRuns.push_back({&event});
+            } else if (signature.category != u"Kernel") {
+                m_executions.push_back({&event});
             } else {
                 ++m_kernels;
                 m_kernelNs += event.durationNs;

@@ -1,3 +1,4 @@
+#include "cells.h"
 #include "jsondocument.h"
 #include "linereader.h"
 #include "parserplugin.h"
@@ -28,20 +29,48 @@ struct Block
     std::optional<double> totalMs;
 };
 
-QStringList cellsOf(const QString &line, QChar separator)
+// The columns of a block, by their titles without case, spaces and punctuation.
+class Columns
 {
-    QStringList cells = line.split(separator);
-    for (QString &cell : cells)
-        cell = cell.remove(u'"').trimmed();
-    return cells;
-}
+public:
+    Columns() = default;
+    explicit Columns(const QString &header)
+        : m_separator(likelySeparator(header))
+    {
+        static const QRegularExpression extras(R"(\(ms\)|ms$|[^a-z])");
+        for (const QString &title : split(header))
+            m_keys += title.toLower().remove(extras);
+    }
+
+    static bool isHeader(const QString &text)
+    {
+        static const QRegularExpression titles("^(?=.*layer[ _-]?name).*exec[ _-]?status",
+                                               QRegularExpression::CaseInsensitiveOption);
+        return text.size() < 1000 && text.contains(titles);
+    }
+
+    QStringList split(const QString &text) const { return splitCells(text, m_separator); }
+    QString cell(const QStringList &cells, const char *key) const
+    {
+        return cells.value(m_keys.indexOf(key));
+    }
+    // The time may have lost digits unless a cell or the line's end follows it.
+    bool isWhole(const QStringList &cells, const Line &line) const
+    {
+        const qsizetype needed = m_keys.size() - m_keys.count(QString());
+        return cells.size() >= needed
+               && (line.isTerminated || cells.size() > m_keys.indexOf("realtime") + 1);
+    }
+
+private:
+    QChar m_separator = u';';
+    QStringList m_keys;
+};
 
 QList<Block> readCsv(Input &input)
 {
-    static const QRegularExpression header(R"(layer[ _]?Name"?\s*([;,\t])\s*"?exec[ _]?Status)",
-                                           QRegularExpression::CaseInsensitiveOption);
     QList<Block> blocks;
-    QChar separator;
+    Columns columns;
     bool isOpen = false;
     bool hasTotals = true;
     Place last;
@@ -49,8 +78,8 @@ QList<Block> readCsv(Input &input)
     while (const auto line = lines.next()) {
         const QString text = plainText(line->bytes);
         last = line->place;
-        if (const auto match = header.match(text); match.hasMatch()) {
-            separator = match.captured(1).front();
+        if (Columns::isHeader(text)) {
+            columns = Columns(text);
             hasTotals = hasTotals && !text.contains("proportion"); // Sorted reports end otherwise.
             blocks.emplace_back();
             isOpen = true;
@@ -60,16 +89,19 @@ QList<Block> readCsv(Input &input)
         if (!isOpen && text.contains("EXECUTED"))
             input.reportLoss(Tr::tr("the row has no header above it, and was skipped"),
                              line->place);
-        const QStringList cells = isOpen ? cellsOf(text, separator) : QStringList();
-        const auto milliseconds = parseNumber(cells.value(4).replace(u',', u'.'));
-        if (cells.size() >= 6 && cells[0] == u"Total" && cells[1].isEmpty()) {
+        const QStringList cells = isOpen ? columns.split(text) : QStringList();
+        const QString name =
+            columns.isWhole(cells, *line) ? columns.cell(cells, "layername") : QString();
+        const QString status = columns.cell(cells, "execstatus");
+        const auto milliseconds = parseNumber(columns.cell(cells, "realtime").replace(u',', u'.'));
+        if (name == u"Total" && status.isEmpty()) {
             blocks.last().totalMs = milliseconds;
             isOpen = false;
-        } else if (cells.size() >= 6 && !cells[0].isEmpty()) {
-            blocks.last().counters += Counter{cells[0],
-                                              cells[1],
-                                              cells[2],
-                                              cells[3],
+        } else if (!name.isEmpty()) {
+            blocks.last().counters += Counter{name,
+                                              status,
+                                              columns.cell(cells, "layertype"),
+                                              columns.cell(cells, "exectype"),
                                               milliseconds,
                                               line->place,
                                               excerpt(line->bytes)};
@@ -113,7 +145,14 @@ void addLayers(const QList<Block> &blocks, Input &input, Run &run, ProfileBuilde
     for (const Block &block : blocks) {
         QHash<QString, int> seen;
         for (const Counter &counter : block.counters) {
-            if (!counter.status.endsWith("EXECUTED", Qt::CaseInsensitive)) {
+            if (!counter.status.contains("EXECUTED", Qt::CaseInsensitive)) {
+                static const QRegularExpression idleStatus(
+                    "NOT.RUN|OPTIMIZED.OUT", QRegularExpression::CaseInsensitiveOption);
+                if (!counter.status.contains(idleStatus)) {
+                    input.reportLoss(Tr::tr("the node’s status is unknown, so it was skipped"),
+                                     counter.place);
+                    continue;
+                }
                 idle += &block == &blocks.first() ? 1 : 0;
                 continue;
             }
@@ -163,7 +202,7 @@ void readSummary(Input &input, Run &run)
 {
     LineReader lines(input);
     while (const auto line = lines.next()) {
-        const QStringList cells = cellsOf(plainText(line->bytes), u';');
+        const QStringList cells = splitCells(plainText(line->bytes), u';');
         if (cells[0] == u"target device")
             run.conditions.set(Condition::Device, cells.value(1));
         else if (cells[0] == u"batch size")
@@ -192,11 +231,12 @@ public:
 
     Match probe(QByteArrayView head) const override
     {
-        const QByteArray start =
-            head.first(std::min<qsizetype>(head.size(), 8192)).toByteArray().toLower();
-        return (start.contains("layername") && start.contains("execstatus")) || isJson(head)
-                   ? Match::Likely
-                   : Match::No;
+        LineSplitter lines(head.first(std::min<qsizetype>(head.size(), 8192)));
+        while (const auto line = lines.next()) {
+            if (Columns::isHeader(plainText(line->bytes)))
+                return Match::Likely;
+        }
+        return isJson(head) ? Match::Likely : Match::No;
     }
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override

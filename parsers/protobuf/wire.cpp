@@ -1,5 +1,7 @@
 #include "wire.h"
 
+#include "loadoptions.h"
+
 #include "tr.h"
 
 #include <limits>
@@ -129,7 +131,7 @@ private:
             const bool isWhole =
                 nested ? depth < deepestNesting
                              && copyMessage(*nested, m_offset + qint64(size), payload, depth + 1)
-                       : size < quint64(Limits::documentBytes) && take(size, &payload);
+                       : size < quint64(m_input.limits().documentBytes) && take(size, &payload);
             if (isWhole || (nested && nested->isKeptWhenCut)) {
                 appendVarint(out, header->tag);
                 if (header->type() == Varint || header->type() == Delimited)

@@ -1,3 +1,4 @@
+#include "cells.h"
 #include "linereader.h"
 #include "parserplugin.h"
 #include "text.h"
@@ -27,9 +28,7 @@ public:
         LineReader lines(m_input);
         Place last;
         while (const auto line = lines.next()) {
-            // A spreadsheet pads its rows with empty cells.
-            static const QRegularExpression padding(",+$");
-            const QString text = plainText(line->bytes).remove(padding);
+            const QString text = asWritten(plainText(line->bytes));
             if (m_isInTable)
                 readRow(text, *line);
             if (!m_isInTable)
@@ -43,6 +42,21 @@ public:
     }
 
 private:
+    // A spreadsheet pads a report's rows, and may quote them and change their separator.
+    QString asWritten(const QString &text)
+    {
+        static const QRegularExpression reportHeader(R"(^\W*node.type.*avg_ms)",
+                                                     QRegularExpression::CaseInsensitiveOption);
+        static const QRegularExpression decimalComma(R"(^(\d+),(\d+ ?%?)$)");
+        if (text.contains(reportHeader))
+            m_separator = likelySeparator(text);
+        if (m_separator.isNull())
+            return text;
+        QStringList cells = splitCells(text, m_separator);
+        cells.removeAll(QString());
+        return cells.replaceInStrings(decimalComma, "\\1.\\2").join(", ");
+    }
+
     void readOtherLine(const QString &text)
     {
         static const QRegularExpression graph(R"(Graph: \[(?:.*[/\\])?(.+?)(?:\.tflite)?\])");
@@ -57,7 +71,8 @@ private:
         // Set-up has tables too, and subgraphs and delegates repeat time that the first one has.
         if (text.contains("Benchmark Initialization") || text.contains("Regular Benchmark Runs"))
             m_isInSetUp = text.contains("Initialization");
-        m_isInTable = text.contains("Run Order") && !m_isInSetUp && m_run.layers.empty();
+        m_isInTable =
+            text.contains("Run Order", Qt::CaseInsensitive) && !m_isInSetUp && m_run.layers.empty();
         const auto match = timings.match(text);
         if (match.hasMatch() && !m_run.layers.empty() && !m_run.statedTimeS) {
             m_builder.recorded().steps = match.captured(1).toLongLong();
@@ -72,7 +87,7 @@ private:
         static const QRegularExpression decoration(R"(^"?\[?|\]?(:\d+)?"?\s*$)");
         const auto row = rowPattern.match(text);
         if (!row.hasMatch()) {
-            if (text.contains(u'%') && !text.contains("node type"))
+            if (text.contains(u'%') && !text.contains("node type", Qt::CaseInsensitive))
                 m_input.reportLoss(Tr::tr("the row is damaged or cut off, and was skipped"),
                                    line.place);
             else if (text.contains("====")
@@ -120,6 +135,7 @@ private:
     ProfileBuilder &m_builder;
     Run &m_run;
     QList<double> m_shares;
+    QChar m_separator; // Null in a log.
     bool m_isInSetUp = false;
     bool m_isInTable = false;
 };
@@ -140,7 +156,10 @@ public:
 
     Match probe(QByteArrayView head) const override
     {
-        return head.contains("Run Order") && head.contains("node type") ? Match::Certain
+        if (!head.contains("===="))
+            return Match::No;
+        const QString text = plainText(head).toLower();
+        return text.contains("run order") && text.contains("node type") ? Match::Certain
                                                                         : Match::No;
     }
 

@@ -91,11 +91,12 @@ private:
         if (block.batch && m_stage == Stage::Events && m_rest.isEmpty()) {
             m_collector.add(*block.batch, m_line);
             m_line += block.lines;
-        } else if (m_rest.size() < Limits::recordBytes) {
+        } else {
+            m_input.checkRecordSize(m_rest.size(), {m_line});
             m_rest += block.text;
-            scan(false);
-        } else if (m_stage != Stage::After) {
-            throw ParseError(Tr::tr("a record is over the limit of 256 MiB"), {m_line});
+            // Scanning the same long text after every block would take quadratic time.
+            if (m_stage != Stage::After && m_rest.size() >= m_leftOver * 5 / 4)
+                scan(false);
         }
     }
 
@@ -116,6 +117,7 @@ private:
             advance(size);
         }
         m_rest = text.toByteArray();
+        m_leftOver = m_rest.size();
         m_collector.add(m_decoder.takeBatch(), 0);
     }
 
@@ -198,6 +200,7 @@ private:
     bool m_isBareArray = false;
     QByteArray m_rest; // Text that is not used up yet.
     qint64 m_line = 1; // Of its start.
+    qsizetype m_leftOver = 0; // Its size after the last scan.
     QByteArrayList m_metadata;
 };
 

@@ -55,6 +55,8 @@ public:
         return true;
     }
 
+    qsizetype taskCount() const { return m_tasksByKey.size(); }
+
     void finish()
     {
         constexpr qsizetype tasksAtOnce = 128;
@@ -204,6 +206,7 @@ void readTuningLog(Input &input, ProfileBuilder &builder, const RecordFormat &fo
             input, Skimmer(format.taskItems()),
             [&](Json record) { return format.measurement(record); },
             [&](const Measurement &measurement, const Line &line) {
+                input.checkLayerCount(collector.taskCount());
                 if (!collector.add(measurement, line))
                     input.reportLoss(Tr::tr("invalid JSON; record skipped"), line.place);
             });

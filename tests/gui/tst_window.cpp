@@ -14,6 +14,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
+#include <QTableWidget>
 #include <QToolButton>
 #include <QToolTip>
 
@@ -78,16 +79,28 @@ private slots:
         QCOMPARE(driver.window.workspace()->runs().size(), 3);
     }
 
-    void missingUnitIsAskedFor()
+    void unclearSheetIsAskedAboutWithAPreview()
     {
         WindowDriver driver;
-        driver.window.open({writeScratch("bare.csv", "name,time\na,2\n")});
+        driver.window.open({writeScratch("bare.csv", "Schicht;Dauer\n<b>a</b>;1,234\n")});
         QTRY_VERIFY(driver.window.findChild<SettingsDialog *>());
-        auto *unit = driver.window.findChild<QLineEdit *>("time-unit");
-        driver.type(unit, "us");
-        QTest::keyClick(unit, Qt::Key_Return);
+        auto *dialog = driver.window.findChild<SettingsDialog *>();
+        const auto *outcome = dialog->findChild<QLabel *>("outcome");
+        const auto answer = [&](const char *key, const char *value) {
+            dialog->findChild<QComboBox *>(key)->setCurrentText(value);
+        };
+        answer("name-column", "Schicht");
+        answer("time-column", "Dauer");
+        const auto *preview = dialog->findChild<QTableWidget *>();
+        QCOMPARE(preview->horizontalHeaderItem(1)->text(), "Dauer\n→ Time");
+        QCOMPARE(preview->item(0, 1)->text(), "1,234");
+        QCOMPARE(outcome->text(), "Not read: “1,234” could have decimals or thousands.");
+        answer("decimal", "comma");
+        answer("time-unit", "us");
+        QCOMPARE(outcome->text(), "The first layer is “<b>a</b>”, and takes 1.234 µs.");
+        QTest::keyClick(dialog, Qt::Key_Return);
         driver.settle();
-        QCOMPARE(driver.cellText(0, "time_s"), "2.000 µs");
+        QCOMPARE(driver.cellText(0, "time_s"), "1.234 µs");
     }
 
     void groupFilterSortAndCopy()

@@ -1,0 +1,79 @@
+#include "mapping.h"
+
+#include "cells.h"
+#include "linereader.h"
+#include "quantity.h"
+#include "text.h"
+#include "tr.h"
+
+namespace Layerscope::Csv {
+namespace {
+
+TablePreview previewOf(const Header &header, QByteArrayView head)
+{
+    TablePreview preview{header.titles, QStringList(header.titles.size())};
+    QList<std::pair<QString, QString>> roles = {{"name", Tr::tr("Name")},
+                                                {"time_s", Tr::tr("Time")},
+                                                {"type", Tr::tr("Type")},
+                                                {"module", Tr::tr("Module")},
+                                                {"parameters", Tr::tr("Parameters")},
+                                                {"flops", Tr::tr("FLOPs")},
+                                                {"calls", Tr::tr("Calls")}};
+    for (const Condition condition : allConditions)
+        roles.emplace_back(conditionKey(condition), conditionTitle(condition));
+    for (const auto &[key, role] : std::as_const(roles)) {
+        if (header.columns.contains(key))
+            preview.roles[header.columns[key]] = role;
+    }
+
+    constexpr qsizetype mostRows = 8;
+    LineSplitter lines(head);
+    for (auto line = lines.next(); line && preview.rows.size() < mostRows; line = lines.next()) {
+        if (line->place.line > header.line && !line->bytes.trimmed().isEmpty())
+            preview.rows += splitCells(decodeText(line->bytes), header.separator);
+        preview.text = head.first(lines.nextPlace().offset).toByteArray();
+    }
+    return preview;
+}
+
+} // namespace
+
+Mapping settleMapping(ParseContext &context, const Header &header)
+{
+    Mapping mapping{header};
+    if (header.isOwn() && header.isUsable())
+        return mapping;
+
+    QStringList titles = header.titles;
+    titles.removeAll(QString());
+    const QString name = context.setting("name-column", Tr::tr("Column of the names"), titles);
+    const QString time = context.setting("time-column", Tr::tr("Column of the times"), titles);
+    const QString unit = context.setting("time-unit", Tr::tr("Unit of times that have none"),
+                                         {"s", "ms", "us", "ns"});
+    const QString mark = context.setting("decimal", Tr::tr("Decimal mark"), {"point", "comma"});
+    if (!name.isEmpty())
+        mapping.header.assign("name", name);
+    if (!time.isEmpty())
+        mapping.header.assign("time_s", time);
+    mapping.secondsPerBareNumber = secondsPerUnit(unit);
+    if (!mark.isEmpty())
+        mapping.decimalMark = mark == u"point" ? u'.' : u',';
+    context.setPreview(previewOf(mapping.header, context.input().head()));
+
+    QStringList options;
+    if (!mapping.header.columns.contains("name"))
+        options += "--set name-column=…";
+    if (!mapping.header.columns.contains("time_s"))
+        options += "--set time-column=…";
+    if (!options.isEmpty())
+        throw ParseError(
+            Tr::tr("it is not clear which of “%1” hold the names and the times; settle it with %2")
+                .arg(titles.mid(0, 12).join("”, “"), options.join(u' ')),
+            {header.line});
+    if (header.timeTitles.size() > 1)
+        mapping.notes += Tr::tr("Of the sheet’s time columns, this is “%1”.")
+                             .arg(header.titles[mapping.header.columns["time_s"]]);
+    return mapping;
+}
+
+} // namespace Layerscope::Csv

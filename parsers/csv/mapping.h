@@ -1,0 +1,20 @@
+#pragma once
+
+#include "header.h"
+#include "parsecontext.h"
+
+namespace Layerscope::Csv {
+
+// How a sheet is to be read, as far as its header and the user say.
+struct Mapping
+{
+    Header header;
+    std::optional<double> secondsPerBareNumber;
+    std::optional<QChar> decimalMark;
+    QStringList notes;
+};
+
+// Offers the settings and a preview. Throws ParseError if the name or time column is not known.
+Mapping settleMapping(ParseContext &context, const Header &header);
+
+} // namespace Layerscope::Csv

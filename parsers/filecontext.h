@@ -1,0 +1,35 @@
+#pragma once
+
+#include "loadoptions.h"
+#include "parsecontext.h"
+
+namespace Layerscope {
+
+// The context that load() gives a parser.
+class FileContext final : public ParseContext
+{
+public:
+    // Throws ParseError if the file cannot be opened.
+    FileContext(const QString &path, LoadOptions options);
+
+    Input &input() override { return m_input; }
+    void setPreview(const TablePreview &preview) override { m_preview = preview; }
+    bool findCompanion(const QStringList &namePatterns,
+                       const std::function<bool(Input &)> &take) override;
+
+    // Adds the diagnostics, settings and companions to the profile.
+    void describe(Profile &profile) const;
+
+private:
+    QString offer(Setting setting) override;
+    QStringList companionCandidates(const QStringList &namePatterns) const;
+
+    LoadOptions m_options;
+    Input m_input;
+    QList<Setting> m_offeredSettings;
+    TablePreview m_preview;
+    QStringList m_companions;
+    QList<Diagnostic> m_companionDiagnostics;
+};
+
+} // namespace Layerscope

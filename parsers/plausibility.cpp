@@ -1,0 +1,148 @@
+#include "plausibility.h"
+
+#include "loadoptions.h"
+#include "profilebuilder.h"
+#include "quantity.h"
+#include "tr.h"
+
+#include <cmath>
+
+namespace Layerscope {
+namespace {
+
+constexpr double mostElements = 1e15;
+constexpr double mostFlops = 1e24;
+// Less is what a subtraction left over, and would make a rate infinite.
+constexpr double shortestS = 1e-15;
+
+// Of the sizes that are known.
+double productOf(const Shape &shape)
+{
+    double product = 1;
+    for (const qint64 size : shape)
+        product *= double(std::max<qint64>(size, 1));
+    return product;
+}
+
+bool isPlausible(const Workload &workload)
+{
+    const Geometry &geometry = workload.geometry;
+    const double batch = double(workload.batch.value_or(1));
+    return batch >= 0 && geometry.groups >= 1 && geometry.operands >= 0
+           && std::ranges::all_of(std::array{std::max(batch, 1.0) * productOf(geometry.input),
+                                             std::max(batch, 1.0) * productOf(geometry.output),
+                                             productOf(geometry.window.kernel),
+                                             double(geometry.operands)},
+                                  [](double size) { return size <= mostElements; });
+}
+
+bool isPlausible(const Tensor &tensor)
+{
+    return !tensor.shape || productOf(*tensor.shape) <= mostElements;
+}
+
+class Checker
+{
+public:
+    explicit Checker(Input &input)
+        : m_input(input)
+    {}
+
+    void check(Run &run)
+    {
+        for (Layer &layer : run.layers)
+            check(layer);
+        m_place = {};
+        checkTime(run.statedTimeS);
+        if (!isPlausibleTime(run.statedRoundingS))
+            run.statedRoundingS = 0;
+        for (ParameterTensor &parameter : run.parameters)
+            check(parameter.tensor);
+    }
+
+    void checkTime(std::optional<double> &seconds)
+    {
+        if (seconds && std::abs(*seconds) < shortestS) {
+            seconds = 0;
+        } else if (seconds && !isPlausibleTime(*seconds)) {
+            seconds.reset();
+            m_input.reportLoss(Tr::tr("a time is impossible, and was left blank"), m_place);
+        }
+    }
+
+private:
+    void check(Layer &layer)
+    {
+        m_place = layer.place;
+        checkTime(layer.timeS);
+        checkTime(layer.statedInclusiveS);
+        checkTime(layer.spreadS);
+        checkSize(layer.parameters, mostElements);
+        checkSize(layer.samples, mostElements);
+        checkSize(layer.calls, mostElements);
+        checkSize(layer.statedOutputBytes, mostElements);
+        checkSize(layer.statedFlops, mostFlops);
+        if (layer.calls && *layer.calls < 1 / mostElements)
+            layer.calls.reset(); // Times are divided by it.
+        if (layer.workload && !isPlausible(*layer.workload)) {
+            layer.workload.reset();
+            reportSize();
+        }
+        for (QList<Tensor> *tensors : {&layer.inputs, &layer.outputs}) {
+            for (qsizetype index = 0; index < tensors->size(); ++index) {
+                if (!isPlausible(tensors->at(index)))
+                    check((*tensors)[index]);
+            }
+        }
+        checkDepth(layer.module);
+    }
+
+    void check(Tensor &tensor)
+    {
+        if (!isPlausible(tensor)) {
+            tensor.shape.reset();
+            reportSize();
+        }
+    }
+
+    template<typename Number>
+    void checkSize(std::optional<Number> &size, double most)
+    {
+        if (size && (std::isnan(double(*size)) || *size < 0 || double(*size) > most)) {
+            size.reset();
+            reportSize();
+        }
+    }
+
+    void checkDepth(QString &module)
+    {
+        const qint64 deepest = m_input.limits().moduleDepth;
+        if (module.size() < deepest || module.count(u'/') < deepest)
+            return;
+        module = module.section(u'/', 0, deepest - 1);
+        m_input.warn(Tr::tr("modules are nested over %1 deep, which is the limit; the inner ones "
+                            "were merged")
+                         .arg(formatCount(deepest)),
+                     m_place);
+    }
+
+    void reportSize()
+    {
+        m_input.reportLoss(Tr::tr("a size or count is impossible, and was left blank"), m_place);
+    }
+
+    Input &m_input;
+    Place m_place;
+};
+
+} // namespace
+
+void dropImplausibleFigures(Profile &profile, Input &input)
+{
+    Checker checker(input);
+    for (Run &run : profile.runs)
+        checker.check(run);
+    checker.checkTime(profile.recorded.kernelTimeS);
+}
+
+} // namespace Layerscope
