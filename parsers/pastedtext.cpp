@@ -193,6 +193,19 @@ private:
     bool m_startsLine = true;
 };
 
+// Quotes count as in CSV, where they span lines, so that Layerscope's own files stay as they are.
+bool hasUnquotedDecoration(QByteArrayView sample)
+{
+    if (!sample.contains("\x1b[") && !sample.contains(noBreakSpace))
+        return false;
+    const QByteArrayList parts = sample.toByteArray().split('"');
+    for (qsizetype part = 0; part < parts.size(); part += 2) {
+        if (parts[part].contains("\x1b[") || parts[part].contains(noBreakSpace))
+            return true;
+    }
+    return false;
+}
+
 bool isText(QByteArrayView sample)
 {
     return std::ranges::none_of(sample.first(std::min<qsizetype>(sample.size(), 1024)), [](char c) {
@@ -208,7 +221,7 @@ std::unique_ptr<ByteSource> cleanPastedText(std::unique_ptr<ByteSource> source)
     QByteArrayView sample = peekable->peek(sampleBytes);
     if (!isText(sample))
         return peekable;
-    if (sample.contains("\x1b[") || sample.contains(noBreakSpace)) {
+    if (hasUnquotedDecoration(sample)) {
         peekable =
             std::make_unique<PeekSource>(std::make_unique<ColourRemover>(std::move(peekable)));
         sample = peekable->peek(sampleBytes);

@@ -2,8 +2,9 @@ layerscope_pch(test HEADERS <QRegularExpression> <QTemporaryDir> <QTest> <functi
     LINKS Qt6::Test Qt6::Widgets)
 
 layerscope_library(layerscope_testing STATIC PCH test
-    SOURCES support/survival.cpp support/testing.cpp
-    PUBLIC layerscope_items layerscope_parsers Qt6::Test Qt6::Widgets)
+    SOURCES support/packing.cpp support/survival.cpp support/testing.cpp
+    PUBLIC layerscope_items layerscope_parsers Qt6::Test Qt6::Widgets
+    PRIVATE PkgConfig::Decompression)
 target_include_directories(layerscope_testing PUBLIC support)
 set_property(SOURCE support/testing.cpp PROPERTY COMPILE_DEFINITIONS
     FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
@@ -27,11 +28,13 @@ layerscope_test(models/tst_analysis)
 layerscope_test(models/tst_diff)
 layerscope_test(models/tst_explanations LINKS layerscope_resources)
 layerscope_test(models/tst_items)
+layerscope_test(models/tst_properties)
 layerscope_test(parsers/tst_readers)
 layerscope_test(parsers/tst_autotvm)
 layerscope_test(parsers/tst_csv)
 layerscope_test(parsers/tst_deeppool)
-layerscope_test(parsers/tst_everyfixture LINKS PkgConfig::Decompression)
+layerscope_test(parsers/tst_everyfixture)
+layerscope_test(parsers/tst_damage)
 layerscope_test(parsers/tst_frameworks)
 layerscope_test(parsers/tst_onnx LINKS onnx)
 layerscope_test(parsers/tst_pytorch)
@@ -39,10 +42,18 @@ layerscope_test(parsers/tst_runtimes)
 layerscope_test(parsers/tst_tvmtuners)
 layerscope_test(widgets/tst_charts LINKS layerscope_widgets)
 layerscope_test(app/tst_commands)
+layerscope_test(app/tst_surroundings)
 layerscope_test(gui/tst_window LINKS layerscope_window)
 
+add_library(outdated_plugin MODULE support/outdatedplugin.cpp)
+target_link_libraries(outdated_plugin PRIVATE Qt6::Core)
+set_target_properties(outdated_plugin PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/outdated)
+add_dependencies(tst_damage outdated_plugin)
+add_dependencies(generated outdated_plugin_autogen)
+
 # Those that the thread sanitizer runs.
-set(loading_tests tst_autotvm tst_everyfixture tst_pytorch)
+set(loading_tests tst_autotvm tst_damage tst_everyfixture tst_pytorch)
 set_tests_properties(${loading_tests} PROPERTIES LABELS loading)
 add_custom_target(loading_tests)
 add_dependencies(loading_tests plugins ${loading_tests})

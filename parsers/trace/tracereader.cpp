@@ -186,6 +186,10 @@ private:
         const RepairedJson trailer = repairJson('{' + m_rest);
         if (!m_isBareArray)
             m_metadata += trailer.text;
+        if (!m_isBareArray && m_stage == Stage::After && !trailer.isWhole)
+            m_input.reportLoss(Tr::tr("the file is cut off or damaged after its events, where it "
+                                      "may name the device"),
+                               {m_line});
         if (hasJsonKey(m_isBareArray ? m_rest : m_rest.mid(trailer.bytesUsed), "ph"))
             m_input.reportLoss(Tr::tr("more events follow the end of the list, and were skipped"),
                                {m_line});

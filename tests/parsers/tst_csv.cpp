@@ -79,6 +79,28 @@ private slots:
                     1.234);
     }
 
+    void unknownTitlesCanBeMapped()
+    {
+        const QByteArray sheet = "Nr;Schicht;Dauer [ms]\n1;a;1,5\n";
+        VERIFY_CONTAINS(problemsOf(loadText(sheet).profile), "--set name-column=");
+        VERIFY_CONTAINS(problemsOf(loadText(sheet, {.settings = {{"name-column", "x"}}}).profile),
+                        "one of “Nr”, “Schicht”");
+        const Layer layer = loadText(sheet, {.settings = {{"name-column", "Schicht"}}})
+                                .profile->runs.at(0)
+                                .layers[0];
+        QCOMPARE(layer.name, "a");
+        VERIFY_NEAR(layer.timeS, 0.0015);
+    }
+
+    void oneOfSeveralTimesIsNamed()
+    {
+        const QByteArray sheet = "name,cpu time (ms),gpu time (us)\na,3,4\n";
+        VERIFY_CONTAINS(sheetRuns(sheet)[0].run->notes.value(0), "“cpu time (ms)”");
+        const Run run =
+            loadText(sheet, {.settings = {{"time-column", "gpu time (us)"}}}).profile->runs.at(0);
+        VERIFY_NEAR(run.layers[0].timeS, 4e-6);
+    }
+
     void badRowsAreCounted()
     {
         const LoadResult result = loadText("name,ms\na,1\nb,-2\nc,1,5\nd,\n");

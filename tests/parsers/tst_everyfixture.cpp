@@ -1,14 +1,15 @@
 // What must hold for every file in tests/fixtures/FORMAT/.
 
 #include "layermodel.h"
+#include "packing.h"
+#include "survival.h"
 #include "tablewriter.h"
 #include "testing.h"
 
 #include <QDir>
+#include <QJsonDocument>
+#include <QRandomGenerator>
 #include <QStringEncoder>
-
-#include <isa-l/igzip_lib.h>
-#include <zstd.h>
 
 using namespace Layerscope;
 using namespace Layerscope::Testing;
@@ -43,24 +44,71 @@ QByteArray encoded(const QByteArray &utf8, QStringConverter::Encoding encoding)
     return QStringEncoder(encoding, QStringConverter::Flag::WriteBom)(QString::fromUtf8(utf8));
 }
 
-QByteArray gzipped(QByteArray bytes)
+// Rewrites each line, given its number.
+QByteArray eachLine(const QByteArray &text,
+                    const std::function<QByteArray(QByteArray number, QByteArray line)> &change)
 {
-    QByteArray packed(2 * bytes.size() + 1024, 0);
-    isal_zstream stream{};
-    isal_deflate_stateless_init(&stream);
-    stream.gzip_flag = IGZIP_GZIP;
-    stream.next_in = reinterpret_cast<uint8_t *>(bytes.data());
-    stream.avail_in = bytes.size();
-    stream.next_out = reinterpret_cast<uint8_t *>(packed.data());
-    stream.avail_out = packed.size();
-    isal_deflate_stateless(&stream);
-    return packed.first(stream.total_out);
+    QByteArray changed;
+    int number = 0;
+    for (const QByteArray &line : text.chopped(text.endsWith('\n') ? 1 : 0).split('\n'))
+        changed += change(QByteArray::number(++number), line) + '\n';
+    return changed;
 }
 
-QByteArray zstdPacked(const QByteArray &bytes)
+QByteArray indentedWith(const QByteArray &text, const QByteArray &space)
 {
-    QByteArray packed(ZSTD_compressBound(bytes.size()), 0);
-    return packed.first(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
+    return eachLine(text, [&](const QByteArray &, const QByteArray &line) -> QByteArray {
+        const auto depth =
+            std::ranges::find_if(line, [](char c) { return c != ' '; }) - line.begin();
+        return space.repeated(depth) + line.sliced(depth);
+    });
+}
+
+// Indented anew and with sorted keys, if it is JSON or has lines of JSON.
+QByteArray asFromJq(const QByteArray &text)
+{
+    const auto rewritten = [](const QByteArray &json) {
+        const QJsonDocument document = QJsonDocument::fromJson(json);
+        return document.isNull() ? json : document.toJson().trimmed();
+    };
+    if (!QJsonDocument::fromJson(text).isNull())
+        return rewritten(text);
+    return eachLine(text,
+                    [&](const QByteArray &, const QByteArray &line) { return rewritten(line); });
+}
+
+QMap<QString, QByteArray> copiesOf(const QByteArray &bytes)
+{
+    const auto withMargin = [&](const QByteArray &before, int width, const QByteArray &after) {
+        return eachLine(bytes, [&](const QByteArray &number, const QByteArray &line) {
+            return before + (width > 0 ? number.rightJustified(width) : "") + after + line;
+        });
+    };
+    return {
+        {"UTF-8 mark", encoded(bytes, QStringConverter::Utf8)},
+        {"UTF-16 LE", encoded(bytes, QStringConverter::Utf16LE)},
+        {"UTF-16 BE", encoded(bytes, QStringConverter::Utf16BE)},
+        {"UTF-16 unmarked", encoded(bytes, QStringConverter::Utf16LE).sliced(2)},
+        {"Windows-1252", "Caf\xe9 \x93timings\x94\n" + QString::fromUtf8(bytes).toLatin1()},
+        {"CRLF", QByteArray(bytes).replace("\n", "\r\n")},
+        {"CR", QByteArray(bytes).replace('\n', '\r')},
+        {"no last line end", bytes.trimmed()},
+        {"fence", "Here is my profile:\n\n```\n" + bytes + "\n```\nThanks!\n"},
+        {"log lines", "$ ./run.sh\n[12:00:01] [I] starting\n" + bytes + "\n[12:00:09] [I] done\n"},
+        {"colours",
+         eachLine(bytes, [](const QByteArray &,
+                            const QByteArray &line) { return "\x1b[1;32m" + line + "\x1b[0m"; })},
+        {"cat -n", withMargin("", 6, "\t")},
+        {"grep -n", withMargin("\x1b[32m", 1, "\x1b[m\x1b[K:")},
+        {"editor's numbers", "Look at this, please:\n```\n" + withMargin("", 3, " | ") + "```\n"},
+        {"numbers between lines", withMargin("", 1, "\n")},
+        {"CI time stamps", withMargin("2026-01-02T03:04:05.6789012Z ", 0, "")},
+        {"quoted in a mail", withMargin("> ", 0, "")},
+        {"tabs for indents", indentedWith(bytes, "\t")},
+        {"no-break indents", indentedWith(bytes, "\xc2\xa0")},
+        {"spaces for tabs", QByteArray(bytes).replace('\t', "    ")},
+        {"jq", asFromJq(bytes)},
+    };
 }
 
 } // namespace
@@ -88,7 +136,7 @@ private slots:
     {
         QFETCH_GLOBAL(QString, format);
         QFETCH_GLOBAL(QByteArray, bytes);
-        const LoadResult result = loadText(bytes);
+        const LoadResult result = load(writeScratch("папка 1/我的 file.xlsx", bytes));
         QCOMPARE(result.profile->format, format);
         QVERIFY2(result.outcome == Outcome::Complete, qPrintable(problemsOf(result.profile)));
     }
@@ -107,16 +155,7 @@ private slots:
         if (!isText(bytes))
             QSKIP("a binary file");
         const QString expected = essenceOf(loadText(bytes).profile);
-        const QMap<QString, QByteArray> copies = {
-            {"UTF-8 mark", encoded(bytes, QStringConverter::Utf8)},
-            {"UTF-16 LE", encoded(bytes, QStringConverter::Utf16LE)},
-            {"UTF-16 BE", encoded(bytes, QStringConverter::Utf16BE)},
-            {"UTF-16 unmarked", encoded(bytes, QStringConverter::Utf16LE).sliced(2)},
-            {"CRLF", QByteArray(bytes).replace("\n", "\r\n")},
-            {"CR", QByteArray(bytes).replace('\n', '\r')},
-            {"no last line end", bytes.trimmed()},
-            {"fence", "Here is my profile:\n\n```\n" + bytes + "\n```\nThanks!\n"},
-        };
+        const QMap<QString, QByteArray> copies = copiesOf(bytes);
         for (const auto &[name, copy] : copies.asKeyValueRange()) {
             const ProfilePtr profile = loadText(copy, {.chunkBytes = 33}).profile;
             QVERIFY2(essenceOf(profile) == expected, qPrintable(name + ": " + problemsOf(profile)));
@@ -152,15 +191,36 @@ private slots:
     {
         QFETCH_GLOBAL(QByteArray, bytes);
         for (qsizetype size = 0; size < bytes.size(); size += 1 + bytes.size() / 150) {
-            const LoadResult result = loadText(bytes.first(size));
-            const QString problems = problemsOf(result.profile);
-            QVERIFY2(result.outcome == Outcome::Complete || !problems.isEmpty(),
+            const QString fault = faultOfReading(bytes.first(size), {});
+            QVERIFY2(fault.isEmpty(), qPrintable(QString("cut at %1: %2").arg(size).arg(fault)));
+        }
+    }
+
+    // Other formats can end after any line or field, so that a cut may leave no sign.
+    void cutDocumentIsNeverComplete()
+    {
+        QFETCH_GLOBAL(QByteArray, bytes);
+        if (!QJsonDocument::fromJson(bytes).isObject())
+            QSKIP("not one JSON object");
+        const QString whole = essenceOf(loadText(bytes).profile);
+        for (qsizetype size = 0; size < bytes.size(); size += 1 + bytes.size() / 150) {
+            const auto [outcome, profile] = load("data", {.content = bytes.first(size)});
+            QVERIFY2(outcome != Outcome::Complete || essenceOf(profile) == whole,
                      QByteArray::number(size));
-            QVERIFY2(!problems.contains("parser failed"), qPrintable(problems));
-            for (const Run &run : result.profile->runs) {
-                for (const Layer &layer : run.layers)
-                    QVERIFY(isPlausibleTime(layer.timeS.value_or(0)));
-            }
+        }
+    }
+
+    void changedBytesAreSurvived()
+    {
+        QFETCH_GLOBAL(QString, format);
+        QFETCH_GLOBAL(QByteArray, bytes);
+        QRandomGenerator random(7);
+        for (int round = 0; round < 40; ++round) {
+            QByteArray changed = bytes;
+            const qsizetype at = random.bounded(bytes.size());
+            changed[at] = round % 2 == 0 ? char(random.bounded(256)) : "-e9\"["[random.bounded(5)];
+            const QString fault = faultOfReading(changed, format);
+            QVERIFY2(fault.isEmpty(), qPrintable(QString("changed at %1: %2").arg(at).arg(fault)));
         }
     }
 };

@@ -76,6 +76,15 @@ private slots:
         QCOMPARE(geometryOf(run.layers()[3]), "dense in=3 out=7");
     }
 
+    void cycleGivesNoFigures()
+    {
+        const LoadResult result = loadModel(parsed(
+            13, "(float[2, 4] x) => (float y) { a = MatMul(x, b) b = MatMul(a, a) y = Relu(y) }"));
+        const RunView run = runsOf({result.profile}).first();
+        QCOMPARE(run.layers().size(), 3U);
+        QVERIFY(!totalOf(run).flops);
+    }
+
     void automaticPaddingIsSpelledOut()
     {
         onnx::ModelProto model =

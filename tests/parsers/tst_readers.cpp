@@ -34,12 +34,22 @@ private slots:
         QVERIFY(result.profile->diagnostics.isEmpty());
     }
 
-    void brokenPluginIsReported()
+    void numbersUnderAHeaderAreNoMargin()
     {
-        const QString path = writeScratch("plugins/broken.so", "not a library");
-        const ParserRegistry registry({QFileInfo(path).path()});
-        QVERIFY(registry.parsers().isEmpty());
-        VERIFY_CONTAINS(registry.problems().value(0).text(), "broken.so: plugin not loaded");
+        const RunViews indexed = sheetRuns("id\tname\tms\n1\ta\t5\n2\tb\t7\n3\tc\t9\n");
+        QCOMPARE(indexed[0].layers()[2].name, "c");
+        VERIFY_NEAR(indexed[0].layers()[2].timeS, 0.009);
+        QCOMPARE(sheetRuns("name,ms\n1 conv,5\n2 relu,7\n3 pool,9\n")[0].layers()[1].name,
+                 "2 relu");
+    }
+
+    void marginComesOffBeyondTheSample()
+    {
+        QByteArray text = "1: name,ms\n";
+        for (int line = 2; line <= 20'001; ++line)
+            text += QByteArray::number(line) + ": \x1b[1mlayer\x1b[0m,1\n";
+        const std::vector<Layer> layers = sheetRuns(text)[0].layers();
+        QCOMPARE(std::ranges::count(layers, "layer", &Layer::name), 20'000);
     }
 
     void textFallsBackToWindows1252()

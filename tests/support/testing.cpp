@@ -105,20 +105,37 @@ QJsonObject ProgramResult::json() const
     return QJsonDocument::fromJson(out.toUtf8()).object();
 }
 
-ProgramResult runProgram(const QStringList &arguments, const QByteArray &input)
+static QString programFolder()
+{
+    return QCoreApplication::applicationDirPath() + "/../bin";
+}
+
+static ProgramResult run(const QString &program, const QStringList &arguments,
+                         const QByteArray &input)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char *name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"})
         environment.remove(name);
+    environment.insert("PATH", programFolder() + QDir::listSeparator() + environment.value("PATH"));
     QProcess process;
     process.setProcessEnvironment(environment);
-    process.start(QCoreApplication::applicationDirPath() + "/../bin/layerscope", arguments);
+    process.start(program, arguments);
     process.write(input);
     process.closeWriteChannel();
     const bool hasExited =
         process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
     return {hasExited ? process.exitCode() : -1, QString::fromUtf8(process.readAllStandardOutput()),
             QString::fromUtf8(process.readAllStandardError())};
+}
+
+ProgramResult runProgram(const QStringList &arguments, const QByteArray &input)
+{
+    return run(programFolder() + "/layerscope", arguments, input);
+}
+
+ProgramResult runShell(const QString &script)
+{
+    return run("bash", {"-euo", "pipefail", "-c", "cd '" + scratchPath({}) + "'\n" + script}, {});
 }
 
 } // namespace Layerscope::Testing

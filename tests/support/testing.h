@@ -46,5 +46,7 @@ struct ProgramResult
 };
 // Runs the built program, without a display.
 ProgramResult runProgram(const QStringList &arguments, const QByteArray &input = {});
+// The same for a bash script, in which the command "layerscope" is the built program.
+ProgramResult runShell(const QString &script);
 
 } // namespace Layerscope::Testing

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <QByteArray>
+
+namespace Layerscope::Testing {
+
+QByteArray gzipped(QByteArray bytes);
+QByteArray zstdPacked(const QByteArray &bytes);
+
+} // namespace Layerscope::Testing
