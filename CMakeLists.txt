@@ -11,7 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core PrintSupport Svg Test Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core DBus PrintSupport Svg Test Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson 3.0 REQUIRED)

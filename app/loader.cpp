@@ -30,12 +30,19 @@ Loader::~Loader()
     cancel();
 }
 
-void Loader::start(const QStringList &paths, LoadOptions options)
+void Loader::start(const QList<Source> &sources, Manner manner)
 {
-    options.openedWith += paths;
+    QStringList paths;
+    for (const Source &source : sources)
+        paths += source.path;
     const bool wasBusy = isBusy();
-    for (const QString &path : paths)
-        m_jobs.push_back({path, QtConcurrent::run(&m_pool, loadInto, path, options)});
+    for (const Source &source : sources) {
+        emit started(source);
+        LoadOptions options = optionsOf(source);
+        options.openedWith += paths;
+        m_jobs.push_back(
+            {source.path, manner, QtConcurrent::run(&m_pool, loadInto, source.path, options)});
+    }
     if (!wasBusy)
         watchFirstJob();
 }
@@ -61,18 +68,22 @@ void Loader::watchFirstJob()
     const QString path = m_jobs.front().path;
     m_watcher = new QFutureWatcher<LoadResult>(this);
     connect(m_watcher, &QFutureWatcherBase::finished, this, &Loader::deliver);
-    connect(m_watcher, &QFutureWatcherBase::progressValueChanged, this,
-            [this, path](int percent) { emit progressed(path, percent); });
+    if (m_jobs.front().manner == Manner::Asked) {
+        connect(m_watcher, &QFutureWatcherBase::progressValueChanged, this,
+                [this, path](int percent) { emit progressed(path, percent); });
+        emit progressed(path, 0);
+    }
     m_watcher->setFuture(m_jobs.front().future);
-    emit progressed(path, 0);
 }
 
 void Loader::deliver()
 {
-    const LoadResult result = m_jobs.front().future.result();
-    emit loaded(result);
-    if (!m_jobs.empty())
-        m_jobs.pop_front();
+    const Job job = m_jobs.front();
+    const QObject *watcher = m_watcher;
+    emit loaded(job.future.result(), job.manner);
+    if (m_watcher != watcher)
+        return; // A receiver has cancelled the rest.
+    m_jobs.pop_front();
     watchFirstJob();
 }
 

@@ -18,13 +18,16 @@ public:
     explicit Loader(QObject *parent = nullptr);
     ~Loader() override;
 
-    void start(const QStringList &paths, LoadOptions options = {});
+    // A quiet file was not asked for by the user, and shows no progress.
+    enum class Manner { Asked, Quiet };
+    void start(const QList<Source> &sources, Manner manner = Manner::Asked);
     // Returns at once. Nothing that was still being read is delivered.
     void cancel();
     bool isBusy() const { return !m_jobs.empty(); }
 
 signals:
-    void loaded(const Layerscope::LoadResult &result);
+    void started(const Layerscope::Source &source);
+    void loaded(const Layerscope::LoadResult &result, Layerscope::Loader::Manner manner);
     // `path` is the file that is next to be delivered.
     void progressed(const QString &path, int percent);
     void finished();
@@ -33,6 +36,7 @@ private:
     struct Job
     {
         QString path;
+        Manner manner;
         QFuture<LoadResult> future;
     };
 

@@ -3,18 +3,32 @@
 #include "platform.h"
 
 #include <QApplication>
+#include <QLibraryInfo>
+#include <QTranslator>
 
 using namespace Layerscope;
 
 namespace {
 
+// Only for the window: scripts read what the commands print.
+void installTranslation(const QString &name, const QString &folder)
+{
+    auto *translator = new QTranslator(QApplication::instance());
+    if (translator->load(QLocale(), name, "_", folder))
+        QApplication::installTranslator(translator);
+}
+
 int showWindow(const WindowRequest &request)
 {
+    QGuiApplication::setDesktopFileName("org.layerscope.Layerscope");
+    installTranslation("qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    installTranslation("layerscope",
+                       QApplication::applicationDirPath() + "/../share/layerscope/translations");
     MainWindow window;
     if (request.paths.isEmpty())
-        window.showSamplesUntilFirstFile();
+        window.greet();
     else
-        window.open(request.paths, request.options);
+        window.open(request.paths, request.format);
     window.show();
     return QApplication::exec();
 }
@@ -24,7 +38,6 @@ int showWindow(const WindowRequest &request)
 int main(int argc, char *argv[])
 {
     Platform::prepareProcess();
-    QCoreApplication::setOrganizationName("Layerscope");
     QCoreApplication::setApplicationName("layerscope");
     QCoreApplication::setApplicationVersion(LAYERSCOPE_VERSION);
 

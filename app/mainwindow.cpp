@@ -1,36 +1,30 @@
 #include "mainwindow.h"
 
-#include "compareview.h"
 #include "datatable.h"
-#include "diffview.h"
-#include "estimateview.h"
 #include "findingspanel.h"
 #include "inspector.h"
-#include "layersview.h"
+#include "missingfilebar.h"
 #include "peakfile.h"
+#include "preferences.h"
 #include "problemsmodel.h"
-#include "report.h"
 #include "resources.h"
-#include "rooflineview.h"
 #include "runspanel.h"
-#include "saveas.h"
-#include "savefile.h"
-#include "scalingview.h"
 #include "settingsdialog.h"
 #include "statusbar.h"
-#include "tuningview.h"
-#include "viewstack.h"
+#include "viewtabs.h"
+#include "welcomepage.h"
+#include "workspacedocument.h"
+#include "workspacefile.h"
 
 #include <QApplication>
-#include <QClipboard>
+#include <QBoxLayout>
 #include <QDockWidget>
 #include <QDropEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
-#include <QTabWidget>
+#include <QStackedWidget>
 
 namespace Layerscope {
 namespace {
@@ -48,53 +42,72 @@ QStringList localFiles(const QMimeData *data)
 } // namespace
 
 MainWindow::MainWindow()
-    : m_views(new QTabWidget)
+    : m_pages(new QStackedWidget)
+    , m_views(new ViewTabs(&m_workspace, &m_selection))
+    , m_document(new WorkspaceDocument(&m_workspace, &m_loader, &m_opener, m_views, this))
     , m_runs(new RunsPanel(&m_workspace, &m_selection))
     , m_problems(new ProblemsModel(this))
     , m_status(new StatusBar(&m_selection, &m_loader))
 {
-    setWindowTitle("Layerscope");
+    QApplication::setWindowIcon(QIcon(iconPath()));
     setAcceptDrops(true);
     setStatusBar(m_status);
-    m_views->setObjectName("views");
-    m_views->setDocumentMode(true);
-    m_views->addTab(new LayersView(&m_workspace, &m_selection), tr("Layers"));
-    m_views->addTab(new ScalingView(&m_workspace, &m_selection), tr("Scaling"));
-    auto *comparisons =
-        new ViewStack({{tr("Devices"), new CompareView(&m_workspace, &m_selection)},
-                       {tr("Estimate"), new EstimateView(&m_workspace, &m_selection)},
-                       {tr("Diff"), new DiffView(&m_workspace, &m_selection)}});
-    m_views->addTab(comparisons, tr("Compare"));
-    connect(m_views, &QTabWidget::currentChanged, this, &MainWindow::currentViewChanged);
-    connect(comparisons, &ViewStack::currentChanged, this, &MainWindow::currentViewChanged);
-    m_views->addTab(new RooflineView(&m_workspace, &m_selection), tr("Roofline"));
-    m_views->addTab(new TuningView(&m_workspace, &m_selection), tr("Tuning"));
-    setCentralWidget(m_views);
+    const QList<QAction *> openingActions = createOpeningActions();
+    createPages(openingActions);
+    createDocks();
+    createFileMenu(openingActions);
+    menuBar()->addMenu(tr("R&un"))->addActions(m_runs->actions());
+    createViewMenu();
+    createHelpMenu();
+    restoreLayout();
 
-    addDock("runs", tr("Runs"), m_runs, Qt::LeftDockWidgetArea);
-    addFindingsDock();
-    addDock("inspector", tr("Inspector"), new Inspector(&m_workspace, &m_selection),
-            Qt::RightDockWidgetArea);
-    m_problemsDock = addDock("problems", tr("Import Problems"), new DataTable(m_problems),
-                             Qt::BottomDockWidgetArea);
-    m_problemsDock->hide();
-    createMenus();
-
-    connect(&m_loader, &Loader::loaded, this, &MainWindow::adopt);
+    connect(&m_opener, &Opener::troubled, this, &MainWindow::showTrouble);
+    connect(&m_loader, &Loader::started, this, [this] { showViews(true); });
+    connect(&m_loader, &Loader::finished, this, &MainWindow::showFittingPage);
+    connect(&m_workspace, &Workspace::runsChanged, this, &MainWindow::showFittingPage);
     connect(&m_workspace, &Workspace::runsChanged, this, &MainWindow::showProblems);
-    connect(&m_workspace, &Workspace::conditionSet, this, &MainWindow::applyBatch);
     connect(m_status, &StatusBar::problemsClicked, m_problemsDock->toggleViewAction(),
             &QAction::trigger);
     m_workspace.loadPeaks(builtInPeaksPath(), PeakFile::usersPath());
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
 }
 
 MainWindow::~MainWindow()
 {
     // These use the workspace and the selection, which as members would go before them.
-    disconnect(this, &MainWindow::currentViewChanged, nullptr, nullptr);
-    delete m_views;
+    m_views->blockSignals(true);
+    delete m_document;
+    delete centralWidget();
     qDeleteAll(m_docks);
+}
+
+void MainWindow::createPages(const QList<QAction *> &openingActions)
+{
+    auto *welcome = new WelcomePage(openingActions);
+    connect(welcome, &WelcomePage::recentChosen, this,
+            [this](const QString &path) { open({path}); });
+    m_pages->addWidget(m_views);
+    m_pages->addWidget(welcome);
+    setCentralWidget(new QWidget);
+    auto *layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(new MissingFileBar(&m_workspace, &m_loader, &m_opener));
+    layout->addWidget(m_pages, 1);
+}
+
+void MainWindow::createDocks()
+{
+    auto *findings = new FindingsPanel(&m_workspace, &m_selection);
+    connect(m_views, &ViewTabs::currentViewChanged, findings,
+            [this, findings] { findings->setView(currentView()); });
+    auto *problems = new DataTable(m_problems);
+    problems->setAccessibleName(tr("Import Problems"));
+    addDock("runs", tr("Runs"), m_runs, Qt::LeftDockWidgetArea);
+    addDock("findings", tr("Findings"), findings, Qt::LeftDockWidgetArea);
+    addDock("inspector", tr("Inspector"), new Inspector(&m_workspace, &m_selection),
+            Qt::RightDockWidgetArea);
+    m_problemsDock = addDock("problems", tr("Import Problems"), problems, Qt::BottomDockWidgetArea);
+    m_problemsDock->hide();
 }
 
 QDockWidget *MainWindow::addDock(const QString &name, const QString &title, QWidget *content,
@@ -107,180 +120,64 @@ QDockWidget *MainWindow::addDock(const QString &name, const QString &title, QWid
     return m_docks.emplace_back(dock);
 }
 
-void MainWindow::addFindingsDock()
-{
-    auto *panel = new FindingsPanel(&m_workspace, &m_selection);
-    addDock("findings", tr("Findings"), panel, Qt::LeftDockWidgetArea);
-    connect(this, &MainWindow::currentViewChanged, panel,
-            [this, panel] { panel->setView(currentView()); });
-}
-
-void MainWindow::saveReport()
-{
-    const auto content = [this](const QString &) {
-        return makeReport(m_workspace.tickedRuns(), m_workspace.baseline(),
-                          findChild<ScalingView *>()->budgetS());
-    };
-    saveAs(this, "report", {{tr("Web page"), "html"}}, content, m_workspace.inputPaths());
-}
-
-void MainWindow::createMenus()
-{
-    QMenu *file = menuBar()->addMenu(tr("&File"));
-    file->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::chooseFiles);
-    file->addAction(tr("Open Clip&board"), QKeySequence::Paste, this,
-                    [this] { openData(QApplication::clipboard()->mimeData()); });
-    file->addAction(tr("Open &Samples"), this, [this] { open(samplePaths()); });
-    QAction *settings = file->addAction(tr("&Import Settings…"), this,
-                                        [this] { askForSettings(m_selection.run()->profile); });
-    settings->setEnabled(false);
-    connect(&m_selection, &Selection::runChanged, settings, [this, settings] {
-        settings->setEnabled(m_selection.run() && !m_selection.run()->profile->settings.isEmpty());
-    });
-    m_runs->addAction(settings);
-    file->addAction(tr("&Close All"), QKeySequence(tr("Ctrl+Shift+W")), &m_workspace,
-                    &Workspace::closeAll);
-    file->addSeparator();
-    QAction *exports = file->addAction(tr("&Export"));
-    const auto offerExports = [this, exports] {
-        exports->setMenu(currentView()->exportMenu());
-        exports->setText(tr("&Export"));
-    };
-    connect(this, &MainWindow::currentViewChanged, exports, offerExports);
-    offerExports();
-    QAction *report = file->addAction(tr("Save &Report…"), QKeySequence(tr("Ctrl+R")), this,
-                                      &MainWindow::saveReport);
-    connect(&m_workspace, &Workspace::changed, report,
-            [this, report] { report->setEnabled(!m_workspace.tickedRuns().isEmpty()); });
-    file->addSeparator();
-    file->addAction(tr("&Quit"), QKeySequence(tr("Ctrl+Q")), this, &QWidget::close);
-
-    menuBar()->addMenu(tr("R&un"))->addActions(m_runs->actions());
-
-    QMenu *view = menuBar()->addMenu(tr("&View"));
-    for (int tab = 0; tab < m_views->count(); ++tab) {
-        view->addAction(m_views->tabText(tab), Qt::CTRL | Qt::Key(Qt::Key_1 + tab), this,
-                        [this, tab] { m_views->setCurrentIndex(tab); });
-    }
-    view->addSeparator();
-    view->addAction(tr("&Filter"), QKeySequence::Find, this,
-                    [this] { currentView()->focusFilter(); });
-    view->addSeparator();
-    for (const QDockWidget *dock : std::as_const(m_docks))
-        view->addAction(dock->toggleViewAction());
-
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Layerscope"), this, [this] {
-        QMessageBox::about(this, tr("About Layerscope"),
-                           tr("Layerscope %1, a viewer for neural-network profiles.\n\nFree "
-                              "software under the GNU GPL, version 3 or later. "
-                              "The samples’ figures were measured by the DeepPool project and by "
-                              "the contributors to TVM’s TopHub.")
-                               .arg(QApplication::applicationVersion()));
-    });
-}
-
 AnalysisView *MainWindow::currentView() const
 {
-    QWidget *page = m_views->currentWidget();
-    const auto *stack = qobject_cast<ViewStack *>(page);
-    return static_cast<AnalysisView *>(stack ? stack->currentWidget() : page);
+    return m_views->currentView();
 }
 
-void MainWindow::open(const QStringList &paths, const LoadOptions &options)
+void MainWindow::open(QStringList paths, const QString &format)
 {
-    if (paths == samplePaths())
-        m_samplesMakeWay = false;
-    m_showsNextFile = true;
-    m_loader.start(paths, options);
-}
-
-void MainWindow::showSamplesUntilFirstFile()
-{
-    open(samplePaths());
-    m_samplesMakeWay = true;
-}
-
-void MainWindow::chooseFiles()
-{
-    const QStringList paths =
-        QFileDialog::getOpenFileNames(this, tr("Open Profiles"), m_lastFolder);
-    if (paths.isEmpty())
+    // A workspace replaces what is open, so it comes first, and only one can.
+    const QString workspace =
+        paths.value(std::ranges::find_if(paths, WorkspaceFile::isAt) - paths.begin());
+    if (!workspace.isEmpty() && !m_document->open(workspace))
         return;
-    m_lastFolder = QFileInfo(paths.first()).path();
-    open(paths);
+    paths.removeIf(WorkspaceFile::isAt);
+    m_opener.open(paths, format);
+    paths.removeIf([](const QString &path) {
+        const QFileInfo file(path);
+        return samplePaths().contains(path) || !(file.isFile() || file.isDir());
+    });
+    if (!paths.isEmpty())
+        Preferences().addRecentPaths(paths);
 }
 
-// Text goes through a file, so that it is read, and can be read again, like any other.
+void MainWindow::greet()
+{
+    if (Preferences().recentPaths().isEmpty())
+        m_opener.showSamplesUntilFirstFile();
+}
+
 void MainWindow::openData(const QMimeData *data)
 {
-    const QStringList files = data ? localFiles(data) : QStringList();
-    if (!files.isEmpty() || !data || !data->hasText()) {
-        open(files);
+    if (!data)
         return;
-    }
-    if (!m_pasteFolder)
-        m_pasteFolder.emplace();
-    const QString path = m_pasteFolder->filePath(tr("Pasted text %1").arg(++m_pastes));
-    if (const auto failure = saveFile(path, data->text().toUtf8(), {}))
-        showWarning(this, tr("Paste failed"), *failure);
-    else
-        open({path});
+    if (const QStringList files = localFiles(data); !files.isEmpty())
+        open(files);
+    else if (data->hasText())
+        m_opener.openText(data->text());
 }
 
-void MainWindow::adopt(const LoadResult &result)
+void MainWindow::showFittingPage()
 {
-    const ProfilePtr &profile = result.profile;
-    const bool isSample = samplePaths().contains(profile->path);
-    if (!isSample && result.outcome != Outcome::Failed && std::exchange(m_samplesMakeWay, false))
-        m_workspace.closeAll();
-    m_workspace.add(profile);
-
-    if (result.outcome != Outcome::Complete) {
-        m_problemsDock->show();
-        resizeDocks({m_problemsDock}, {7 * fontMetrics().height()}, Qt::Vertical);
-    }
-    if (result.outcome == Outcome::Failed && !profile->settings.isEmpty())
-        askForSettings(profile);
-
-    // Show what was just opened, but let the first of several files stay in front.
-    const auto first = std::ranges::find(m_workspace.runs(), profile, &RunView::profile);
-    if (first != m_workspace.runs().end() && std::exchange(m_showsNextFile, false)
-        && m_selection.run()->profile != profile)
-        m_selection.setRun(first->id);
+    showViews(!m_workspace.runs().isEmpty() || m_loader.isBusy());
 }
 
-void MainWindow::askForSettings(const ProfilePtr &profile)
+// The panels have nothing to say beside the welcome page.
+void MainWindow::showViews(bool areShown)
 {
-    const auto tryOut = [profile](const QMap<QString, QString> &settings) {
-        return load({}, {.format = profile->format,
-                         .settings = settings,
-                         .content = profile->preview.text})
-            .profile;
-    };
-    auto *dialog = new SettingsDialog(*profile, tryOut, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog, profile] { readAgain(*profile, dialog->settings()); });
-    dialog->open();
-}
-
-void MainWindow::readAgain(const Profile &profile, const QMap<QString, QString> &settings)
-{
-    open({profile.path},
-         {.format = profile.format, .settings = settings, .openedWith = profile.companionPaths});
-}
-
-// In a model with a dynamic batch, the batch decides the shapes.
-void MainWindow::applyBatch(const QList<RunId> &runs, Condition condition, const QString &value)
-{
-    for (const RunView &run : m_workspace.runs()) {
-        QMap<QString, QString> settings;
-        for (const Setting &setting : run.profile->settings)
-            settings.insert(setting.key, setting.value);
-        if (condition == Condition::Batch && runs.contains(run.id)
-            && settings.value("batch", value) != value) {
-            settings["batch"] = value;
-            readAgain(*run.profile, settings);
+    if (areShown == (m_pages->currentWidget() == m_views))
+        return;
+    m_pages->setCurrentIndex(areShown ? 0 : 1);
+    for (QDockWidget *dock : std::as_const(m_docks)) {
+        if (dock == m_problemsDock)
+            continue;
+        dock->toggleViewAction()->setEnabled(areShown);
+        if (areShown && m_docksToShow.removeOne(dock)) {
+            dock->show();
+        } else if (!areShown && !dock->isHidden()) {
+            m_docksToShow += dock;
+            dock->hide();
         }
     }
 }
@@ -296,6 +193,60 @@ void MainWindow::showProblems()
                            }));
     if (problems.isEmpty())
         m_problemsDock->hide();
+}
+
+void MainWindow::showTrouble(const LoadResult &result)
+{
+    m_problemsDock->show();
+    resizeDocks({m_problemsDock}, {7 * fontMetrics().height()}, Qt::Vertical);
+    if (result.outcome == Outcome::Failed && !result.profile->settings.isEmpty())
+        askForSettings(result.profile);
+}
+
+void MainWindow::askForSettings(const ProfilePtr &profile)
+{
+    const auto tryOut = [profile](const QMap<QString, QString> &settings) {
+        return load({}, {.format = profile->format,
+                         .settings = settings,
+                         .content = profile->preview.text})
+            .profile;
+    };
+    auto *dialog = new SettingsDialog(*profile, tryOut, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, source = profile->source()]() mutable {
+        source.settings = dialog->settings();
+        m_opener.open({source});
+    });
+    dialog->open();
+}
+
+void MainWindow::saveLayout()
+{
+    showViews(true);
+    Preferences preferences;
+    preferences.setValue("window/geometry", saveGeometry());
+    preferences.setValue("window/docks", saveState());
+    m_views->saveLayout(preferences);
+}
+
+void MainWindow::restoreLayout()
+{
+    const Preferences preferences;
+    m_defaultLayout = saveState();
+    const int line = fontMetrics().height();
+    if (!restoreGeometry(preferences.value("window/geometry").toByteArray()))
+        resize(QSize(102 * line, 64 * line)
+                   .expandedTo(screen()->availableSize() * 0.6)
+                   .boundedTo(screen()->availableSize()));
+    restoreState(preferences.value("window/docks").toByteArray());
+    m_views->restoreLayout(preferences);
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    event->setAccepted(m_document->mayDiscard());
+    if (event->isAccepted())
+        saveLayout();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "loader.h"
-#include "selection.h"
+#include "opener.h"
+#include "reloader.h"
 
 #include <QMainWindow>
-#include <QTemporaryDir>
 
 class QMimeData;
+class QStackedWidget;
 
 namespace Layerscope {
 
@@ -14,6 +14,8 @@ class AnalysisView;
 class ProblemsModel;
 class RunsPanel;
 class StatusBar;
+class ViewTabs;
+class WorkspaceDocument;
 
 class MainWindow : public QMainWindow
 {
@@ -23,50 +25,58 @@ public:
     MainWindow();
     ~MainWindow() override;
 
-    void open(const QStringList &paths, const LoadOptions &options = {});
-    // They give a first launch something to show, and make way for the user's own files.
-    void showSamplesUntilFirstFile();
+    // Profiles, folders or a workspace. An empty format is recognised.
+    void open(QStringList paths, const QString &format = {});
+    // For a launch without files: the samples for a new user, else the welcome page.
+    void greet();
 
     Workspace *workspace() { return &m_workspace; }
     Selection *selection() { return &m_selection; }
-    const Loader *loader() const { return &m_loader; }
+    bool isBusy() const { return m_opener.isBusy(); }
     AnalysisView *currentView() const;
 
-signals:
-    void currentViewChanged();
-
 protected:
+    void closeEvent(QCloseEvent *event) override;
     void dragEnterEvent(QDragEnterEvent *event) override;
     void dropEvent(QDropEvent *event) override;
 
 private:
+    void createPages(const QList<QAction *> &openingActions);
+    void createDocks();
     QDockWidget *addDock(const QString &name, const QString &title, QWidget *content,
                          Qt::DockWidgetArea area);
-    void addFindingsDock();
-    void saveReport();
-    void createMenus();
-    void chooseFiles();
-    void openData(const QMimeData *data);
-    void adopt(const LoadResult &result);
-    void askForSettings(const ProfilePtr &profile);
-    void readAgain(const Profile &profile, const QMap<QString, QString> &settings);
-    void applyBatch(const QList<RunId> &runs, Condition condition, const QString &value);
+    void showFittingPage();
+    void showViews(bool areShown);
     void showProblems();
+    void showTrouble(const LoadResult &result);
+    void askForSettings(const ProfilePtr &profile);
+    void openData(const QMimeData *data);
+    void saveLayout();
+    void restoreLayout();
 
-    std::optional<QTemporaryDir> m_pasteFolder;
-    int m_pastes = 0;
+    // In mainwindowmenus.cpp.
+    QList<QAction *> createOpeningActions();
+    void createFileMenu(const QList<QAction *> &openingActions);
+    void createViewMenu();
+    void createHelpMenu();
+    void listRecentPaths(QMenu *menu);
+    QAction *needingRuns(QAction *action);
+
     Workspace m_workspace;
     Selection m_selection{&m_workspace};
     Loader m_loader;
-    QTabWidget *m_views;
+    Opener m_opener{&m_workspace, &m_selection, &m_loader};
+    Reloader m_reloader{&m_workspace, &m_loader};
+    QStackedWidget *m_pages;
+    ViewTabs *m_views;
+    WorkspaceDocument *m_document;
     RunsPanel *m_runs;
     ProblemsModel *m_problems;
     StatusBar *m_status;
     QList<QDockWidget *> m_docks;
     QDockWidget *m_problemsDock = nullptr;
-    QString m_lastFolder;
-    bool m_samplesMakeWay = false;
-    bool m_showsNextFile = false;
+    QByteArray m_defaultLayout;
+    QList<QDockWidget *> m_docksToShow; // When the welcome page makes way.
 };
 
 } // namespace Layerscope

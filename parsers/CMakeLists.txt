@@ -1,8 +1,9 @@
 layerscope_library(layerscope_parsers SHARED PCH core
     SOURCES
-        bytesource.cpp cells.cpp decompression.cpp dynamicsizes.cpp filecontext.cpp input.cpp
-        json.cpp jsondocument.cpp jsonlines.cpp jsonrepair.cpp linereader.cpp load.cpp operators.cpp
-        parsecontext.cpp parserregistry.cpp pastedtext.cpp pipeline.cpp plausibility.cpp text.cpp
+        bytesource.cpp cells.cpp decompression.cpp dynamicsizes.cpp filecontext.cpp folder.cpp
+        input.cpp json.cpp jsondocument.cpp jsonlines.cpp jsonrepair.cpp linereader.cpp load.cpp
+        operators.cpp parsecontext.cpp parserregistry.cpp pastedtext.cpp pipeline.cpp
+        plausibility.cpp text.cpp
     PUBLIC layerscope_profile
     PRIVATE PkgConfig::Decompression simdjson::simdjson)
 

@@ -115,12 +115,12 @@ LoadResult conclude(Profile profile, const std::optional<ParseError> &error)
 
 } // namespace
 
-LoadOptions optionsOf(const Profile &profile)
+LoadOptions optionsOf(const Source &source)
 {
-    return {.format = profile.isFormatChosen ? profile.format : QString(),
-            .settings = profile.givenSettings(),
-            .openedWith = profile.companionPaths,
-            .content = profile.pastedText};
+    return {.format = source.format,
+            .settings = source.settings,
+            .openedWith = source.companionPaths,
+            .content = source.pastedText};
 }
 
 LoadResult load(const QString &path, const LoadOptions &options, const ParserRegistry &registry)

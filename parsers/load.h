@@ -14,8 +14,7 @@ struct LoadResult
     ProfilePtr profile;
 };
 
-// Those that read the profile's file again as it was read.
-LoadOptions optionsOf(const Profile &profile);
+LoadOptions optionsOf(const Source &source);
 
 // Reads one file, on the calling thread. Throws nothing.
 LoadResult load(const QString &path, const LoadOptions &options = {},

@@ -4,6 +4,7 @@
 #include <QJsonObject>
 #include <QLibrary>
 #include <QPluginLoader>
+#include <QStandardPaths>
 
 namespace Layerscope {
 
@@ -22,7 +23,11 @@ ParserRegistry::ParserRegistry(const QStringList &folders)
 const ParserRegistry &ParserRegistry::installed()
 {
     static const ParserRegistry registry(
-        {QCoreApplication::applicationDirPath() + "/../lib/layerscope/parsers"});
+        QStringList{QCoreApplication::applicationDirPath() + "/../lib/layerscope/parsers"}
+        + qEnvironmentVariable("LAYERSCOPE_PLUGIN_PATH")
+              .split(QDir::listSeparator(), Qt::SkipEmptyParts)
+        + QStringList{QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)
+                      + "/layerscope/parsers"});
     return registry;
 }
 
@@ -56,10 +61,13 @@ void ParserRegistry::loadPlugin(const QString &path)
     // Checked before loading, so that no code of an outdated plugin runs.
     const QString interface = loader.metaData().value("IID").toString();
     if (!interface.isEmpty() && interface != QLatin1String(LAYERSCOPE_PARSER_IID)) {
-        refuse(Tr::tr("it was built for %1, not %2").arg(interface, LAYERSCOPE_PARSER_IID));
+        refuse(Tr::tr("it was built for %1, not %2; build it again against this Layerscope")
+                   .arg(interface, LAYERSCOPE_PARSER_IID));
         return;
     }
     const auto *parser = qobject_cast<ParserPlugin *>(loader.instance());
+    if (m_parsers.contains(parser))
+        return; // Its folder was named twice.
     if (!parser)
         refuse(loader.errorString());
     else if (byId(parser->format().id))

@@ -9,7 +9,7 @@ class ParserRegistry
 {
 public:
     explicit ParserRegistry(const QStringList &folders);
-    // The plugins that lie in their place relative to the program.
+    // Those beside the program, those in LAYERSCOPE_PLUGIN_PATH, and the user's own.
     static const ParserRegistry &installed();
 
     // Ordered by id.

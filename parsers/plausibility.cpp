@@ -4,6 +4,7 @@
 #include "profilebuilder.h"
 #include "quantity.h"
 #include "tr.h"
+#include "workloadtext.h"
 
 #include <cmath>
 
@@ -85,7 +86,9 @@ private:
         if (layer.calls && *layer.calls < 1 / mostElements)
             layer.calls.reset(); // Times are divided by it.
         if (layer.workload && !isPlausible(*layer.workload)) {
-            layer.workload.reset();
+            // It still tells the rows of a catalog apart, but has no cost.
+            layer.workload = std::make_shared<const Workload>(
+                Workloads::opaque(spellGeometry(layer.workload->geometry)));
             reportSize();
         }
         for (QList<Tensor> *tensors : {&layer.inputs, &layer.outputs}) {

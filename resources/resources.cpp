@@ -22,4 +22,10 @@ QString builtInPeaksPath()
     return ":/device-peaks.json";
 }
 
+QString iconPath()
+{
+    registerResources();
+    return ":/org.layerscope.Layerscope.svg";
+}
+
 } // namespace Layerscope

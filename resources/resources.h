@@ -7,5 +7,6 @@ namespace Layerscope {
 // The profiles that are built into the program.
 QStringList samplePaths();
 QString builtInPeaksPath();
+QString iconPath();
 
 } // namespace Layerscope

@@ -17,6 +17,7 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QTabBar>
 #include <QTabWidget>
@@ -46,6 +47,7 @@ AnalysisView::AnalysisView(Workspace *workspace, Selection *selection, QWidget *
 
     m_tables->setDocumentMode(true);
     m_tables->tabBar()->hide();
+    m_tables->tabBar()->setAccessibleName(tr("Tables"));
     m_splitter->addWidget(m_chart);
     m_splitter->addWidget(m_tables);
     m_splitter->setSizes({1100, 1000}); // Only their ratio counts.
@@ -85,6 +87,7 @@ void AnalysisView::invalidate()
 {
     m_isStale = true;
     m_refreshTimer.start();
+    emit stateChanged();
 }
 
 void AnalysisView::showEvent(QShowEvent *)
@@ -97,6 +100,9 @@ void AnalysisView::catchUp()
 {
     if (!isVisible() || !std::exchange(m_isStale, false))
         return;
+    const QString titleBefore = chartModel().caption().title;
+    const auto zoom = m_chart->plot().zoom();
+    const int scrolled = table()->verticalScrollBar()->value();
     refresh();
     const TableModel &model = chartModel();
     m_caption->setCaption(model.caption());
@@ -110,6 +116,13 @@ void AnalysisView::catchUp()
             std::min(m_totals->heightOfAllRows(), mostLines * fontMetrics().height()));
     }
     updateChart();
+    // The same question about newer data, as when a file is read again, keeps the user's place.
+    if (const QVariantMap values = m_kept.values();
+        std::exchange(m_shownValues, values) == values && model.caption().title == titleBefore) {
+        m_chart->setZoom(zoom);
+        table()->doItemsLayout();
+        table()->verticalScrollBar()->setValue(scrolled);
+    }
     emit refreshed();
 }
 
@@ -162,17 +175,26 @@ void AnalysisView::setControlVisible(QWidget *control, bool isVisible)
 }
 
 QComboBox *AnalysisView::addChoice(const QString &title, const QString &name,
-                                   const QStringList &choices)
+                                   const QList<Choice> &choices)
 {
     auto *box = new ElidingComboBox;
     box->setObjectName(name);
-    box->addItems(choices);
-    if (choices.isEmpty()) {
-        // It will list runs, whose labels can be of any length.
-        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-        box->setMinimumWidth(12 * fontMetrics().averageCharWidth());
-        box->setMaximumWidth(42 * fontMetrics().averageCharWidth());
-    }
+    for (const Choice &choice : choices)
+        box->addItem(choice.text, choice.key);
+    addControl(title, box);
+    m_kept.keep(name, box);
+    connect(box, &QComboBox::currentIndexChanged, this, &AnalysisView::stateChanged);
+    return box;
+}
+
+QComboBox *AnalysisView::addRunChoice(const QString &title, const QString &name)
+{
+    auto *box = new ElidingComboBox;
+    box->setObjectName(name);
+    // Labels can be of any length.
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->setMinimumWidth(12 * fontMetrics().averageCharWidth());
+    box->setMaximumWidth(42 * fontMetrics().averageCharWidth());
     addControl(title, box);
     return box;
 }
@@ -186,6 +208,7 @@ QLineEdit *AnalysisView::addFilter()
     m_filter->setClearButtonEnabled(true);
     connect(m_filter, &QLineEdit::textChanged, this, &AnalysisView::invalidate);
     addControl({}, m_filter);
+    m_kept.keep("filter", m_filter);
     return m_filter;
 }
 
@@ -194,12 +217,14 @@ DataTable *AnalysisView::createTable(TableModel *model)
     auto *table = new DataTable(model);
     table->addAction(tr("Export Table…"), this, [this, model] { exportTable(*model); });
     connect(table, &DataTable::rowsPicked, this, [this, table] { publishPick(table); });
+    connect(model, &TableModel::layoutChanged, this, &AnalysisView::stateChanged);
     return table;
 }
 
-DataTable *AnalysisView::addTable(TableModel *model, const QString &title)
+DataTable *AnalysisView::addTable(TableModel *model, const QString &title, const QString &name)
 {
     DataTable *table = createTable(model);
+    table->setObjectName(name);
     table->setAccessibleName(title);
     m_tables->addTab(table, title);
     setTableTab(table, true);
@@ -235,6 +260,7 @@ void AnalysisView::setTableControls(DataTable *table, QWidget *controls)
 DataTable *AnalysisView::addTotalsTable(TableModel *model)
 {
     m_totals = createTable(model);
+    m_totals->setObjectName("totals");
     m_totals->setAccessibleName(tr("Totals"));
     auto *column = static_cast<QVBoxLayout *>(layout());
     column->insertWidget(column->indexOf(m_splitter), m_totals);
@@ -281,8 +307,10 @@ void AnalysisView::exportChart()
     m_page.zoom = m_chart->plot().zoom();
     ExportDialog dialog(m_chart->plot().spec(), m_page, objectName(), m_workspace->inputPaths(),
                         this);
-    if (dialog.exec() == QDialog::Accepted)
-        m_page = dialog.page();
+    if (dialog.exec() != QDialog::Accepted)
+        return;
+    m_page = dialog.page();
+    emit stateChanged();
 }
 
 void AnalysisView::copyChart()

@@ -2,6 +2,7 @@
 
 #include "chartexport.h"
 #include "findings.h"
+#include "keptstate.h"
 #include "selection.h"
 
 #include <QTimer>
@@ -12,6 +13,7 @@ class QHBoxLayout;
 class QLineEdit;
 class QMenu;
 class QPushButton;
+class QSettings;
 class QSplitter;
 class QTabWidget;
 
@@ -37,8 +39,16 @@ public:
     // For a view that is about something other than the current run.
     virtual std::optional<Findings> ownFindings() const { return std::nullopt; }
 
+    // What a workspace keeps of the view.
+    QVariantMap state() const;
+    void restoreState(const QVariantMap &state);
+    // What is remembered from one launch to the next.
+    void saveLayout(QSettings &settings) const;
+    void restoreLayout(const QSettings &settings);
+
 signals:
     void refreshed();
+    void stateChanged();
 
 protected:
     AnalysisView(Workspace *workspace, Selection *selection, QWidget *parent);
@@ -55,11 +65,18 @@ protected:
 
     void addControl(const QString &title, QWidget *control);
     void setControlVisible(QWidget *control, bool isVisible);
-    QComboBox *addChoice(const QString &title, const QString &name,
-                         const QStringList &choices = {});
+    // These are kept in the state, a choice under its name and as the key of its item.
+    struct Choice
+    {
+        QString key;
+        QString text;
+    };
+    QComboBox *addChoice(const QString &title, const QString &name, const QList<Choice> &choices);
     QLineEdit *addFilter();
+    KeptState &kept() { return m_kept; }
+    QComboBox *addRunChoice(const QString &title, const QString &name);
     // Tables get tabs once several are shown.
-    DataTable *addTable(TableModel *model, const QString &title);
+    DataTable *addTable(TableModel *model, const QString &title, const QString &name = "main");
     void setTableTab(DataTable *table, bool isShown, const QString &title = {});
     void showTable(DataTable *table);
     // Controls that stand beside the tabs, and work while this table is in front.
@@ -95,6 +112,8 @@ private:
     QHash<QWidget *, QWidget *> m_controlLabels;
     const DataTable *m_pickingTable = nullptr;
     ChartPage m_page; // Of the last export.
+    KeptState m_kept;
+    QVariantMap m_shownValues;
     QTimer m_refreshTimer;
     bool m_isStale = true;
 };

@@ -33,6 +33,7 @@ private:
     QComboBox *m_baseline;
     QComboBox *m_style;
     QComboBox *m_other;
+    RunId m_chosenOther = RunId::None;
     QCheckBox *m_takesAll;
     QLineEdit *m_filterText = nullptr;
 };

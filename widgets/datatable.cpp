@@ -28,7 +28,8 @@ DataTable::DataTable(TableModel *model, QWidget *parent)
     setTextElideMode(Qt::ElideMiddle);
     setIndentation(fontMetrics().height());
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    addAction(tr("Copy"), this, &DataTable::copy);
+    addAction(tr("Copy"), QKeySequence::Copy, this, &DataTable::copy)
+        ->setShortcutContext(Qt::WidgetShortcut);
     addAction(tr("Choose Columns…"), this, [this] { showColumnMenu({}); });
 
     header()->setStretchLastSection(false);
@@ -90,6 +91,12 @@ void DataTable::setColumnShown(const QString &key, bool isShown)
     adoptColumns();
 }
 
+void DataTable::setChosenColumns(const QVariantMap &columns)
+{
+    m_chosenColumns = columns;
+    adoptColumns();
+}
+
 int DataTable::heightOfAllRows() const
 {
     const int rows = m_model->rowCount() * sizeHintForRow(0);
@@ -107,9 +114,7 @@ void DataTable::resizeEvent(QResizeEvent *event)
 
 void DataTable::keyPressEvent(QKeyEvent *event)
 {
-    if (event->matches(QKeySequence::Copy))
-        copy();
-    else if (event->matches(QKeySequence::Cancel))
+    if (event->matches(QKeySequence::Cancel))
         clearSelection();
     else
         QTreeView::keyPressEvent(event);
@@ -130,9 +135,10 @@ void DataTable::adoptColumns()
         expand(m_model->index(0, 0));
     for (int column = 0; column < m_model->columnCount(); ++column) {
         const Column &definition = m_model->columns()[column];
-        setColumnHidden(column, definition.visibility == Visibility::FilesOnly
-                                    || !m_chosenColumns.value(definition.key,
-                                                              m_model->isShownByDefault(column)));
+        setColumnHidden(
+            column, definition.visibility == Visibility::FilesOnly
+                        || !m_chosenColumns.value(definition.key, m_model->isShownByDefault(column))
+                                .toBool());
     }
     header()->setSortIndicator(m_model->sortColumn(), m_model->sortOrder());
     m_hasUserWidths = false;

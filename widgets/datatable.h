@@ -19,6 +19,9 @@ public:
     // Does not emit rowsPicked().
     void setPickedRows(const QList<int> &rows);
     void setColumnShown(const QString &key, bool isShown);
+    // Whether to show each column that the user has turned on or off, by its key.
+    QVariantMap chosenColumns() const { return m_chosenColumns; }
+    void setChosenColumns(const QVariantMap &columns);
     // The height that shows every row of a short table.
     int heightOfAllRows() const;
 
@@ -40,7 +43,7 @@ private:
     void copy() const;
 
     TableModel *m_model;
-    QHash<QString, bool> m_chosenColumns; // By key, so that a choice outlasts a reset.
+    QVariantMap m_chosenColumns; // By key, so that a choice outlasts a reset.
     QList<int> m_naturalWidths;
     bool m_hasUserWidths = false;
     bool m_isAdjusting = false;

@@ -8,10 +8,12 @@ namespace Layerscope {
 DiffView::DiffView(Workspace *workspace, Selection *selection, QWidget *parent)
     : AnalysisView(workspace, selection, parent)
     , m_model(new DiffModel(this))
-    , m_old(addChoice(tr("&Old"), "old"))
-    , m_new(addChoice(tr("&New"), "new"))
+    , m_old(addRunChoice(tr("&Old"), "old"))
+    , m_new(addRunChoice(tr("&New"), "new"))
 {
     setObjectName("diff");
+    kept().keep("old", &m_chosen.first);
+    kept().keep("new", &m_chosen.second);
     addTable(m_model, tr("Changes"));
     connect(workspace, &Workspace::changed, this, &DiffView::invalidate);
     for (const QComboBox *box : {m_old, m_new}) {
@@ -24,8 +26,7 @@ DiffView::DiffView(Workspace *workspace, Selection *selection, QWidget *parent)
 
 void DiffView::refresh()
 {
-    RunViews runs = workspace()->tickedRuns();
-    runs.removeIf([](const RunView &run) { return run.isCatalog() || !run.hasTimes(); });
+    const RunViews runs = diffCandidates(workspace()->tickedRuns());
     const bool hasChoice = findRun(runs, m_chosen.first) && findRun(runs, m_chosen.second);
     const auto [oldRun, newRun] = hasChoice ? m_chosen : likelyPair(runs, workspace()->baseline());
     listRuns(m_old, runs, oldRun);

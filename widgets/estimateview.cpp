@@ -10,12 +10,13 @@ EstimateView::EstimateView(Workspace *workspace, Selection *selection, QWidget *
     , m_model(new EstimateModel(this))
     , m_uncovered(new EstimateModel(this))
     , m_totals(new EstimateTotalsModel(this))
-    , m_network(addChoice(tr("&Network"), "network"))
+    , m_network(addRunChoice(tr("&Network"), "network"))
 {
     setObjectName("estimate");
+    kept().keep("network", &m_chosen);
     addTotalsTable(m_totals);
     addTable(m_model, tr("Workloads"));
-    m_uncoveredTable = addTable(m_uncovered, tr("Uncovered"));
+    m_uncoveredTable = addTable(m_uncovered, tr("Uncovered"), "uncovered");
     connect(workspace, &Workspace::changed, this, &EstimateView::invalidate);
     connect(m_network, &QComboBox::currentIndexChanged, this, [this] {
         m_chosen = chosenRun(m_network);

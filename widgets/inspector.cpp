@@ -27,6 +27,13 @@ QSize Inspector::sizeHint() const
     return {39 * fontMetrics().averageCharWidth(), 400};
 }
 
+void Inspector::changeEvent(QEvent *event)
+{
+    QTextBrowser::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        m_refreshTimer.start();
+}
+
 void Inspector::refresh()
 {
     const RunView *run = m_selection->run();

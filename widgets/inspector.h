@@ -17,6 +17,9 @@ public:
     Inspector(const Workspace *workspace, const Selection *selection, QWidget *parent = nullptr);
     QSize sizeHint() const override;
 
+protected:
+    void changeEvent(QEvent *event) override;
+
 private:
     void refresh();
     void list(const QList<Detail> &details);

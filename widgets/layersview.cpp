@@ -12,18 +12,23 @@ LayersView::LayersView(Workspace *workspace, Selection *selection, QWidget *pare
     : AnalysisView(workspace, selection, parent)
     , m_model(new LayerModel(this))
     , m_parameters(new ParametersModel(this))
-    , m_run(addChoice(tr("&Run"), "run"))
-    , m_groupBy(addChoice(tr("&Group by"), "groupBy",
-                          {tr("Nothing"), tr("Type"), tr("Workload"), tr("Module")}))
-    , m_style(addChoice(
-          {}, "style",
-          {tr("Bars"), tr("Icicle of time"), tr("Icicle of FLOPs"), tr("Icicle of parameters")}))
+    , m_run(addRunChoice(tr("&Run"), "run"))
+    , m_groupBy(addChoice(tr("&Group by"), "group_by",
+                          {{"none", tr("Nothing")},
+                           {"type", tr("Type")},
+                           {"workload", tr("Workload")},
+                           {"module", tr("Module")}}))
+    , m_style(addChoice({}, "chart",
+                        {{"bars", tr("Bars")},
+                         {"icicle_time", tr("Icicle of time")},
+                         {"icicle_flops", tr("Icicle of FLOPs")},
+                         {"icicle_parameters", tr("Icicle of parameters")}}))
     , m_filterText(addFilter())
 {
     setObjectName("layers");
     m_style->setAccessibleName(tr("Chart"));
     addTable(m_model, tr("Layers"));
-    m_parametersTable = addTable(m_parameters, tr("Parameter tensors"));
+    m_parametersTable = addTable(m_parameters, tr("Parameter tensors"), "parameters");
     connect(m_style, &QComboBox::currentIndexChanged, this, &LayersView::updateChart);
     connect(selection, &Selection::runChanged, this, &LayersView::invalidate);
     connect(m_groupBy, &QComboBox::currentIndexChanged, this, &LayersView::invalidate);

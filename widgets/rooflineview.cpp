@@ -11,8 +11,9 @@ namespace Layerscope {
 RooflineView::RooflineView(Workspace *workspace, Selection *selection, QWidget *parent)
     : AnalysisView(workspace, selection, parent)
     , m_model(new RooflineModel(this))
-    , m_run(addChoice(tr("&Run"), "run"))
-    , m_scope(addChoice({}, "scope", {tr("Alone"), tr("With all ticked runs")}))
+    , m_run(addRunChoice(tr("&Run"), "run"))
+    , m_scope(
+          addChoice({}, "scope", {{"alone", tr("Alone")}, {"ticked", tr("With all ticked runs")}}))
 {
     setObjectName("roofline");
     m_scope->setAccessibleName(tr("Runs to overlay"));

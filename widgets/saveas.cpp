@@ -1,5 +1,6 @@
 #include "saveas.h"
 
+#include "preferences.h"
 #include "savefile.h"
 #include "tr.h"
 
@@ -8,14 +9,15 @@
 
 namespace Layerscope {
 
-bool saveAs(QWidget *parent, const QString &baseName, const QList<FileType> &types,
-            const std::function<QByteArray(const QString &suffix)> &content,
-            const QStringList &inputs)
+std::optional<SaveTarget> askWhereToSave(QWidget *parent, const QString &baseName,
+                                         const QList<FileType> &types)
 {
     QStringList filters;
     for (const FileType &type : types)
         filters += type.name + " (*." + type.suffix + ')';
-    QFileDialog dialog(parent, Tr::tr("Export"));
+    Preferences preferences;
+    QFileDialog dialog(parent, Tr::tr("Save As"),
+                       preferences.lastFolder(Preferences::Purpose::Saving));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setNameFilters(filters);
     dialog.setDefaultSuffix(types.first().suffix);
@@ -24,17 +26,31 @@ bool saveAs(QWidget *parent, const QString &baseName, const QList<FileType> &typ
         dialog.setDefaultSuffix(types.value(filters.indexOf(filter)).suffix);
     });
     if (dialog.exec() != QDialog::Accepted)
-        return false;
+        return std::nullopt;
 
     // A suffix that the user typed counts for more than the filter.
-    const QString path = dialog.selectedFiles().value(0);
-    const QString typed = QFileInfo(path).suffix().toLower();
+    const QFileInfo file(dialog.selectedFiles().value(0));
+    preferences.setLastFolder(Preferences::Purpose::Saving, file.absolutePath());
+    const QString typed = file.suffix().toLower();
     const bool isOffered = std::ranges::find(types, typed, &FileType::suffix) != types.end();
-    const auto failure =
-        saveFile(path, content(isOffered ? typed : dialog.defaultSuffix()), inputs);
+    return SaveTarget{file.filePath(), isOffered ? typed : dialog.defaultSuffix()};
+}
+
+bool saveOrWarn(QWidget *parent, const QString &path, const QByteArray &content,
+                const QStringList &inputs)
+{
+    const auto failure = saveFile(path, content, inputs);
     if (failure)
-        showWarning(parent, Tr::tr("Export failed"), *failure);
+        showWarning(parent, Tr::tr("Not Saved"), *failure);
     return !failure;
+}
+
+bool saveAs(QWidget *parent, const QString &baseName, const QList<FileType> &types,
+            const std::function<QByteArray(const QString &suffix)> &content,
+            const QStringList &inputs)
+{
+    const auto target = askWhereToSave(parent, baseName, types);
+    return target && saveOrWarn(parent, target->path, content(target->suffix), inputs);
 }
 
 void showWarning(QWidget *parent, const QString &title, const QString &text)

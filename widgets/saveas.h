@@ -3,6 +3,7 @@
 #include <QStringList>
 
 #include <functional>
+#include <optional>
 
 class QWidget;
 
@@ -14,8 +15,18 @@ struct FileType
     QString suffix;
 };
 
-// Asks for a file, writes what `content` gives for its suffix, and tells the user if that fails.
+struct SaveTarget
+{
+    QString path;
+    QString suffix; // Of one of the types.
+};
+
+std::optional<SaveTarget> askWhereToSave(QWidget *parent, const QString &baseName,
+                                         const QList<FileType> &types);
 // It never replaces one of `inputs`. Returns whether the file was written.
+bool saveOrWarn(QWidget *parent, const QString &path, const QByteArray &content,
+                const QStringList &inputs);
+// Both of those, with what `content` gives for the suffix.
 bool saveAs(QWidget *parent, const QString &baseName, const QList<FileType> &types,
             const std::function<QByteArray(const QString &suffix)> &content,
             const QStringList &inputs);

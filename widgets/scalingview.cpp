@@ -13,10 +13,13 @@ ScalingView::ScalingView(Workspace *workspace, Selection *selection, QWidget *pa
     , m_model(new ScalingModel(this))
     , m_superlinear(new SuperlinearModel(this))
     , m_metric(addChoice(tr("&Show"), "metric",
-                         {tr("Latency"), tr("Throughput"), tr("Time per sample")}))
-    , m_scope(addChoice(
-          tr("&of"), "scope",
-          {tr("The whole run"), tr("Each layer type, stacked"), tr("The selected layers")}))
+                         {{"latency", tr("Latency")},
+                          {"throughput", tr("Throughput")},
+                          {"per-sample", tr("Time per sample")}}))
+    , m_scope(addChoice(tr("&of"), "scope",
+                        {{"run", tr("The whole run")},
+                         {"by_type", tr("Each layer type, stacked")},
+                         {"selection", tr("The selected layers")}}))
     , m_budget(new QDoubleSpinBox)
 {
     setObjectName("scaling");
@@ -25,8 +28,9 @@ ScalingView::ScalingView(Workspace *workspace, Selection *selection, QWidget *pa
     m_budget->setSuffix(tr(" ms"));
     m_budget->setSpecialValueText(tr("None"));
     addControl(tr("Latency &budget"), m_budget);
+    kept().keep("budget_ms", m_budget);
     addTable(m_model, tr("Batches"));
-    m_superlinearTable = addTable(m_superlinear, tr("Worse than linear"));
+    m_superlinearTable = addTable(m_superlinear, tr("Worse than linear"), "superlinear");
 
     connect(workspace, &Workspace::changed, this, &ScalingView::invalidate);
     connect(selection, &Selection::changed, this, &ScalingView::followSelection);
@@ -51,9 +55,7 @@ void ScalingView::refresh()
     if (isStacked && m_metric->currentIndex() == throughput)
         m_metric->setCurrentIndex(int(ScalingMetric::TimePerSample));
 
-    ScalingModel::Query query{workspace()->tickedRuns()};
-    if (m_budget->value() > 0)
-        query.budgetS = m_budget->value() / 1000;
+    ScalingModel::Query query{workspace()->tickedRuns(), budgetS()};
     if (m_scope->currentIndex() == SelectedLayers && selection()->run()) {
         query.layersRun = *selection()->run();
         query.layers = selection()->layers();
@@ -71,6 +73,11 @@ ChartSpec ScalingView::makeChart() const
         return scalingChart(*m_model, metric);
     return stackedScalingChart(*m_model, metric,
                                selection()->run() ? selection()->run()->id : RunId::None);
+}
+
+std::optional<double> ScalingView::budgetS() const
+{
+    return m_budget->value() > 0 ? std::optional(m_budget->value() / 1000) : std::nullopt;
 }
 
 } // namespace Layerscope

@@ -15,7 +15,7 @@ class ScalingView : public AnalysisView
 
 public:
     ScalingView(Workspace *workspace, Selection *selection, QWidget *parent = nullptr);
-    std::optional<double> budgetS() const { return m_model->query().budgetS; }
+    std::optional<double> budgetS() const;
 
 protected:
     void refresh() override;

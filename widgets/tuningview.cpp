@@ -16,13 +16,14 @@ TuningView::TuningView(Workspace *workspace, Selection *selection, QWidget *pare
     , m_failures(new FailuresModel(this))
     , m_knobs(new KnobsModel(this))
     , m_knobsPanel(new KnobsPanel(m_knobs))
-    , m_axis(addChoice(tr("&Against"), "axis", {tr("Trial number"), tr("Tuning time")}))
+    , m_axis(addChoice(tr("&Against"), "against",
+                       {{"trials", tr("Trial number")}, {"time", tr("Tuning time")}}))
     , m_filterText(addFilter())
 {
     setObjectName("tuning");
     addTable(m_model, tr("Workloads"));
-    addTable(m_failures, tr("Failures"));
-    DataTable *knobs = addTable(m_knobs, tr("Knobs"));
+    addTable(m_failures, tr("Failures"), "failures");
+    DataTable *knobs = addTable(m_knobs, tr("Knobs"), "knobs");
     setTableControls(knobs, m_knobsPanel);
 
     connect(workspace, &Workspace::changed, this, &TuningView::invalidate);

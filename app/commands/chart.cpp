@@ -15,7 +15,7 @@ namespace {
 
 ChartSpec drawLayers(Invocation &invocation, const QStringList &paths)
 {
-    const RunViews runs = invocation.readAndPick(paths);
+    const RunViews runs = invocation.readAndPickCurrent(paths);
     if (runs.size() > 1)
         printMessage(Tr::tr("The chart shows “%1”; --run and --batch pick another run.")
                          .arg(runs.first().label));
@@ -34,8 +34,9 @@ ChartSpec drawScaling(Invocation &invocation, const QStringList &paths)
         failUsage(Tr::tr("throughputs do not add up, so they cannot be stacked"));
     ScalingModel model;
     fillScaling(model, invocation, runs);
-    return invocation.isSet("stacked") ? stackedScalingChart(model, metric, RunId::None)
-                                       : scalingChart(model, metric);
+    return invocation.isSet("stacked")
+               ? stackedScalingChart(model, metric, invocation.savedView().selection.run)
+               : scalingChart(model, metric);
 }
 
 ChartSpec drawCompare(Invocation &invocation, const QStringList &paths)
@@ -65,7 +66,9 @@ ChartSpec drawDiff(Invocation &invocation, const QStringList &paths)
 ChartSpec drawRoofline(Invocation &invocation, const QStringList &paths)
 {
     RooflineModel model;
-    model.setRuns(invocation.readAndPick(paths));
+    const bool withTicked =
+        invocation.savedView().views["roofline"]["scope"].toString() == u"ticked";
+    model.setRuns(invocation.readAndPickCurrent(paths, withTicked));
     return rooflineChart(model);
 }
 
@@ -74,7 +77,9 @@ ChartSpec drawTuning(Invocation &invocation, const QStringList &paths)
     const auto axis = TuningAxis(invocation.choice("against", {"trials", "time"}).value_or(0));
     TuningModel model;
     model.setRuns(invocation.readAndPick(paths), TextFilter(invocation.value("filter")));
-    return tuningChart(model, -1, axis);
+    const LayerSet selection = invocation.savedSelection();
+    const RunView *run = findRun(model.runs(), selection.run);
+    return tuningChart(model, run ? model.rowsOf(*run, selection.layers).value(0, -1) : -1, axis);
 }
 
 struct ChartKind
@@ -143,7 +148,7 @@ ExitStatus run(Invocation &invocation)
     if (invocation.isSet("title"))
         spec.caption.title = invocation.value("title");
     if (const auto failure =
-            saveFile(path, chartFile(spec, page, *format), invocation.workspace().inputPaths()))
+            saveFile(path, chartFile(spec, page, *format), invocation.inputPaths()))
         throw CommandError(ExitStatus::Failed, *failure);
     return invocation.inputStatus();
 }

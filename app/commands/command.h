@@ -10,6 +10,7 @@ class DiffModel;
 class EstimateModel;
 class LayerModel;
 class ScalingModel;
+class TableModel;
 
 struct Command
 {
@@ -35,6 +36,8 @@ Command chartCommand();
 Command reportCommand();
 
 QCommandLineOption filterOption();
+QCommandLineOption sortOption();
+void sortAsAsked(TableModel &model, const Invocation &invocation);
 std::optional<double> budgetOf(const Invocation &invocation);
 
 // A table and its chart take the same options, and fill their model in the same way.

@@ -55,7 +55,9 @@ QString programHelp(const Options &options)
     for (const Command &command : commands())
         text += helpEntry(command.name, command.purpose);
     return text + optionsHelp(options) + '\n'
-           + Tr::tr("“layerscope COMMAND --help” lists a command’s options.") + '\n';
+           + Tr::tr("A FILE may be a profile, a folder of them or a workspace.\n“layerscope "
+                    "COMMAND --help” lists a command’s options.")
+           + '\n';
 }
 
 ExitStatus runCommand(const Command &command, const QStringList &arguments)
@@ -68,8 +70,11 @@ ExitStatus runCommand(const Command &command, const QStringList &arguments)
     }
     // Never freed: the process is about to end, and freeing a large profile takes a while.
     static Invocation &invocation = *new Invocation(arguments, options);
-    if (!invocation.isSet("help"))
+    if (!invocation.isSet("help")) {
+        invocation.openWorkspaces(command.name == u"chart" ? invocation.arguments().value(0)
+                                                           : command.name);
         return command.run(invocation);
+    }
     print((Tr::tr("Usage: layerscope %1 %2").arg(command.name, command.synopsis) + "\n\n"
            + command.purpose + '\n' + optionsHelp(options))
               .toUtf8());
@@ -100,7 +105,7 @@ int runWithoutCommand(const QStringList &arguments, int (*showWindow)(const Wind
     }
     const QStringList paths = invocation.withSamples(invocation.arguments());
     if (showWindow)
-        return showWindow({paths, {.format = invocation.value("format")}});
+        return showWindow({paths, invocation.value("format")});
 
     const ExitStatus status = runCommand(
         summaryCommand(), paths.isEmpty() ? arguments + QStringList{"--samples"} : arguments);

@@ -7,7 +7,7 @@ namespace Layerscope {
 struct WindowRequest
 {
     QStringList paths;
-    LoadOptions options;
+    QString format;
 };
 
 // Null if there is none of that name.

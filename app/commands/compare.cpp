@@ -28,7 +28,8 @@ Options compareOptions()
     return {{"baseline", Tr::tr("The run that ratios refer to; else the fastest."), "RUN"},
             {"all",
              Tr::tr("Take every run, not only the largest comparable group. --run implies this.")},
-            filterOption()};
+            filterOption(),
+            sortOption()};
 }
 
 void fillCompare(CompareModel &model, const Invocation &invocation, const RunViews &runs)
@@ -36,6 +37,7 @@ void fillCompare(CompareModel &model, const Invocation &invocation, const RunVie
     model.setQuery({runs, invocation.runNamedBy("baseline", runs),
                     invocation.isSet("all") || invocation.isSet("run"),
                     TextFilter(invocation.value("filter"))});
+    sortAsAsked(model, invocation);
 }
 
 Command compareCommand()

@@ -2,25 +2,36 @@
 #include "diffmodel.h"
 #include "output.h"
 #include "tablewriter.h"
-
-#include <QFileInfo>
+#include "workspacefile.h"
 
 namespace Layerscope {
 namespace {
 
 RunView sideOf(const Invocation &invocation, const QString &side, const QString &path)
 {
-    RunViews runs = invocation.workspace().runs();
-    runs.removeIf([&](const RunView &run) {
-        return run.profile->path != path && QFileInfo(run.profile->path) != QFileInfo(path);
-    });
-    runs = invocation.pick(runs);
-    if (invocation.isSet(side))
-        return *findRun(runs, invocation.runNamedBy(side, runs));
+    const RunViews runs = invocation.pick(invocation.ticked(invocation.runsOf(path)));
+    if (const RunView *named = findRun(runs, invocation.runNamedBy(side, runs)))
+        return *named;
     if (runs.size() != 1)
         failUsage(Tr::tr("%1 has %2 runs to choose from; pick one with --%3, --run or --batch")
                       .arg(path, formatCount(runs.size()), side));
     return runs.first();
+}
+
+// As the Diff view of a workspace chooses its runs.
+Diff diffWithin(const Invocation &invocation)
+{
+    const Workspace &workspace = invocation.workspace();
+    const RunViews runs = diffCandidates(invocation.pick(invocation.ticked(workspace.runs())));
+    // Without a file that it names, other runs would take that one's place.
+    if (runs.size() < 2 || !workspace.awaitedSources().isEmpty())
+        throw CommandError(ExitStatus::Failed, Tr::tr("the workspace does not give the two runs"));
+    std::pair pair(invocation.runNamedBy("old", runs), invocation.runNamedBy("new", runs));
+    if (invocation.isGiven("old") != invocation.isGiven("new"))
+        failUsage(Tr::tr("with one workspace, --old and --new go together"));
+    if (pair.first == RunId::None || pair.second == RunId::None)
+        pair = likelyPair(runs, workspace.baseline());
+    return diffRuns(*findRun(runs, pair.first), *findRun(runs, pair.second));
 }
 
 std::optional<double> allowedGrowth(const Invocation &invocation)
@@ -81,9 +92,13 @@ Options diffOptions()
 
 void fillDiff(DiffModel &model, Invocation &invocation, const QStringList &paths)
 {
-    if (paths.size() != 2)
-        failUsage(Tr::tr("a diff takes two files, the old and the new"));
+    if (paths.size() != 2 && (paths.size() != 1 || !WorkspaceFile::isAt(paths[0])))
+        failUsage(Tr::tr("a diff takes two files, the old and the new, or one workspace"));
     invocation.read(paths);
+    if (paths.size() == 1) {
+        model.setDiff(diffWithin(invocation));
+        return;
+    }
     const RunView oldRun = sideOf(invocation, "old", paths[0]);
     model.setDiff(diffRuns(oldRun, sideOf(invocation, "new", paths[1])));
 }

@@ -32,12 +32,13 @@ void fillEstimate(EstimateModel &model, Invocation &invocation, const QStringLis
 {
     invocation.read(paths + invocation.values("from"));
     const RunViews &all = invocation.workspace().runs();
-    const RunViews catalogs = catalogsAmong(all);
-    RunViews networks = networksAmong(all);
-    if (!paths.isEmpty() && std::ranges::any_of(networks, [&](const RunView &run) {
-            return run.profile->path == paths.first();
-        }))
-        networks.removeIf([&](const RunView &run) { return run.profile->path != paths.first(); });
+    const RunViews catalogs = catalogsAmong(invocation.ticked(all));
+    RunViews networks = networksAmong(invocation.runsOf(paths.value(0)));
+    if (networks.isEmpty())
+        networks = networksAmong(all);
+    if (const RunView *saved = findRun(networks, invocation.savedRun("network", networks));
+        saved && !invocation.isSet("run") && !invocation.isSet("batch"))
+        networks = {RunView(*saved)};
     if (networks.isEmpty() || catalogs.isEmpty()) {
         throw CommandError(invocation.inputStatus() == ExitStatus::Done ? ExitStatus::WrongUsage
                                                                         : ExitStatus::Failed,

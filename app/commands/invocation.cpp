@@ -1,51 +1,20 @@
 #include "invocation.h"
 
+#include "assignment.h"
+#include "folder.h"
 #include "load.h"
 #include "notices.h"
 #include "peakfile.h"
 #include "resources.h"
+#include "savedoptions.h"
+#include "savefile.h"
+#include "workspacefile.h"
 
 #include <QElapsedTimer>
+#include <QFileInfo>
 
 namespace Layerscope {
 namespace {
-
-// "--set KEY=VALUE", where a condition's key may be limited to some runs: "fp16:device=A100".
-struct Assignment
-{
-    explicit Assignment(const QString &text)
-        : key(text.section(u'=', 0, 0))
-        , value(text.section(u'=', 1))
-        , condition(conditionFromKey(key.section(u':', -1)))
-        , peak(peakFromKey(key.section(u':', -1)))
-    {
-        if (key.isEmpty() || !text.contains(u'='))
-            failUsage(Tr::tr("--set takes KEY=VALUE, not “%1”").arg(text));
-        if (condition || peak)
-            scope = key.section(u':', 0, -2);
-        const bool isPlausible = value.toDouble() > 0 && value.toDouble() < 1e9;
-        if (peak && !isPlausible)
-            failUsage(Tr::tr("--set %1 takes a positive number, not “%2”").arg(key, value));
-        if (!condition)
-            return;
-        const auto normalized = normalizedCondition(*condition, value);
-        if (!normalized) {
-            const QStringList choices = conditionChoices(*condition);
-            failUsage(Tr::tr("--set %1 takes %2, not “%3”")
-                          .arg(key,
-                               choices.isEmpty() ? Tr::tr("a positive whole number")
-                                                 : choices.join(Tr::tr(" or ")),
-                               value));
-        }
-        value = *normalized;
-    }
-
-    QString key;
-    QString value;
-    std::optional<Condition> condition;
-    std::optional<Peak> peak;
-    QString scope;
-};
 
 QString labelsOf(const RunViews &runs)
 {
@@ -106,6 +75,31 @@ Invocation::Invocation(const QStringList &arguments, const Options &options)
         failUsage(m_parser.errorText());
 }
 
+void Invocation::openWorkspaces(const QString &viewName)
+{
+    const QStringList catalogs =
+        m_parser.optionNames().contains("from") ? values("from") : QStringList();
+    for (const QString &path : arguments() + catalogs) {
+        if (m_savedFiles.contains(path) || !WorkspaceFile::isAt(path))
+            continue;
+        const auto [saved, error] = WorkspaceFile::read(path, m_workspace.firstUnusedId());
+        if (!error.isEmpty())
+            throw CommandError(ExitStatus::Failed, error);
+        m_workspace.await(saved);
+        if (m_savedFiles.isEmpty()) {
+            m_savedView = saved.view;
+            m_savedOptions = optionsShowing(viewName, saved.view);
+            m_savedOptions["baseline"] = QVariant::fromValue(saved.baseline);
+        }
+        m_savedFiles[path] = saved.files;
+    }
+}
+
+QString Invocation::value(const QString &option) const
+{
+    return isGiven(option) ? m_parser.value(option) : m_savedOptions[option].toString();
+}
+
 std::optional<int> Invocation::choice(const QString &option, const QStringList &choices) const
 {
     if (!isSet(option))
@@ -139,23 +133,73 @@ void Invocation::read(const QStringList &paths)
     const QStringList all = withSamples(paths);
     if (all.isEmpty())
         failUsage(Tr::tr("no file was given"));
-    LoadOptions options = loadOptions();
-    options.openedWith = all;
     m_workspace.loadPeaks(builtInPeaksPath(), PeakFile::usersPath());
     for (const Diagnostic &problem :
          ParserRegistry::installed().problems() + m_workspace.problems())
         printMessage(problem.text());
-    for (const QString &path : all) {
-        m_profiles += loadWithProgress(path, options).profile;
-        m_workspace.add(m_profiles.last());
-        for (const Diagnostic &diagnostic : m_profiles.last()->diagnostics)
-            printMessage(diagnostic.text());
+    const LoadOptions given = loadOptions();
+    for (const QString &argument : all) {
+        for (const Source &source : sourcesOf(argument)) {
+            LoadOptions options = optionsOf(source);
+            options.settings.insert(given.settings);
+            options.openedWith += all;
+            if (!given.format.isEmpty())
+                options.format = given.format;
+            adopt(argument, loadWithProgress(source.path, options).profile);
+        }
     }
     m_runsAsRead = m_workspace.runs();
     if (m_runsAsRead.isEmpty())
         return;
     checkSettingsWereUsed();
     applyAssignments();
+}
+
+QList<Source> Invocation::sourcesOf(const QString &argument)
+{
+    QList<Source> sources;
+    if (m_savedFiles.contains(argument)) {
+        for (const SavedFile &file : std::as_const(m_savedFiles[argument]))
+            sources += file.source;
+        if (sources.isEmpty())
+            throw CommandError(ExitStatus::Failed,
+                               Tr::tr("%1: the workspace has no files").arg(argument));
+    } else if (QFileInfo(argument).isDir()) {
+        const auto [paths, report] = profilesIn(argument);
+        if (report && (paths.isEmpty() || !report->isComplete()))
+            adopt(argument, report);
+        else if (report)
+            printMessage(report->diagnostics.first().text());
+        for (const QString &path : paths)
+            sources += Source{path};
+    } else {
+        sources += Source{argument};
+    }
+    return sources;
+}
+
+void Invocation::adopt(const QString &argument, const ProfilePtr &profile)
+{
+    m_profiles += profile;
+    m_pathsByArgument[argument] += profile->path;
+    m_workspace.add(profile);
+    for (const Diagnostic &diagnostic : profile->diagnostics)
+        printMessage(diagnostic.text());
+}
+
+RunViews Invocation::runsOf(const QString &argument) const
+{
+    RunViews runs = m_workspace.runs();
+    runs.removeIf([paths = m_pathsByArgument[argument]](const RunView &run) {
+        return std::ranges::none_of(
+            paths, [&](const QString &path) { return isSameFile(path, run.profile->path); });
+    });
+    return runs;
+}
+
+QStringList Invocation::inputPaths() const
+{
+    return m_workspace.inputPaths() + m_savedFiles.keys();
 }
 
 void Invocation::checkSettingsWereUsed() const
@@ -215,6 +259,28 @@ RunViews Invocation::pick(const RunViews &runs) const
     return ofBatch(isSet("run") ? namedRuns(runs) : runs);
 }
 
+RunViews Invocation::ticked(RunViews runs) const
+{
+    if (isSet("run") || runs.isEmpty())
+        return runs;
+    runs.removeIf([this](const RunView &run) { return !m_workspace.isTicked(run.id); });
+    if (runs.isEmpty())
+        failUsage(Tr::tr("no run is ticked in the workspace; name some with --run"));
+    return runs;
+}
+
+RunViews Invocation::readAndPickCurrent(const QStringList &paths, bool withTicked)
+{
+    read(paths);
+    const RunView *current = findRun(m_workspace.runs(), m_savedView.selection.run);
+    if (!current || isSet("run") || isSet("batch"))
+        return pick(ticked(m_workspace.runs()));
+    RunViews runs = withTicked ? m_workspace.tickedRuns() : RunViews();
+    if (!findRun(runs, current->id))
+        runs.prepend(*current);
+    return runs;
+}
+
 RunViews Invocation::namedRuns(RunViews runs) const
 {
     // A label counts as it was read and as --set has left it.
@@ -244,19 +310,25 @@ RunViews Invocation::ofBatch(const RunViews &runs) const
 RunViews Invocation::readAndPick(const QStringList &paths)
 {
     read(paths);
-    return pick(m_workspace.runs());
+    return pick(ticked(m_workspace.runs()));
 }
 
 RunId Invocation::runNamedBy(const QString &option, const RunViews &runs) const
 {
-    if (!isSet(option))
-        return RunId::None;
+    if (!isGiven(option))
+        return savedRun(option, runs);
     const RunViews matches =
         requireMatches(matchingLabel(runs, value(option)), value(option), runs);
     if (matches.size() > 1)
         failUsage(Tr::tr("--%1 “%2” matches several runs: %3")
                       .arg(option, value(option), labelsOf(matches)));
     return matches.first().id;
+}
+
+RunId Invocation::savedRun(const QString &key, const RunViews &runs) const
+{
+    const RunId saved = runIn(m_savedOptions[key]);
+    return findRun(runs, saved) ? saved : RunId::None;
 }
 
 ExitStatus Invocation::inputStatus() const

@@ -23,14 +23,7 @@ ExitStatus run(Invocation &invocation)
     const auto printRuns = [&](const RunViews &some) {
         LayerModel model;
         fillLayers(model, invocation, some);
-        if (invocation.isSet("sort")) {
-            const int column = model.columnOf(invocation.value("sort"));
-            if (column < 0)
-                failUsage(
-                    Tr::tr("there is no column “%1” to sort by").arg(invocation.value("sort")));
-            model.sort(column, model.columns()[column].unit == Unit::None ? Qt::AscendingOrder
-                                                                          : Qt::DescendingOrder);
-        }
+        sortAsAsked(model, invocation);
         output.print(model);
     };
     if (output.isJson()) {
@@ -49,10 +42,36 @@ QCommandLineOption filterOption()
     return {"filter", Tr::tr("Only rows that contain all of these words."), "TEXT"};
 }
 
+QCommandLineOption sortOption()
+{
+    return {"sort",
+            Tr::tr("Sort by this column, named as in the CSV: numbers largest first, unless "
+                   "KEY:ascending or KEY:descending says."),
+            "KEY"};
+}
+
+void sortAsAsked(TableModel &model, const Invocation &invocation)
+{
+    QString key = invocation.value("sort");
+    const QString direction = key.section(u':', -1);
+    const bool hasDirection = direction == u"ascending" || direction == u"descending";
+    if (hasDirection)
+        key = key.section(u':', 0, -2);
+    const int column = model.columnOf(key);
+    if (column < 0 && invocation.isGiven("sort"))
+        failUsage(Tr::tr("there is no column “%1” to sort by").arg(key));
+    if (column < 0)
+        return;
+    const bool ascends =
+        hasDirection ? direction == u"ascending" : model.columns()[column].unit == Unit::None;
+    model.sort(column, ascends ? Qt::AscendingOrder : Qt::DescendingOrder);
+}
+
 Options layersOptions()
 {
     return {{"group-by", Tr::tr("Add up the layers by type, workload or module."), "WHAT"},
-            filterOption()};
+            filterOption(),
+            sortOption()};
 }
 
 void fillLayers(LayerModel &model, const Invocation &invocation, const RunViews &runs)
@@ -66,11 +85,8 @@ void fillLayers(LayerModel &model, const Invocation &invocation, const RunViews 
 
 Command layersCommand()
 {
-    const QCommandLineOption sort(
-        "sort", Tr::tr("Sort by this column, named as in the CSV; largest first."), "KEY");
     return {"layers", "FILE... [OPTIONS]", Tr::tr("Show where the time goes, layer by layer."),
-            layersOptions()
-                + Options{sort, {"parameters", Tr::tr("List the parameter tensors instead.")}}
+            layersOptions() + Options{{"parameters", Tr::tr("List the parameter tensors instead.")}}
                 + inputOptions() + outputOptions(),
             run};
 }

@@ -15,7 +15,7 @@ ExitStatus run(Invocation &invocation)
     const RunViews runs = invocation.readAndPick(invocation.arguments());
     if (const auto failure =
             saveFile(path, makeReport(runs, invocation.runNamedBy("baseline", runs), budgetS),
-                     invocation.workspace().inputPaths()))
+                     invocation.inputPaths()))
         throw CommandError(ExitStatus::Failed, *failure);
     return invocation.inputStatus();
 }

@@ -44,7 +44,14 @@ std::optional<double> budgetOf(const Invocation &invocation)
 
 void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs)
 {
-    model.setQuery({runs, budgetOf(invocation)});
+    ScalingModel::Query query{runs, budgetOf(invocation)};
+    const LayerSet selection = invocation.savedSelection();
+    const RunView *run = findRun(invocation.workspace().runs(), selection.run);
+    if (run && invocation.savedView().views["scaling"]["scope"].toString() == u"selection") {
+        query.layersRun = *run;
+        query.layers = selection.layers;
+    }
+    model.setQuery(query);
 }
 
 Command scalingCommand()

@@ -94,6 +94,12 @@ Diff diffRuns(const RunView &oldRun, const RunView &newRun)
     return diff;
 }
 
+RunViews diffCandidates(RunViews runs)
+{
+    runs.removeIf([](const RunView &run) { return run.isCatalog() || !run.hasTimes(); });
+    return runs;
+}
+
 std::pair<RunId, RunId> likelyPair(const RunViews &runs, RunId baseline)
 {
     RunViews ordered = runs;

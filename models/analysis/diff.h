@@ -38,6 +38,8 @@ struct Diff
 
 Diff diffRuns(const RunView &oldRun, const RunView &newRun);
 
+// The timed networks.
+RunViews diffCandidates(RunViews runs);
 // The two runs that the user most likely wants to see: the first comparable pair, starting from
 // the baseline; else the first two.
 std::pair<RunId, RunId> likelyPair(const RunViews &runs, RunId baseline);

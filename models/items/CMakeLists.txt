@@ -4,6 +4,6 @@ layerscope_library(layerscope_items STATIC PCH core
         layermodel.cpp parametersmodel.cpp peakfile.cpp problemsmodel.cpp record.cpp roofcolumns.cpp
         rooflinemodel.cpp roworder.cpp runsmodel.cpp savefile.cpp scalingmodel.cpp selection.cpp
         standingsmodel.cpp summarymodel.cpp superlinearmodel.cpp tablemodel.cpp tablewriter.cpp
-        tuningmodel.cpp workspace.cpp
+        tuningmodel.cpp workspace.cpp workspacefile.cpp
     PUBLIC layerscope_analysis
     PRIVATE nlohmann_json::nlohmann_json)

@@ -7,16 +7,20 @@
 
 namespace Layerscope {
 
+bool isSameFile(const QString &a, const QString &b)
+{
+    return a == b || (QFileInfo::exists(a) && QFileInfo(a) == QFileInfo(b));
+}
+
 std::optional<QString> saveFile(const QString &path, const QByteArray &content,
                                 const QStringList &inputs)
 {
     const auto failure = [&](const QString &cause) {
         return Tr::tr("%1: cannot write: %2").arg(path, cause);
     };
-    const QFileInfo target(path);
     for (const QString &input : inputs) {
-        if (target.exists() && QFileInfo(input) == target)
-            return failure(Tr::tr("it is one of the open profiles"));
+        if (QFileInfo::exists(path) && isSameFile(input, path))
+            return failure(Tr::tr("it is one of the files that are open"));
     }
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.flush()

@@ -6,6 +6,9 @@
 
 namespace Layerscope {
 
+// Also if one is a link to the other.
+bool isSameFile(const QString &a, const QString &b);
+
 // Writes all of the file or leaves any earlier one as it was. It refuses to replace one of
 // `inputs`. Returns why it failed.
 std::optional<QString> saveFile(const QString &path, const QByteArray &content,

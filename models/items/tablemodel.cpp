@@ -219,6 +219,12 @@ void TableModel::sort(int column, Qt::SortOrder order)
     emit layoutChanged({}, VerticalSortHint);
 }
 
+void TableModel::presetSort(const QString &key, Qt::SortOrder order)
+{
+    m_sortKey = key;
+    m_sortOrder = order;
+}
+
 void TableModel::reset(const std::function<Table()> &build)
 {
     beginResetModel();

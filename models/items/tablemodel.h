@@ -50,6 +50,11 @@ public:
         return m_sortKey.isEmpty() ? Qt::DescendingOrder : m_sortOrder;
     }
 
+    // The column that sort() was last called for, whether or not the table has it now.
+    const QString &sortKey() const { return m_sortKey; }
+    // From the next reset on. An empty key gives the subclass's order.
+    void presetSort(const QString &key, Qt::SortOrder order);
+
     static int rowOf(const QModelIndex &index) { return int(index.internalId()); }
     QModelIndex indexOfRow(int row, int column = 0) const;
     // Depth first. Rows that only spell out the members of a group would count them twice.

@@ -8,11 +8,6 @@
 namespace Layerscope {
 namespace {
 
-bool isSameFile(const QString &a, const QString &b)
-{
-    return a == b || (QFileInfo::exists(a) && QFileInfo(a) == QFileInfo(b));
-}
-
 bool includes(const Profile &profile, const QString &path)
 {
     return std::ranges::any_of(profile.companionPaths, [&](const QString &companion) {
@@ -21,27 +16,17 @@ bool includes(const Profile &profile, const QString &path)
 }
 
 // A file that is read again may have gained runs, or have them in another order.
-bool isSameRun(const Run &a, const Run &b)
+bool isSameRun(const SavedRun &saved, const Run &run)
 {
-    return a.variant == b.variant
-           && std::ranges::all_of(std::array{Condition::Device, Condition::Model, Condition::Batch},
-                                  [&](Condition condition) {
-                                      return a.conditions[condition] == b.conditions[condition];
-                                  });
+    return saved.variant == run.variant
+           && std::ranges::all_of(SavedRun::identifyingConditions, [&](Condition condition) {
+                  return saved.asRead[condition] == run.conditions[condition];
+              });
 }
 
-void inherit(RunView &run, RunViews &earlier, bool isOnlyRun)
+auto isAt(const QString &path)
 {
-    const auto found = std::ranges::find_if(
-        earlier, [&](const RunView &old) { return isOnlyRun || isSameRun(*old.run, *run.run); });
-    if (found == earlier.end())
-        return;
-    run.id = found->id;
-    for (const Condition condition : allConditions) {
-        if (found->conditions.origin(condition) == Origin::User)
-            run.conditions.set(condition, found->conditions[condition], Origin::User);
-    }
-    earlier.erase(found);
+    return [path](const SavedFile &file) { return isSameFile(file.source.path, path); };
 }
 
 } // namespace
@@ -57,6 +42,8 @@ void Workspace::add(const ProfilePtr &profile)
     else if (std::ranges::none_of(
                  m_runs, [&](const RunView &run) { return includes(*run.profile, profile->path); }))
         replaceRuns(profile);
+    else
+        m_setAside.removeIf(isAt(profile->path));
     publishRuns();
 }
 
@@ -67,31 +54,161 @@ void Workspace::replaceRuns(const ProfilePtr &profile)
         return isSameFile(run.profile->path, profile->path);
     };
     qsizetype position = std::ranges::find_if(m_runs, isReplaced) - m_runs.begin();
-    RunViews earlier;
-    std::ranges::copy_if(m_runs, std::back_inserter(earlier), isReplaced);
+    QList<SavedRun> earlier;
+    for (const RunView &run : std::as_const(m_runs)) {
+        if (isReplaced(run))
+            earlier += savedRun(run);
+    }
+    earlier += runsSetAside(profile->source());
+    m_setAside.removeIf(isAt(profile->path));
     m_runs.removeIf(isReplaced);
 
     const bool isOnlyRun = earlier.size() == 1 && profile->runs.size() == 1;
     for (RunView &run : viewsOf(profile)) {
-        inherit(run, earlier, isOnlyRun);
-        if (run.id == RunId::None)
-            run.id = RunId(m_nextId++);
-        m_runs.insert(position++, run);
+        const auto found = std::ranges::find_if(earlier, [&](const SavedRun &saved) {
+            return isOnlyRun || isSameRun(saved, *run.run);
+        });
+        const SavedRun saved = found == earlier.end() ? SavedRun{RunId(m_nextId++)}
+                                                      : earlier.takeAt(found - earlier.begin());
+        run.id = saved.id;
+        for (const auto &[condition, value] : saved.corrections.asKeyValueRange())
+            run.conditions.set(condition, value, Origin::User);
+        if (saved.isClosed)
+            runsSetAside(profile->source()) += saved;
+        else
+            m_runs.insert(position++, run);
     }
+    // A file that is being written may lack them only for now.
+    if (!earlier.isEmpty() && !profile->isComplete())
+        runsSetAside(profile->source()) += earlier;
+    if (!isOpen(profile->path))
+        m_setAside.removeIf(isAt(profile->path));
 }
 
 void Workspace::close(const QList<RunId> &runs)
 {
+    const RunViews before = m_runs;
     m_runs.removeIf([&](const RunView &run) { return runs.contains(run.id); });
+    for (const RunView &run : before) {
+        if (!runs.contains(run.id))
+            continue;
+        if (isOpen(run.profile->path))
+            runsSetAside(run.profile->source()).emplace_back(savedRun(run)).isClosed = true;
+        else
+            discard(run.profile->path);
+    }
+    if (runs.contains(m_baseline))
+        m_baseline = RunId::None;
+    if (m_runs.isEmpty())
+        m_devices.clear();
     publishRuns();
 }
 
 void Workspace::closeAll()
 {
     m_runs.clear();
+    m_setAside.clear();
     m_failed.clear();
     m_devices.clear();
+    m_baseline = RunId::None;
     publishRuns();
+}
+
+void Workspace::await(const SavedWorkspace &saved)
+{
+    m_setAside += saved.files;
+    for (const SavedFile &file : saved.files) {
+        for (const SavedRun &run : file.runs) {
+            m_nextId = std::max(m_nextId, int(run.id) + 1);
+            if (!run.isTicked)
+                m_unticked += run.id;
+        }
+    }
+    if (m_baseline == RunId::None)
+        m_baseline = saved.baseline;
+}
+
+QList<Source> Workspace::awaitedSources() const
+{
+    QList<Source> sources;
+    for (const SavedFile &file : m_setAside) {
+        if (!isOpen(file.source.path))
+            sources += file.source;
+    }
+    return sources;
+}
+
+void Workspace::relocate(const QString &awaitedPath, const QString &newPath)
+{
+    const auto found = std::ranges::find_if(m_setAside, isAt(awaitedPath));
+    if (found == m_setAside.end())
+        return;
+    SavedFile file = *found;
+    discard(awaitedPath);
+    // Companions have most likely moved with it.
+    for (QString &companion : file.source.companionPaths) {
+        if (!QFileInfo::exists(companion))
+            companion = QFileInfo(newPath).dir().filePath(
+                QFileInfo(awaitedPath).dir().relativeFilePath(companion));
+    }
+    file.source.path = newPath;
+    m_setAside += file;
+    publishRuns();
+}
+
+void Workspace::forget(const QString &awaitedPath)
+{
+    discard(awaitedPath);
+    publishRuns();
+}
+
+SavedWorkspace Workspace::saved() const
+{
+    SavedWorkspace saved{.baseline = m_baseline};
+    for (const RunViews &runs : groupedByFile(m_runs)) {
+        SavedFile &file = saved.files.emplace_back(SavedFile{runs.first().profile->source()});
+        for (const RunView &run : runs)
+            file.runs += savedRun(run);
+    }
+    for (const SavedFile &file : m_setAside) {
+        if (const auto open = std::ranges::find_if(saved.files, isAt(file.source.path));
+            open != saved.files.end())
+            open->runs += file.runs;
+        else
+            saved.files += file;
+    }
+    return saved;
+}
+
+SavedRun Workspace::savedRun(const RunView &run) const
+{
+    SavedRun saved{.id = run.id,
+                   .variant = run.run->variant,
+                   .asRead = run.run->conditions,
+                   .isTicked = isTicked(run.id)};
+    for (const Condition condition : allConditions) {
+        if (run.conditions.origin(condition) == Origin::User)
+            saved.corrections.insert(condition, run.conditions[condition]);
+    }
+    return saved;
+}
+
+QList<SavedRun> &Workspace::runsSetAside(const Source &source)
+{
+    const auto found = std::ranges::find_if(m_setAside, isAt(source.path));
+    return (found == m_setAside.end() ? m_setAside.emplace_back(SavedFile{source}) : *found).runs;
+}
+
+void Workspace::discard(const QString &path)
+{
+    m_setAside.removeIf(isAt(path));
+    m_failed.removeIf([&](const ProfilePtr &profile) { return profile->path == path; });
+}
+
+bool Workspace::isOpen(const QString &path) const
+{
+    return std::ranges::any_of(
+        profiles(), [&](const ProfilePtr &profile) { return isSameFile(profile->path, path); });
 }
 
 QList<ProfilePtr> Workspace::profiles() const
@@ -209,8 +326,6 @@ void Workspace::publishRuns()
             m_devices += run.deviceLabel();
         run.deviceIndex = int(m_devices.indexOf(run.deviceLabel()));
     }
-    if (!findRun(m_runs, m_baseline))
-        m_baseline = RunId::None;
     emit runsChanged();
     emit changed();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runview.h"
+#include "savedworkspace.h"
 
 #include <QObject>
 #include <QSet>
@@ -22,7 +22,18 @@ public:
     void close(const QList<RunId> &runs);
     void closeAll();
 
+    // Takes on what was saved, to apply it as each file is added. Its runs must have unused ids.
+    void await(const SavedWorkspace &saved);
+    RunId firstUnusedId() const { return RunId(m_nextId); }
+    // Those of a saved workspace that have not been read yet, or could not be.
+    QList<Source> awaitedSources() const;
+    void relocate(const QString &awaitedPath, const QString &newPath);
+    void forget(const QString &awaitedPath);
+    // Without the state of the views.
+    SavedWorkspace saved() const;
+
     QList<ProfilePtr> profiles() const;
+    bool isOpen(const QString &path) const;
     QStringList inputPaths() const;
     QList<Diagnostic> problems() const;
 
@@ -31,6 +42,7 @@ public:
     bool isTicked(RunId run) const { return !m_unticked.contains(run); }
     void setTicked(const QList<RunId> &runs, bool isTicked);
 
+    // It may be a run of an awaited file.
     RunId baseline() const { return m_baseline; }
     void setBaseline(RunId run);
 
@@ -56,8 +68,13 @@ signals:
 private:
     void replaceRuns(const ProfilePtr &profile);
     void publishRuns();
+    SavedRun savedRun(const RunView &run) const;
+    QList<SavedRun> &runsSetAside(const Source &source);
+    void discard(const QString &path);
 
     RunViews m_runs;
+    // Runs that are not among those: closed ones, and those of files that are awaited.
+    QList<SavedFile> m_setAside;
     QList<ProfilePtr> m_failed;
     QSet<RunId> m_unticked;
     RunId m_baseline = RunId::None;

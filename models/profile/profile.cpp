@@ -67,14 +67,14 @@ bool Profile::isComplete() const
     });
 }
 
-QMap<QString, QString> Profile::givenSettings() const
+Source Profile::source() const
 {
-    QMap<QString, QString> given;
+    Source source{path, isFormatChosen ? format : QString(), {}, companionPaths, pastedText};
     for (const Setting &setting : settings) {
         if (!setting.value.isEmpty())
-            given.insert(setting.key, setting.value);
+            source.settings.insert(setting.key, setting.value);
     }
-    return given;
+    return source;
 }
 
 QString Profile::fileName() const

@@ -173,6 +173,16 @@ struct TablePreview
     QByteArray text; // The start of the file, on which other settings can be tried.
 };
 
+// All that it takes to read a file again as it was read.
+struct Source
+{
+    QString path; // Only a name, for pasted text.
+    QString format; // Empty to recognise it.
+    QMap<QString, QString> settings;
+    QStringList companionPaths;
+    std::optional<QByteArray> pastedText;
+};
+
 // One opened file, with its companions. Shared as a constant once it is built.
 struct Profile
 {
@@ -192,8 +202,7 @@ struct Profile
 
     bool isComplete() const;
     QString fileName() const;
-    // Those that the user supplied.
-    QMap<QString, QString> givenSettings() const;
+    Source source() const;
 };
 
 using ProfilePtr = std::shared_ptr<const Profile>;

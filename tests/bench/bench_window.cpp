@@ -51,7 +51,7 @@ double longestPause(WindowDriver &driver, const QStringList &paths)
     QObject::connect(&ticks, &QTimer::timeout, &loop, [&] {
         longestNs = std::max(longestNs, sinceTick.nsecsElapsed());
         sinceTick.start();
-        if (!driver.window.loader()->isBusy() && ++idleTicks > 50)
+        if (!driver.window.isBusy() && ++idleTicks > 50)
             loop.quit();
     });
     sinceTick.start();
@@ -65,7 +65,7 @@ double longestPause(WindowDriver &driver, const QStringList &paths)
 int showFirstChart()
 {
     MainWindow window;
-    window.showSamplesUntilFirstFile();
+    window.greet();
     window.show();
     while (!window.currentView()->chart()->isVisible()
            || window.currentView()->chart()->plot().spec().isEmpty()
@@ -126,7 +126,7 @@ void measureMillionRows(const QString &path)
                return timed(driver, [&] { filter->setText(round % 2 == 0 ? "e" : "dense_1"); });
            }));
     report("million rows, clear the filter", timed(driver, [&] { filter->clear(); }));
-    auto *groupBy = driver.find<QComboBox>("groupBy");
+    auto *groupBy = driver.find<QComboBox>("group_by");
     for (const int index : {1, 2, 3, 0})
         report("million rows, group by " + groupBy->itemText(index).toLower().toUtf8(),
                medianOf([&](int) {
@@ -173,6 +173,7 @@ void measureManyFiles()
 int main(int argc, char *argv[])
 {
     const QApplication application(argc, argv);
+    startAsNewUser();
     const QStringList arguments = QApplication::arguments();
     if (arguments.contains("--first-chart"))
         return showFirstChart();

@@ -33,13 +33,12 @@ class TestWindow : public QObject
     Q_OBJECT
 
 private slots:
-    void initTestCase() { qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8()); }
+    void init() { startAsNewUser(); }
 
     void samplesMakeWayForADroppedFile()
     {
         WindowDriver driver;
-        VERIFY_CONTAINS(driver.headline(), "Open a profile");
-        driver.window.showSamplesUntilFirstFile();
+        driver.window.greet();
         driver.settle();
         QVERIFY(driver.chart()->isVisible());
         VERIFY_CONTAINS(driver.headline(), "of 74.76 ms");
@@ -106,7 +105,7 @@ private slots:
     void groupFilterSortAndCopy()
     {
         WindowDriver driver({network});
-        driver.choose("groupBy", "Workload");
+        driver.choose("group_by", "Workload");
         QCOMPARE(driver.cellText(0, "count"), "2");
 
         QHeaderView *header = driver.table()->header();
@@ -133,7 +132,7 @@ private slots:
         auto *menu = driver.table()->findChild<QMenu *>();
         QTest::mouseClick(menu, Qt::LeftButton, {},
                           menu->actionGeometry(menu->actions().last()).center());
-        driver.choose("groupBy", "Type");
+        driver.choose("group_by", "Type");
         QVERIFY(!driver.table()->isColumnHidden(line));
     }
 
@@ -249,7 +248,7 @@ private slots:
         driver.press(Qt::Key_F2);
         QCOMPARE(driver.cellText(0, "flops"), "1.991 MFLOP");
 
-        driver.choose("groupBy", "Module");
+        driver.choose("group_by", "Module");
         const QModelIndex stem = driver.table()->model()->index(0, 0);
         driver.clickRow(driver.table(), stem);
         driver.press(Qt::Key_Plus);
@@ -285,7 +284,7 @@ private slots:
             driver.table()->tableModel()->cell(driver.table()->pickedRows().value(0), "name").value,
             "c10d::allreduce_");
 
-        driver.choose("style", "Icicle of time");
+        driver.choose("chart", "Icicle of time");
         const QList<ChartPoint> blocks = driver.chart()->plot().spec().series[0].points;
         const qsizetype forward =
             std::ranges::find(blocks, "forward", &ChartPoint::label) - blocks.begin();

@@ -4,6 +4,7 @@
 #include "chartwidget.h"
 #include "datatable.h"
 #include "mainwindow.h"
+#include "preferences.h"
 #include "testing.h"
 
 #include <QApplication>
@@ -15,6 +16,14 @@
 #include <QTimer>
 
 namespace Layerscope::Testing {
+
+// Forgets the preferences, which from then on lie in the scratch folder.
+inline void startAsNewUser()
+{
+    qputenv("XDG_CONFIG_HOME", scratchPath("config").toUtf8());
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratchPath("config"));
+    Preferences().clear();
+}
 
 // The real window, worked with clicks and keys.
 class WindowDriver
@@ -32,8 +41,8 @@ public:
     void settle()
     {
         window.activateWindow();
-        if (!QTest::qWaitFor(
-                [this] { return !window.loader()->isBusy() && window.isActiveWindow(); }, 60'000))
+        if (!QTest::qWaitFor([this] { return !window.isBusy() && window.isActiveWindow(); },
+                             60'000))
             qFatal("the window did not settle");
         for (int round = 0; round < 4; ++round)
             QApplication::processEvents();

@@ -243,7 +243,7 @@ private slots:
     {
         const QString path = writeScratch("input.csv", "kept");
         VERIFY_CONTAINS(saveFile(scratchPath("./input.csv"), "new", {path}).value_or(""),
-                        "open profiles");
+                        "files that are open");
         QCOMPARE(readFile(path), "kept");
         VERIFY_CONTAINS(saveFile(scratchPath("no/folder.csv"), "new", {}).value_or(""),
                         "folder.csv: cannot write");

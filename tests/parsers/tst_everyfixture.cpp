@@ -89,7 +89,7 @@ QMap<QString, QByteArray> copiesOf(const QByteArray &bytes)
         {"UTF-16 LE", encoded(bytes, QStringConverter::Utf16LE)},
         {"UTF-16 BE", encoded(bytes, QStringConverter::Utf16BE)},
         {"UTF-16 unmarked", encoded(bytes, QStringConverter::Utf16LE).sliced(2)},
-        {"Windows-1252", "Caf\xe9 \x93timings\x94\n" + QString::fromUtf8(bytes).toLatin1()},
+        {"Windows-1252", "Caf\xe9 \x93timings\x94\n" + QString::fromUtf8(bytes).replace(u'’', QChar(0x92)).toLatin1()},
         {"CRLF", QByteArray(bytes).replace("\n", "\r\n")},
         {"CR", QByteArray(bytes).replace('\n', '\r')},
         {"no last line end", bytes.trimmed()},

@@ -27,7 +27,7 @@ ChartWidget::ChartWidget(QWidget *parent)
     m_reset->setShortcut(Qt::Key_Home);
     m_reset->setShortcutContext(Qt::WidgetShortcut);
     addAction(m_reset);
-    connect(m_reset, &QAction::triggered, this, &ChartWidget::resetZoom);
+    connect(m_reset, &QAction::triggered, this, [this] { setZoom(std::nullopt); });
     updateResetAction();
 }
 
@@ -145,9 +145,9 @@ void ChartWidget::keyPressEvent(QKeyEvent *event)
     updateResetAction();
 }
 
-void ChartWidget::resetZoom()
+void ChartWidget::setZoom(const std::optional<Viewport> &zoom)
 {
-    m_plot.setZoom(std::nullopt);
+    m_plot.setZoom(zoom);
     updateResetAction();
 }
 

@@ -17,6 +17,7 @@ public:
 
     const Plot &plot() const { return m_plot; }
     void setSpec(const ChartSpec &spec);
+    void setZoom(const std::optional<Viewport> &zoom);
     // Outlines the points of these table rows or layers, and scrolls a bar chart to them.
     void setSelection(const QList<int> &rows, const LayerSet &layers);
     QAction *resetAction() const { return m_reset; }
@@ -39,7 +40,6 @@ protected:
     void keyPressEvent(QKeyEvent *event) override;
 
 private:
-    void resetZoom();
     void updateResetAction();
 
     Plot m_plot{Plot::Purpose::Screen};

@@ -1,0 +1,128 @@
+#include "opener.h"
+
+#include "folder.h"
+#include "resources.h"
+
+#include <QFileInfo>
+#include <QtConcurrentRun>
+
+namespace Layerscope {
+
+Opener::Opener(Workspace *workspace, Selection *selection, Loader *loader, QObject *parent)
+    : QObject(parent)
+    , m_workspace(workspace)
+    , m_selection(selection)
+    , m_loader(loader)
+{
+    connect(loader, &Loader::loaded, this, &Opener::adopt);
+    connect(workspace, &Workspace::conditionSet, this, &Opener::applyBatch);
+}
+
+void Opener::open(const QStringList &paths, const QString &format)
+{
+    if (paths == samplePaths())
+        m_samplesMakeWay = false;
+    QList<Source> sources;
+    for (const QString &path : paths) {
+        if (QFileInfo(path).isDir()) {
+            openFolder(path, format);
+            continue;
+        }
+        // A file that is open already keeps its settings.
+        const QList<ProfilePtr> profiles = m_workspace->profiles();
+        const auto known = std::ranges::find(profiles, path, &Profile::path);
+        sources +=
+            known != profiles.end() && format.isEmpty() ? (*known)->source() : Source{path, format};
+    }
+    open(sources);
+}
+
+void Opener::open(const QList<Source> &sources)
+{
+    m_showsNextFile = true;
+    m_loader->start(sources);
+}
+
+void Opener::openText(const QString &text)
+{
+    QString name;
+    do {
+        name = tr("Pasted text %1").arg(++m_pastes);
+    } while (m_workspace->inputPaths().contains(name));
+    open({Source{.path = name, .pastedText = text.toUtf8()}});
+}
+
+void Opener::showSamplesUntilFirstFile()
+{
+    open(samplePaths());
+    m_samplesMakeWay = true;
+}
+
+void Opener::closeAll()
+{
+    qDeleteAll(std::exchange(m_listings, {}));
+    m_samplesMakeWay = false;
+    m_loader->cancel();
+    m_workspace->closeAll();
+}
+
+void Opener::openFolder(const QString &path, const QString &format)
+{
+    auto *listing = new QFutureWatcher<FolderContents>(this);
+    m_listings += listing;
+    connect(listing, &QFutureWatcherBase::finished, this, [=, this] {
+        m_listings.removeOne(listing);
+        listing->deleteLater();
+        const auto [paths, report] = listing->result();
+        if (report)
+            m_workspace->add(report);
+        if (report && !report->isComplete())
+            emit troubled({Outcome::Failed, report});
+        open(paths, format);
+    });
+    listing->setFuture(QtConcurrent::run(profilesIn, path));
+}
+
+void Opener::adopt(const LoadResult &result, Loader::Manner manner)
+{
+    const ProfilePtr &profile = result.profile;
+    if (manner == Loader::Manner::Quiet) {
+        // It may have been closed meanwhile.
+        if (m_workspace->isOpen(profile->path))
+            m_workspace->add(profile);
+        return;
+    }
+    const bool isSample = samplePaths().contains(profile->path);
+    if (!isSample && result.outcome != Outcome::Failed && std::exchange(m_samplesMakeWay, false)) {
+        QList<RunId> samples;
+        for (const RunView &run : m_workspace->runs())
+            samples += run.id;
+        m_workspace->close(samples);
+    }
+    m_workspace->add(profile);
+    if (result.outcome != Outcome::Complete)
+        emit troubled(result);
+
+    // Show what was just opened, but let the first of several files stay in front.
+    const auto first = std::ranges::find(m_workspace->runs(), profile, &RunView::profile);
+    if (first != m_workspace->runs().end() && std::exchange(m_showsNextFile, false)
+        && m_selection->run()->profile != profile)
+        m_selection->setRun(first->id);
+}
+
+// In a model with a dynamic batch, the batch decides the shapes.
+void Opener::applyBatch(const QList<RunId> &runs, Condition condition, const QString &value)
+{
+    for (const RunView &run : m_workspace->runs()) {
+        const QList<Setting> &settings = run.profile->settings;
+        const auto batch = std::ranges::find(settings, QString("batch"), &Setting::key);
+        if (condition == Condition::Batch && runs.contains(run.id) && batch != settings.end()
+            && batch->value != value) {
+            Source source = run.profile->source();
+            source.settings["batch"] = value;
+            open({source});
+        }
+    }
+}
+
+} // namespace Layerscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "loader.h"
+#include "selection.h"
+
+namespace Layerscope {
+
+// Brings files, folders and pasted text into the workspace, and shows what was opened.
+class Opener : public QObject
+{
+    Q_OBJECT
+
+public:
+    Opener(Workspace *workspace, Selection *selection, Loader *loader, QObject *parent = nullptr);
+
+    // An empty format is recognised.
+    void open(const QStringList &paths, const QString &format = {});
+    void open(const QList<Source> &sources);
+    void openText(const QString &text);
+    // They give a first launch something to show, and make way for the user's own files.
+    void showSamplesUntilFirstFile();
+    // Also stops what is being read.
+    void closeAll();
+    bool isBusy() const { return m_loader->isBusy() || !m_listings.isEmpty(); }
+
+signals:
+    // Of a file that the user asked for, and that could not be read whole.
+    void troubled(const Layerscope::LoadResult &result);
+
+private:
+    void openFolder(const QString &path, const QString &format);
+    void adopt(const LoadResult &result, Loader::Manner manner);
+    void applyBatch(const QList<RunId> &runs, Condition condition, const QString &value);
+
+    Workspace *m_workspace;
+    Selection *m_selection;
+    Loader *m_loader;
+    QList<QObject *> m_listings; // The watchers of folders that are being looked through.
+    int m_pastes = 0;
+    bool m_samplesMakeWay = false;
+    bool m_showsNextFile = false;
+};
+
+} // namespace Layerscope

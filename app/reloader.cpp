@@ -1,0 +1,80 @@
+#include "reloader.h"
+
+#include <QFileInfo>
+
+namespace Layerscope {
+
+Reloader::Reloader(const Workspace *workspace, Loader *loader, QObject *parent)
+    : QObject(parent)
+    , m_workspace(workspace)
+    , m_loader(loader)
+{
+    m_timer.setInterval(1000);
+    connect(&m_timer, &QTimer::timeout, this, &Reloader::reloadChanged);
+    // Taken before reading, so that a change during it counts.
+    connect(loader, &Loader::started, this, [this](const Source &source) {
+        for (const QString &path : QStringList(source.path) + source.companionPaths)
+            m_stamps[path] = stampOf(path);
+        if (!source.pastedText && QFileInfo(source.path).isFile())
+            m_regularFiles += source.path;
+    });
+    // A large file that never stops growing must not keep the processor busy.
+    connect(loader, &Loader::finished, this, [this] {
+        constexpr int restPerWork = 4;
+        if (m_sinceReload.isValid())
+            m_pause.setRemainingTime(restPerWork * m_sinceReload.elapsed());
+        m_sinceReload.invalidate();
+    });
+}
+
+void Reloader::reloadAll()
+{
+    m_loader->start(rereadableSources() + m_workspace->awaitedSources());
+}
+
+void Reloader::setWatching(bool isWatching)
+{
+    if (isWatching)
+        m_timer.start();
+    else
+        m_timer.stop();
+}
+
+Reloader::Stamp Reloader::stampOf(const QString &path)
+{
+    const QFileInfo file(path);
+    return {file.size(), file.lastModified()};
+}
+
+QList<Source> Reloader::rereadableSources() const
+{
+    QList<Source> sources;
+    for (const ProfilePtr &profile : m_workspace->profiles()) {
+        if (m_regularFiles.contains(profile->path))
+            sources += profile->source();
+    }
+    return sources;
+}
+
+bool Reloader::hasChanged(const Source &source)
+{
+    return std::ranges::any_of(QStringList(source.path) + source.companionPaths,
+                               [this](const QString &path) {
+                                   const Stamp now = stampOf(path);
+                                   return *m_stamps.insert(path, m_stamps.value(path, now)) != now;
+                               });
+}
+
+void Reloader::reloadChanged()
+{
+    if (m_loader->isBusy() || !m_pause.hasExpired())
+        return;
+    QList<Source> sources = rereadableSources();
+    sources.removeIf([this](const Source &source) { return !hasChanged(source); });
+    if (sources.isEmpty())
+        return;
+    m_sinceReload.start();
+    m_loader->start(sources, Loader::Manner::Quiet);
+}
+
+} // namespace Layerscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "runview.h"
+
+#include <QVariantMap>
+
+namespace Layerscope {
+
+// What the user has set on a run, and what tells it from the others when its file is read again.
+struct SavedRun
+{
+    static constexpr std::array identifyingConditions = {Condition::Device, Condition::Model,
+                                                         Condition::Batch, Condition::Pass,
+                                                         Condition::Precision};
+
+    RunId id = RunId::None;
+    QString variant;
+    Conditions asRead; // Only the identifying ones count.
+    QMap<Condition, QString> corrections;
+    bool isTicked = true;
+    bool isClosed = false;
+};
+
+struct SavedFile
+{
+    Source source;
+    QList<SavedRun> runs;
+};
+
+struct ViewState
+{
+    QString front; // The name of the view that is in front.
+    LayerSet selection;
+    // By the view's name, then by a key that docs/workspaces.md lists. A value may be a RunId.
+    QMap<QString, QVariantMap> views;
+};
+
+inline RunId runIn(const QVariant &value)
+{
+    return value.metaType() == QMetaType::fromType<RunId>() ? value.value<RunId>() : RunId::None;
+}
+
+struct SavedWorkspace
+{
+    QList<SavedFile> files;
+    RunId baseline = RunId::None;
+    ViewState view;
+};
+
+} // namespace Layerscope
