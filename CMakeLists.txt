@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(Layerscope VERSION 0.1.0 LANGUAGES CXX)
+project(Layerscope VERSION 0.1.0 LANGUAGES CXX
+    DESCRIPTION "Viewer for neural-network profiles")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -28,6 +29,8 @@ add_subdirectory(parsers)
 add_subdirectory(resources)
 add_subdirectory(widgets)
 add_subdirectory(app)
+
+include(cmake/Install.cmake)
 
 enable_testing()
 add_subdirectory(tests)

@@ -1,5 +1,6 @@
 #include "mainwindow.h"
 
+#include "analysisview.h"
 #include "datatable.h"
 #include "findingspanel.h"
 #include "inspector.h"
@@ -169,6 +170,8 @@ void MainWindow::showViews(bool areShown)
     if (areShown == (m_pages->currentWidget() == m_views))
         return;
     m_pages->setCurrentIndex(areShown ? 0 : 1);
+    if (areShown)
+        currentView()->table()->setFocus();
     for (QDockWidget *dock : std::as_const(m_docks)) {
         if (dock == m_problemsDock)
             continue;
@@ -233,11 +236,13 @@ void MainWindow::restoreLayout()
 {
     const Preferences preferences;
     m_defaultLayout = saveState();
-    const int line = fontMetrics().height();
-    if (!restoreGeometry(preferences.value("window/geometry").toByteArray()))
-        resize(QSize(102 * line, 64 * line)
-                   .expandedTo(screen()->availableSize() * 0.6)
-                   .boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(preferences.value("window/geometry").toByteArray())) {
+        const QSize room = screen()->availableSize();
+        const QSize wanted = (QSize(102, 62) * fontMetrics().height()).expandedTo(room * 0.7);
+        resize(wanted.boundedTo(room));
+        if (size() != wanted)
+            setWindowState(Qt::WindowMaximized);
+    }
     restoreState(preferences.value("window/docks").toByteArray());
     m_views->restoreLayout(preferences);
 }

@@ -55,7 +55,9 @@ function(layerscope_parser id)
         SOURCES ${arg_SOURCES} PRIVATE layerscope_parsers ${arg_LINKS})
     set_target_properties(parser_${id} PROPERTIES
         PREFIX "" OUTPUT_NAME ${id}
-        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/layerscope/parsers)
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/layerscope/parsers
+        INSTALL_RPATH $ORIGIN/..)
+    install(TARGETS parser_${id} DESTINATION lib/layerscope/parsers)
     add_dependencies(plugins parser_${id})
     add_dependencies(generated parser_${id}_autogen)
 endfunction()

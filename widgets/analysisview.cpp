@@ -46,6 +46,9 @@ AnalysisView::AnalysisView(Workspace *workspace, Selection *selection, QWidget *
     m_exportButton->setMenu(m_exportMenu);
 
     m_tables->setDocumentMode(true);
+    m_tables->setFocusProxy(nullptr); // Else Tab sticks at the tab bar while that is hidden.
+    m_tables->setFocusPolicy(Qt::NoFocus);
+    m_tables->tabBar()->setFocusPolicy(Qt::TabFocus);
     m_tables->tabBar()->hide();
     m_tables->tabBar()->setAccessibleName(tr("Tables"));
     m_splitter->addWidget(m_chart);
@@ -141,6 +144,7 @@ void AnalysisView::addControl(const QString &title, QWidget *control)
     if (!title.isEmpty()) {
         auto *label = new QLabel(title);
         label->setBuddy(control);
+        control->setAccessibleName(QString(title).remove(u'&'));
         m_controls->addWidget(label);
         m_controlLabels.insert(control, label);
     }
@@ -160,10 +164,11 @@ void AnalysisView::orderTabs()
     QWidgetList order;
     for (int item = 0; item < m_controls->count(); ++item)
         order += m_controls->itemAt(item)->widget();
-    order += {m_exportButton, m_chart, m_tables};
+    order += {m_exportButton, m_totals, m_chart, m_tables->tabBar()};
     for (int tab = 0; tab < m_tables->count(); ++tab)
         order += m_tables->widget(tab);
-    order.removeIf([](const QWidget *widget) { return widget->focusPolicy() == Qt::NoFocus; });
+    order.removeIf(
+        [](const QWidget *widget) { return !widget || widget->focusPolicy() == Qt::NoFocus; });
     for (qsizetype i = 1; i < order.size(); ++i)
         setTabOrder(order[i - 1], order[i]);
 }

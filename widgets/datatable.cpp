@@ -14,6 +14,26 @@
 #include <numeric>
 
 namespace Layerscope {
+namespace {
+
+// Keeps a title clear of a right-aligned one before it, as CellDelegate does for cells.
+class PaddedHeader : public QHeaderView
+{
+public:
+    explicit PaddedHeader(QWidget *parent)
+        : QHeaderView(Qt::Horizontal, parent)
+    {}
+
+protected:
+    void initStyleOptionForIndex(QStyleOptionHeader *option, int section) const override
+    {
+        QHeaderView::initStyleOptionForIndex(option, section);
+        if (section > 0 && option->textAlignment.testFlag(Qt::AlignLeft))
+            option->text.prepend(u' ');
+    }
+};
+
+} // namespace
 
 DataTable::DataTable(TableModel *model, QWidget *parent)
     : QTreeView(parent)
@@ -32,6 +52,8 @@ DataTable::DataTable(TableModel *model, QWidget *parent)
         ->setShortcutContext(Qt::WidgetShortcut);
     addAction(tr("Choose Columns…"), this, [this] { showColumnMenu({}); });
 
+    setHeader(new PaddedHeader(this));
+    header()->setSectionsMovable(true);
     header()->setStretchLastSection(false);
     header()->setSectionsClickable(true);
     header()->setSortIndicatorShown(true);
@@ -155,7 +177,7 @@ void DataTable::measureColumns()
         const int arrow = column == m_model->sortColumn() ? fontMetrics().height() : 0;
         const int title =
             std::min(fontMetrics().horizontalAdvance(m_model->columns()[column].title), widestTitle)
-            + 12 + arrow;
+            + 14 + arrow;
         m_naturalWidths += isColumnHidden(column) ? 0 : std::max(sizeHintForColumn(column), title);
     }
 }

@@ -3,6 +3,8 @@
 #include "diffchart.h"
 #include "runchooser.h"
 
+#include <QPushButton>
+
 namespace Layerscope {
 
 DiffView::DiffView(Workspace *workspace, Selection *selection, QWidget *parent)
@@ -14,6 +16,13 @@ DiffView::DiffView(Workspace *workspace, Selection *selection, QWidget *parent)
     setObjectName("diff");
     kept().keep("old", &m_chosen.first);
     kept().keep("new", &m_chosen.second);
+    auto *swap = new QPushButton(tr("&Swap"));
+    swap->setObjectName("swap");
+    addControl({}, swap);
+    connect(swap, &QPushButton::clicked, this, [this] {
+        m_chosen = {chosenRun(m_new), chosenRun(m_old)};
+        invalidate();
+    });
     addTable(m_model, tr("Changes"));
     connect(workspace, &Workspace::changed, this, &DiffView::invalidate);
     for (const QComboBox *box : {m_old, m_new}) {

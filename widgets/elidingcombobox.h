@@ -1,11 +1,13 @@
 #pragma once
 
+#include "elision.h"
+
 #include <QComboBox>
 #include <QStylePainter>
 
 namespace Layerscope {
 
-// Shortens its text in the middle, where a plain combo box cuts off the end that tells runs apart.
+// A plain combo box would cut off the part of its text that tells runs apart.
 class ElidingComboBox : public QComboBox
 {
 protected:
@@ -15,8 +17,10 @@ protected:
         initStyleOption(&option);
         const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option,
                                                     QStyle::SC_ComboBoxEditField, this);
-        option.currentText =
-            fontMetrics().elidedText(option.currentText, Qt::ElideMiddle, field.width());
+        QStringList texts;
+        for (int item = 0; item < count(); ++item)
+            texts += itemText(item);
+        option.currentText = elidedApart(option.currentText, texts, fontMetrics(), field.width());
         QStylePainter painter(this);
         painter.drawComplexControl(QStyle::CC_ComboBox, option);
         painter.drawControl(QStyle::CE_ComboBoxLabel, option);

@@ -21,7 +21,8 @@ ChartSeries segmentsOf(const EstimateModel &model, const QString &name, const QC
             addKnown(timeS, own.timesS[device]);
             layers.layers += own.timesS[device] ? own.layers : QList<int>();
         }
-        if (timeS) {
+        // A short bar for a few layers would look like a fast device.
+        if (timeS && estimate.devices[device].isRanked) {
             series.points += ChartPoint{
                 .x = *timeS,
                 .y = double(device),
@@ -70,9 +71,10 @@ ChartSpec estimateChart(const EstimateModel &model)
     ChartSeries totals{.style = ChartSeries::Bars};
     const Estimate &estimate = model.estimate();
     for (const Estimate::Device &device : estimate.devices) {
-        totals.points +=
-            ChartPoint{.y = double(spec.y.categories.size()),
-                       .label = device.timeS ? formatTime(*device.timeS) : Tr::tr("unknown")};
+        totals.points += ChartPoint{.y = double(spec.y.categories.size()),
+                                    .label = device.timeS && device.isRanked
+                                                 ? formatTime(*device.timeS)
+                                                 : Tr::tr("too few layers are covered")};
         spec.y.categories +=
             Tr::tr("%1 (%2 of %3 layers)")
                 .arg(device.label, formatCount(device.layersCovered), formatCount(estimate.layers));

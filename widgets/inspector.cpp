@@ -24,7 +24,7 @@ Inspector::Inspector(const Workspace *workspace, const Selection *selection, QWi
 
 QSize Inspector::sizeHint() const
 {
-    return {39 * fontMetrics().averageCharWidth(), 400};
+    return {42 * fontMetrics().averageCharWidth(), 400};
 }
 
 void Inspector::changeEvent(QEvent *event)
@@ -82,7 +82,7 @@ void Inspector::list(const QList<Detail> &details)
             const bool isWide =
                 isSource
                 || fontMetrics().horizontalAdvance(first->name) > viewport()->width() * 2 / 5 - 10
-                || first->value.size() > 28;
+                || first->value.size() > 60;
             if (isWide)
                 table->mergeCells(row, 0, 1, 2);
             table->cellAt(row, 0).firstCursorPosition().insertText(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runview.h"
+#include "tablewriter.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
@@ -15,7 +16,7 @@ inline void listRuns(QComboBox *box, const RunViews &runs, RunId preferred = Run
     const QSignalBlocker blocker(box);
     box->clear();
     for (const RunView &run : runs)
-        box->addItem(run.label, int(run.id));
+        box->addItem(printable(run.label), int(run.id));
     box->view()->setMinimumWidth(box->view()->sizeHintForColumn(0));
     box->setCurrentIndex(std::max(box->findData(wanted), 0));
 }

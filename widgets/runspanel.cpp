@@ -1,6 +1,8 @@
 #include "runspanel.h"
 
 #include "conditionsdialog.h"
+#include "elision.h"
+#include "tablewriter.h"
 #include "theme.h"
 
 #include <QAction>
@@ -19,17 +21,33 @@ protected:
     void initStyleOption(QStyleOptionViewItem *option, const QModelIndex &index) const override
     {
         QStyledItemDelegate::initStyleOption(option, index);
-        const QVariant device = index.data(RunsModel::DeviceIndexRole);
-        if (!device.isValid())
+        option->text = printable(index.data().toString());
+        if (const QVariant device = index.data(RunsModel::DeviceIndexRole); device.isValid())
+            decorate(option, device.toInt(), index.data(RunsModel::IsBaselineRole).toBool());
+        const QStyle *style = option->widget->style();
+        const int width =
+            style->subElementRect(QStyle::SE_ItemViewItemText, option, option->widget).width()
+            - 2 * (style->pixelMetric(QStyle::PM_FocusFrameHMargin) + 1);
+        const QFontMetrics metrics(option->font);
+        if (width <= 0 || metrics.horizontalAdvance(option->text) <= width)
             return;
+        QStringList siblings;
+        for (int row = 0; row < index.model()->rowCount(index.parent()); ++row)
+            siblings += index.siblingAtRow(row).data().toString();
+        option->text = elidedApart(option->text, siblings, metrics, width);
+    }
+
+private:
+    static void decorate(QStyleOptionViewItem *option, int device, bool isBaseline)
+    {
         const int side = option->fontMetrics.height() * 2 / 3;
         QPixmap swatch(4 * side, 4 * side); // Large enough for any screen's scale.
-        swatch.fill(Theme::deviceColor(device.toInt()));
+        swatch.fill(Theme::deviceColor(device));
         option->icon.addPixmap(swatch);
         option->icon.addPixmap(swatch, QIcon::Selected);
         option->decorationSize = {side, side};
         option->features |= QStyleOptionViewItem::HasDecoration;
-        option->font.setBold(index.data(RunsModel::IsBaselineRole).toBool());
+        option->font.setBold(isBaseline);
     }
 };
 
@@ -55,7 +73,8 @@ RunsPanel::RunsPanel(Workspace *workspace, Selection *selection, QWidget *parent
               [this] { m_workspace->setBaseline(pickedRuns().value(0, RunId::None)); });
     addAction(tr("Correct &Conditions…"), QKeySequence(Qt::Key_F2), this,
               &RunsPanel::editConditions);
-    addAction(tr("&Tick Only These"), this, &RunsPanel::tickOnlyPicked);
+    addAction(tr("&Tick Only These"), QKeySequence(tr("Ctrl+T")), this, &RunsPanel::tickOnlyPicked)
+        ->setObjectName("tickOnly");
     addAction(tr("C&lose"), QKeySequence(tr("Ctrl+W")), this,
               [this] { m_workspace->close(pickedRuns()); });
 

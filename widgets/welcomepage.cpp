@@ -45,6 +45,7 @@ WelcomePage::WelcomePage(const QList<QAction *> &actions, QWidget *parent)
 
     auto *recording = new QVBoxLayout;
     recording->addWidget(heading(tr("How to record a profile"), 1.1));
+    recording->setSpacing(6);
     recording->addWidget(new RecordingHelp);
     auto *columns = new QHBoxLayout;
     columns->setSpacing(2 * line);

@@ -177,18 +177,22 @@ QStringList leftOutNotices(const RunViews &runs, const RunViews &group)
         return Tr::tr("nothing in common with the others at the same batch");
     };
 
-    QMap<std::pair<QString, QString>, RunViews> leftOut;
+    QMap<QString, RunViews> leftOut;
     for (const RunView &run : runs) {
         if (!findRun(group, run.id))
-            leftOut[{run.deviceLabel(), reasonFor(run)}] += run;
+            leftOut[reasonFor(run)] += run;
     }
     QStringList notices;
-    for (const auto &[key, members] : leftOut.asKeyValueRange()) {
+    for (const auto &[reason, members] : leftOut.asKeyValueRange()) {
+        QStringList devices;
+        for (const RunView &run : std::as_const(members))
+            devices += run.deviceLabel();
+        devices.removeDuplicates();
         const QString who =
             members.size() == 1
                 ? members.first().label
-                : Tr::tr("%1 runs on %2").arg(formatCount(members.size()), key.first);
-        notices += Tr::tr("Left out %1: %2.").arg(who, key.second);
+                : Tr::tr("%1 runs on %2").arg(formatCount(members.size()), listed(devices));
+        notices += Tr::tr("Left out %1: %2.").arg(who, reason);
     }
     return notices;
 }

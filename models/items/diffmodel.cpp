@@ -57,6 +57,18 @@ Cell DiffModel::statusOf(int row) const
     return isRenamed ? Cell(QString("renamed")).shownAs(tr("renamed")) : Cell();
 }
 
+QString DiffModel::dataTypeChangeOf(int row) const
+{
+    const auto typeOf = [](const RunView &run, std::optional<int> layer) {
+        const auto &workload = layer ? run.layers()[*layer].workload : nullptr;
+        return workload ? run.dataTypesOf(*workload) : QString();
+    };
+    const QString before = typeOf(m_diff.oldRun, change(row).oldLayer);
+    const QString after = typeOf(m_diff.newRun, change(row).newLayer);
+    return before.isEmpty() || after.isEmpty() || before == after ? QString()
+                                                                  : before + " → " + after;
+}
+
 QList<Column> DiffModel::makeColumns() const
 {
     return {
@@ -90,6 +102,9 @@ QList<Column> DiffModel::makeColumns() const
         {"status", tr("Status"), Unit::None,
          tr("Added, removed, renamed, or within the measured noise"),
          [this](int row) { return statusOf(row); }},
+        {"dtype_change", tr("Data type"), Unit::None,
+         tr("The old and the new one, where they differ"),
+         [this](int row) { return dataTypeChangeOf(row); }},
         {"within_noise",
          tr("Within noise"),
          Unit::None,

@@ -29,6 +29,7 @@ private:
     Caption makeCaption() const;
     QString headline() const;
     Cell statusOf(int row) const;
+    QString dataTypeChangeOf(int row) const;
 
     Diff m_diff;
 };

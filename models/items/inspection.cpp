@@ -56,6 +56,17 @@ void addFigures(Sheet &sheet, const Figures &figures)
     sheet.add(Tr::tr("Achieved"), figures.flopsPerSecond(), Unit::FlopsPerSecond);
 }
 
+void addRoof(Sheet &sheet, const RunView &run, const Figures &figures)
+{
+    sheet.section(Tr::tr("Against the nominal roof"));
+    sheet.add(Tr::tr("Intensity"), figures.intensity(), Unit::Number, Tr::tr("FLOP per byte"));
+    sheet.add(Tr::tr("Bound by"), figures.bound());
+    sheet.add(Tr::tr("Reaches"), figures.shareOfRoof(), Unit::Share);
+    sheet.add(Tr::tr("Could save"), figures.savingS, Unit::Seconds);
+    if (figures.intensity() && !run.peaks)
+        sheet.add(Tr::tr("Roof"), Tr::tr("unknown; see Device Peaks in Roofline"));
+}
+
 void addRun(Sheet &sheet, const RunView &run)
 {
     sheet.section(run.label);
@@ -69,11 +80,10 @@ void addRun(Sheet &sheet, const RunView &run)
     sheet.add(Tr::tr("Stated total"), run.run->statedTimeS, Unit::Seconds);
     addFigures(sheet, total);
     const qint64 batch = run.conditions.batch().value_or(1);
-    sheet.add(Tr::tr("Conv+matmul"), total.matrixFlops, Unit::Flops,
-              batch > 1
-                  ? Tr::tr("%1 a sample")
-                        .arg(formatQuantity(total.matrixFlops.value_or(0) / batch, Unit::Flops))
-                  : QString());
+    const QString atLeast = total.lacksFlops ? Tr::tr("at least") : QString();
+    sheet.add(Tr::tr("Conv+matmul"), total.matrixFlops, Unit::Flops, atLeast);
+    if (total.matrixFlops && batch > 1)
+        sheet.add(Tr::tr("Per sample"), *total.matrixFlops / batch, Unit::Flops, atLeast);
     sheet.details += run.run->details;
 
     const auto &parameters = run.run->parameters;
@@ -149,7 +159,6 @@ void addLayer(Sheet &sheet, const RunView &run, const Layer &layer)
 {
     addTensors(sheet, Tr::tr("Inputs"), layer.inputs);
     addTensors(sheet, Tr::tr("Outputs"), layer.outputs);
-    sheet.details += layer.details;
     sheet.section(Tr::tr("Source"));
     const QString place = layer.place.text();
     sheet.add(Tr::tr("File"), run.profile->fileName() + (place.isEmpty() ? place : ", " + place));
@@ -195,6 +204,10 @@ QList<Detail> inspect(const RunView &run, const QList<int> &layers, const RunVie
             sheet.add(Tr::tr("Trials"), first.trials.size(), Unit::Count);
     }
     addFigures(sheet, figures);
+    addRoof(sheet, run, figures);
+    // Kernels and tactics say most about a slow layer.
+    if (isSingle)
+        sheet.details += first.details;
     if (hasOneWorkload) {
         addWorkload(sheet, run, first);
         addOtherRuns(sheet, run, first, others);

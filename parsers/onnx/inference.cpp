@@ -19,19 +19,51 @@ bool changedSilently(const Node &node, int opset)
     return (opset >= 22 && poolsUpward) || (opset >= 20 && node.is("DFT"));
 }
 
-// What the library would divide by, or read past the end of.
+qsizetype rankOf(const Node &node, int input)
+{
+    return node.inputShape(input).value_or(Shape()).size();
+}
+
+// An input that is missing passes.
+bool hasRank(const Node &node, int input, qsizetype rank)
+{
+    return !node.inputShape(input) || rankOf(node, input) == rank;
+}
+
+// The library gives the output an axis for each element of this input.
+bool isShortList(const Node &node, int input)
+{
+    constexpr qint64 mostAxes = 64;
+    return std::ranges::all_of(node.inputShape(input).value_or(Shape()),
+                               [](qint64 size) { return size <= mostAxes; });
+}
+
+bool suitsItsOperator(const Node &node)
+{
+    const qsizetype rank = rankOf(node, 0);
+    if (node.proto.op_type().find("Conv") != std::string::npos)
+        return hasRank(node, node.is("QLinearConv") ? 3 : 1, rank);
+    if (node.is("Gemm"))
+        return rank == 2 && hasRank(node, 1, 2);
+    if (node.is("LayerNormalization"))
+        return node.integer("axis", -1) >= -rank && node.integer("axis", -1) < rank;
+    if (node.is("RNN") || node.is("GRU") || node.is("LSTM"))
+        return rank == 3;
+    if (node.is("GatherND"))
+        return node.integer("batch_dims", 0) >= 0 && node.integer("batch_dims", 0) <= rank
+               && node.inputShape(1).value_or(Shape()).value(rankOf(node, 1) - 1) <= rank;
+    if (node.is("MaxUnpool"))
+        return rank >= 2 && rankOf(node, 1) == rank;
+    if (node.is("ConstantOfShape") || node.is("Expand"))
+        return isShortList(node, node.is("Expand") ? 1 : 0);
+    return !node.is("STFT");
+}
+
+// Else the library might divide by zero, or read past the end of a shape.
 bool isSafeToInfer(const Node &node)
 {
-    const auto isPositive = [](qint64 size) { return size > 0; };
-    const qsizetype rank = node.inputShape(0).value_or(Shape()).size();
-    const bool convolves = node.proto.op_type().find("Conv") != std::string::npos;
-    const auto weights = node.inputShape(node.is("QLinearConv") ? 3 : 1);
-    return std::ranges::all_of(node.integers("strides"), isPositive)
-           && node.integer("blocksize", 1) > 0
-           && (!convolves || !weights || weights->size() == rank)
-           && (!node.is("Gemm") || (rank == 2 && (!weights || weights->size() == 2)))
-           && (!node.is("LayerNormalization")
-               || (node.integer("axis", -1) >= -rank && node.integer("axis", -1) < rank))
+    return std::ranges::all_of(node.integers("strides"), [](qint64 size) { return size > 0; })
+           && node.integer("blocksize", 1) > 0 && suitsItsOperator(node)
            && std::ranges::none_of(node.proto.attribute(), &onnx::AttributeProto::has_g);
 }
 

@@ -207,12 +207,7 @@ private slots:
         driver.press(Qt::Key_B, Qt::ControlModifier);
         QCOMPARE(driver.cellText(0, "ratio:fast"), "0.1250×");
 
-        driver.onDialog([&](QWidget *dialog) {
-            auto *pass = dialog->findChild<QComboBox *>("pass");
-            driver.type(pass->lineEdit(), "training");
-            QTest::keyClick(dialog, Qt::Key_Return);
-        });
-        driver.press(Qt::Key_F2);
+        driver.correct("pass", "training");
         VERIFY_CONTAINS(driver.headline(), "2 workloads that both share");
         driver.click(driver.find<QCheckBox>("takesAll"), {8, 8});
         VERIFY_CONTAINS(driver.notices(), "passes differ");
@@ -241,11 +236,7 @@ private slots:
         QCOMPARE(driver.cellText(0, "parameters"), "4,640");
         QCOMPARE(driver.cellText(0, "flops"), "");
 
-        driver.onDialog([&](QWidget *dialog) {
-            driver.type(dialog->findChild<QComboBox *>("batch")->lineEdit(), "1");
-            QTest::keyClick(dialog, Qt::Key_Return);
-        });
-        driver.press(Qt::Key_F2);
+        driver.correct("batch", "1");
         QCOMPARE(driver.cellText(0, "flops"), "1.991 MFLOP");
 
         driver.choose("group_by", "Module");

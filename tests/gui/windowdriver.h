@@ -3,6 +3,7 @@
 #include "analysisview.h"
 #include "chartwidget.h"
 #include "datatable.h"
+#include "inspector.h"
 #include "mainwindow.h"
 #include "preferences.h"
 #include "testing.h"
@@ -13,6 +14,8 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
 #include <QTimer>
 
 namespace Layerscope::Testing {
@@ -31,6 +34,7 @@ class WindowDriver
 public:
     explicit WindowDriver(const QStringList &paths = {})
     {
+        window.setWindowState({});
         window.resize(1280, 720);
         window.show();
         window.open(paths);
@@ -102,6 +106,33 @@ public:
         });
     }
 
+    void onQuestion(QMessageBox::StandardButton answer)
+    {
+        onDialog(
+            [=](QWidget *dialog) { qobject_cast<QMessageBox *>(dialog)->button(answer)->click(); });
+    }
+
+    void correct(const QString &condition, const QString &value)
+    {
+        onDialog([=, this](QWidget *dialog) {
+            type(dialog->findChild<QComboBox *>(condition)->lineEdit(), value);
+            QTest::keyClick(dialog, Qt::Key_Return);
+        });
+        press(Qt::Key_F2);
+    }
+
+    void saveWorkspace(const QString &path)
+    {
+        onFileDialog(path);
+        press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+    }
+
+    void trigger(const QString &actionName)
+    {
+        window.findChild<QAction *>(actionName)->trigger();
+        settle();
+    }
+
     template<typename Widget>
     Widget *find(const QString &name) const
     {
@@ -116,6 +147,10 @@ public:
     DataTable *table() const { return window.currentView()->table(); }
     QString headline() const { return find<QLabel>("headline")->text(); }
     QString notices() const { return find<QLabel>("notices")->text(); }
+    QString inspected() const
+    {
+        return window.findChild<Inspector *>()->toPlainText().simplified();
+    }
     QString cellText(int position, const QString &key) const
     {
         const TableModel *model = table()->tableModel();

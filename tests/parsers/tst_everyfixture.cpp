@@ -79,6 +79,7 @@ QByteArray asFromJq(const QByteArray &text)
 
 QMap<QString, QByteArray> copiesOf(const QByteArray &bytes)
 {
+    const QByteArray latin1 = QString::fromUtf8(bytes).toLatin1();
     const auto withMargin = [&](const QByteArray &before, int width, const QByteArray &after) {
         return eachLine(bytes, [&](const QByteArray &number, const QByteArray &line) {
             return before + (width > 0 ? number.rightJustified(width) : "") + after + line;
@@ -89,7 +90,8 @@ QMap<QString, QByteArray> copiesOf(const QByteArray &bytes)
         {"UTF-16 LE", encoded(bytes, QStringConverter::Utf16LE)},
         {"UTF-16 BE", encoded(bytes, QStringConverter::Utf16BE)},
         {"UTF-16 unmarked", encoded(bytes, QStringConverter::Utf16LE).sliced(2)},
-        {"Windows-1252", "Caf\xe9 \x93timings\x94\n" + QString::fromUtf8(bytes).replace(u'’', QChar(0x92)).toLatin1()},
+        {"Windows-1252", "Caf\xe9 \x93timings\x94\n"
+                             + (QString::fromLatin1(latin1).toUtf8() == bytes ? latin1 : bytes)},
         {"CRLF", QByteArray(bytes).replace("\n", "\r\n")},
         {"CR", QByteArray(bytes).replace('\n', '\r')},
         {"no last line end", bytes.trimmed()},

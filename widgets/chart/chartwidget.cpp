@@ -2,6 +2,7 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QFrame>
 #include <QMouseEvent>
 #include <QToolTip>
 
@@ -15,11 +16,17 @@ constexpr double panStep = 40;
 
 ChartWidget::ChartWidget(QWidget *parent)
     : QWidget(parent)
+    , m_focusFrame(new QFrame(this))
     , m_reset(new QAction(tr("Reset Zoom"), this))
 {
     m_plot.widget()->setParent(this);
     m_plot.widget()->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot.widget()->setFocusPolicy(Qt::NoFocus);
+    m_focusFrame->setFrameShape(QFrame::Box);
+    m_focusFrame->setForegroundRole(QPalette::Highlight);
+    m_focusFrame->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_focusFrame->raise();
+    m_focusFrame->hide();
     setFocusPolicy(Qt::StrongFocus);
     setContextMenuPolicy(Qt::ActionsContextMenu);
     setAccessibleName(tr("Chart"));
@@ -64,6 +71,10 @@ void ChartWidget::setSelection(const QList<int> &rows, const LayerSet &layers)
 
 bool ChartWidget::event(QEvent *event)
 {
+    if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut)
+        m_focusFrame->setVisible(event->type() == QEvent::FocusIn
+                                 && static_cast<QFocusEvent *>(event)->reason()
+                                        != Qt::MouseFocusReason);
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
@@ -78,6 +89,7 @@ bool ChartWidget::event(QEvent *event)
 void ChartWidget::resizeEvent(QResizeEvent *)
 {
     m_plot.widget()->resize(size());
+    m_focusFrame->resize(size());
 }
 
 void ChartWidget::mousePressEvent(QMouseEvent *event)

@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QFrame;
+
 namespace Layerscope {
 
 // A chart on screen. Dragging pans; the wheel zooms, or scrolls a bar chart unless Ctrl is held;
@@ -43,6 +45,7 @@ private:
     void updateResetAction();
 
     Plot m_plot{Plot::Purpose::Screen};
+    QFrame *m_focusFrame;
     QAction *m_reset;
     QPointF m_lastMouse;
     bool m_isDragging = false;

@@ -252,6 +252,8 @@ void MarkPainter::paintLabels(QPainter &painter, const QPalette &palette,
                 || std::ranges::any_of(labels, overlaps)
                 || (isInside && label.width() + 8 > mark.width()))
                 continue;
+            if (!isBar)
+                painter.fillRect(label, palette.base()); // Lines may pass behind it.
             painter.setPen(isInside ? QColor(Qt::white) : outline.color());
             painter.drawText(QPointF(label.left(), label.top() + metrics.ascent()), point.label);
             labels += label;

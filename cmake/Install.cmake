@@ -1,0 +1,53 @@
+# The installed tree and its Debian package. Every part finds the others by a relative path, so the
+# tree can be moved.
+
+include(CMakePackageConfigHelpers)
+
+set(libraries layerscope_parsers layerscope_profile layerscope_trace)
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(layerscope PROPERTIES INSTALL_RPATH $ORIGIN/../lib/layerscope)
+install(TARGETS layerscope DESTINATION bin)
+install(TARGETS ${libraries} DESTINATION lib/layerscope)
+
+set(id org.layerscope.Layerscope)
+install(FILES resources/${id}.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES resources/desktop/${id}.desktop DESTINATION share/applications)
+install(FILES resources/desktop/${id}.metainfo.xml DESTINATION share/metainfo)
+install(FILES resources/desktop/${id}.xml DESTINATION share/mime/packages)
+install(FILES resources/desktop/layerscope.1 DESTINATION share/man/man1)
+install(FILES resources/desktop/layerscope.bash DESTINATION share/bash-completion/completions
+    RENAME layerscope)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/layerscope DESTINATION share OPTIONAL) # Translations.
+install(FILES LICENSE DESTINATION share/doc/layerscope RENAME copyright)
+install(FILES README.md LICENSE DESTINATION share/doc/layerscope)
+install(FILES resources/samples/README.md DESTINATION share/doc/layerscope/resources/samples)
+install(DIRECTORY docs examples DESTINATION share/doc/layerscope)
+
+# The plugin kit. Whatever these headers declare has to stay; see docs/plugins.md.
+install(FILES
+    models/profile/conditions.h models/profile/profile.h models/profile/profilebuilder.h
+    models/profile/tensor.h models/profile/tr.h models/profile/workload.h
+    parsers/input.h parsers/json.h parsers/jsondocument.h parsers/linereader.h
+    parsers/parsecontext.h parsers/parseerror.h parsers/parserplugin.h parsers/text.h
+    DESTINATION include/layerscope)
+configure_package_config_file(cmake/LayerscopeConfig.cmake.in LayerscopeConfig.cmake
+    INSTALL_DESTINATION lib/cmake/Layerscope)
+write_basic_package_version_file(LayerscopeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES
+    ${PROJECT_BINARY_DIR}/LayerscopeConfig.cmake ${PROJECT_BINARY_DIR}/LayerscopeConfigVersion.cmake
+    DESTINATION lib/cmake/Layerscope)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME layerscope)
+set(CPACK_PACKAGE_CONTACT "The Layerscope project" CACHE STRING "The package's maintainer")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Shows where the time goes, which batch size to run, which device is faster
+and what a change made slower, in a window or on the command line.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Qt loads these at run time, so no scan of the libraries finds them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, qt6-base-dev")
+include(CPack)

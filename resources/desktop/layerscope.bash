@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Completion for layerscope. Commands and options come from its help, so they are never stale.
+
+_layerscope() {
+    local program=$1 current=$2 previous=$3 command=${COMP_WORDS[1]} words=
+    case $previous in
+    --format) words=$("$program" formats --csv --columns id | tail -n +2) ;;
+    --group-by) words='type workload module' ;;
+    --metric) words='latency throughput per-sample' ;;
+    --icicle) words='time flops parameters' ;;
+    --against) words='trials time' ;;
+    *)
+        local commands
+        commands=$("$program" --help | sed -nE 's/^  ([a-z]+) .*/\1/p')
+        if [[ $current == -* ]]; then
+            local asked=()
+            grep -qxF -- "$command" <<<"$commands" && asked=("$command")
+            words=$("$program" "${asked[@]}" --help | sed -nE 's/^  (-[a-z], )?(--[a-z-]+).*/\2/p')
+        elif ((COMP_CWORD == 1)); then
+            words=$commands
+        elif [[ $command == chart ]] && ((COMP_CWORD == 2)); then
+            words=$("$program" chart --help | sed -nE '1s/.* chart ([a-z|]+) .*/\1/p' | tr '|' ' ')
+        fi
+        ;;
+    esac
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+
+# Where nothing matches, file names do.
+complete -o default -F _layerscope layerscope
