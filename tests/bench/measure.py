@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Callable
 
 import generate
+import runaways
 
 HERE = Path(__file__).resolve().parent
 Command = list[str | Path]
@@ -112,7 +113,7 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path, help="where the inputs are kept")
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
-    parser.add_argument("--only", choices=("log", "trace", "window"))
+    parser.add_argument("--only", choices=("log", "trace", "limits", "window"))
     options = parser.parse_args()
     folder: Path = options.folder
     folder.mkdir(parents=True, exist_ok=True)
@@ -120,6 +121,8 @@ def main() -> None:
     for kind in ("log", "trace"):
         if options.only in (None, kind):
             measure_format(options.build / "bin/layerscope", folder, kind, not options.quick)
+    if options.only in (None, "limits"):
+        runaways.measure(options.build / "bin/layerscope", folder)
     if options.only in (None, "window"):
         inputs = [
             made(folder / "trace1000", lambda path: generate.write_trace(path, 1000)),
