@@ -14,9 +14,9 @@ const QRegularExpression brackets(R"([][()])");
 
 bool meansUnknown(const QString &cell)
 {
-    static const QStringList spellings = {"",   "-",   "–",    "—",    "?",
-                                          "na", "n/a", "#n/a", "null", "none"};
-    return spellings.contains(cell, Qt::CaseInsensitive);
+    static const QStringList spellings = {"-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none"};
+    return cell.isEmpty()
+           || (!cell.front().isDigit() && spellings.contains(cell, Qt::CaseInsensitive));
 }
 
 bool isTotalLabel(const QString &text)
@@ -39,7 +39,14 @@ SheetReader::SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping)
     : m_input(input)
     , m_builder(builder)
     , m_mapping(std::move(mapping))
-{}
+    , m_isOwn(m_mapping.header.isOwn())
+{
+    for (const auto &[key, column] : std::as_const(m_mapping.header.columns).asKeyValueRange()) {
+        m_columns.insert(key, column);
+        if (key == u"run" || conditionFromKey(key))
+            m_runColumns += column;
+    }
+}
 
 void SheetReader::read()
 {
@@ -59,7 +66,7 @@ void SheetReader::read()
     constexpr size_t mostWaiting = 100'000;
     while (auto row = nextRow()) {
         waiting.push_back(std::move(*row));
-        if (CellNumber(cell(waiting.back(), "time_s")).decimalMark()
+        if (CellNumber(cell(waiting.back(), u"time_s")).decimalMark()
             || waiting.size() == mostWaiting)
             break;
     }
@@ -84,14 +91,14 @@ bool SheetReader::holdsData(const Row &row)
         return false;
     }
     // Some sheets give the units in a row of their own.
-    if (const auto unit = cell(row, "name").isEmpty()
-                              ? secondsPerUnit(cell(row, "time_s").remove(brackets))
+    if (const auto unit = cell(row, u"name").isEmpty()
+                              ? secondsPerUnit(cell(row, u"time_s").remove(brackets))
                               : std::nullopt) {
         m_mapping.header.secondsPerUnit = unit;
         return false;
     }
     if (row.cells.size() == 1) {
-        if (m_mapping.header.isOwn() && !row.isTerminated)
+        if (m_isOwn && !row.isTerminated)
             m_input.reportLoss(
                 Tr::tr("the file is cut off in the middle of a row, which was skipped"), row.place);
         else
@@ -112,11 +119,11 @@ QChar SheetReader::chooseDecimalMark(const std::vector<Row> &rows)
 {
     if (m_mapping.decimalMark)
         return *m_mapping.decimalMark;
-    if (const auto shown = CellNumber(cell(rows.back(), "time_s")).decimalMark())
+    if (const auto shown = CellNumber(cell(rows.back(), u"time_s")).decimalMark())
         return *shown;
     // "1.234" is taken as written, unless semicolons hint at a locale that groups with points.
     const auto doubtful = std::ranges::find_if(rows, [&](const Row &row) {
-        const QString digits = CellNumber(cell(row, "time_s")).digits;
+        const QString digits = CellNumber(cell(row, u"time_s")).digits;
         return digits.contains(u',')
                || (digits.contains(u'.') && m_mapping.header.separator == u';');
     });
@@ -124,17 +131,17 @@ QChar SheetReader::chooseDecimalMark(const std::vector<Row> &rows)
         return u'.';
     throw ParseError(Tr::tr("“%1” could have decimals or thousands; settle it with --set "
                             "decimal=point or --set decimal=comma")
-                         .arg(cell(*doubtful, "time_s")),
+                         .arg(cell(*doubtful, u"time_s")),
                      doubtful->place);
 }
 
-QString SheetReader::cell(const Row &row, const QString &key) const
+QString SheetReader::cell(const Row &row, QStringView key) const
 {
-    const QString text = row.cells.value(m_mapping.header.columns.value(key, -1));
-    return m_mapping.header.isOwn() ? withoutFormulaGuard(text) : text;
+    const QString text = row.cells.value(m_columns.value(key, -1));
+    return m_isOwn ? withoutFormulaGuard(text) : text;
 }
 
-std::optional<double> SheetReader::number(const Row &row, const QString &key)
+std::optional<double> SheetReader::number(const Row &row, QStringView key)
 {
     const QString text = cell(row, key);
     if (meansUnknown(text))
@@ -144,12 +151,12 @@ std::optional<double> SheetReader::number(const Row &row, const QString &key)
     if (value >= 0 && number.suffix.isEmpty())
         return value;
     m_input.warn(Tr::tr("a value under “%1” is no plain number, and was left blank")
-                     .arg(m_mapping.header.titles[m_mapping.header.columns[key]]),
+                     .arg(m_mapping.header.titles[m_columns[key]]),
                  row.place);
     return std::nullopt;
 }
 
-std::optional<qint64> SheetReader::count(const Row &row, const QString &key)
+std::optional<qint64> SheetReader::count(const Row &row, QStringView key)
 {
     const auto value = number(row, key);
     return value && *value < 0x1p53 && *value == std::round(*value) ? std::optional(qint64(*value))
@@ -158,7 +165,7 @@ std::optional<qint64> SheetReader::count(const Row &row, const QString &key)
 
 std::optional<double> SheetReader::time(const Row &row)
 {
-    const QString text = cell(row, "time_s");
+    const QString text = cell(row, u"time_s");
     if (meansUnknown(text))
         return std::nullopt;
     const CellNumber number(text);
@@ -183,23 +190,23 @@ std::optional<double> SheetReader::time(const Row &row)
 
 Run &SheetReader::runFor(const Row &row)
 {
-    QStringList identity = {cell(row, "run")};
-    for (const Condition condition : allConditions)
-        identity += cell(row, conditionKey(condition)).simplified();
+    QStringList identity;
+    for (const qsizetype column : std::as_const(m_runColumns))
+        identity += row.cells.value(column).simplified();
     Run *&run = m_runs[identity];
     if (run)
         return *run;
 
-    run = &m_builder.addRun(cell(row, "kind") == u"catalog" ? RunKind::Catalog : RunKind::Network);
+    run = &m_builder.addRun(cell(row, u"kind") == u"catalog" ? RunKind::Catalog : RunKind::Network);
     run->notes = m_mapping.notes;
-    run->variant = cell(row, "variant");
-    run->statedTimeS = number(row, "stated_time_s");
-    run->statedRoundingS = number(row, "stated_rounding_s").value_or(0);
-    if (m_mapping.header.isOwn()) {
-        run->firstFileName = cell(row, "file");
-        run->notes = cell(row, "notices").split(" | ", Qt::SkipEmptyParts);
+    run->variant = cell(row, u"variant");
+    run->statedTimeS = number(row, u"stated_time_s");
+    run->statedRoundingS = number(row, u"stated_rounding_s").value_or(0);
+    if (m_isOwn) {
+        run->firstFileName = cell(row, u"file");
+        run->notes = cell(row, u"notices").split(" | ", Qt::SkipEmptyParts);
     }
-    const QStringList inferred = cell(row, "inferred").split(u' ');
+    const QStringList inferred = cell(row, u"inferred").split(u' ');
     for (const Condition condition : allConditions) {
         const QString key = conditionKey(condition);
         const Origin origin = inferred.contains(key) ? Origin::Inferred : Origin::Stated;
@@ -211,7 +218,7 @@ Run &SheetReader::runFor(const Row &row)
             m_input.warn(Tr::tr("“%1” is no known %2, and was ignored").arg(cell(row, key), key),
                          row.place);
     }
-    if (cell(row, "complete").compare("false", Qt::CaseInsensitive) == 0)
+    if (cell(row, u"complete").compare("false", Qt::CaseInsensitive) == 0)
         m_input.reportLoss(
             Tr::tr("this run was exported from a file that was only partly readable"), row.place);
     return *run;
@@ -219,7 +226,7 @@ Run &SheetReader::runFor(const Row &row)
 
 std::shared_ptr<const Workload> SheetReader::workloadOf(const Row &row)
 {
-    const QString spelling = cell(row, "workload");
+    const QString spelling = cell(row, u"workload");
     if (spelling.isEmpty())
         return nullptr;
     std::optional<Geometry> &geometry = m_geometries[spelling];
@@ -230,40 +237,43 @@ std::shared_ptr<const Workload> SheetReader::workloadOf(const Row &row)
                      row.place);
         return nullptr;
     }
-    Workload workload{*geometry, count(row, "workload_batch")};
-    const QString types = cell(row, "dtype");
+    Workload workload{*geometry, count(row, u"workload_batch")};
+    const QString types = cell(row, u"dtype");
     setDataTypes(workload, types.section(u'>', 0, 0), types.section(u'>', 1));
     return m_builder.intern(workload);
 }
 
 void SheetReader::addRow(const Row &row)
 {
-    const QString name = cell(row, "name");
-    if (!m_mapping.header.isOwn() && isTotalLabel(name.isEmpty() ? row.cells.first() : name)) {
+    const QString name = cell(row, u"name");
+    // Layerscope gives every row a kind, so a spreadsheet has added these.
+    if (m_isOwn && cell(row, u"kind").isEmpty() && (name.isEmpty() || isTotalLabel(name)))
+        return;
+    if (!m_isOwn && isTotalLabel(name.isEmpty() ? row.cells.first() : name)) {
         // A total that names no device or batch belongs to the sheet's only run, if it has one.
         const bool namesRun =
-            !name.isEmpty() && !(cell(row, "device") + cell(row, "batch")).isEmpty();
+            !name.isEmpty() && !(cell(row, u"device") + cell(row, u"batch")).isEmpty();
         if (namesRun || m_runs.size() == 1)
             (namesRun ? runFor(row) : **m_runs.begin()).statedTimeS = time(row);
         return;
     }
     // A module's row has inclusive figures too, which would count its children twice.
-    const auto ownKey = [this](const QString &key) {
-        return m_mapping.header.columns.contains("own_" + key) ? "own_" + key : key;
+    const auto ownKey = [this](QStringView own) {
+        return m_columns.contains(own) ? own : own.sliced(4);
     };
     const auto timeS = time(row);
     runFor(row).layers.push_back({.name = name,
-                                  .type = m_builder.intern(cell(row, "type")),
-                                  .module = m_builder.intern(cell(row, "module")),
+                                  .type = m_builder.intern(cell(row, u"type")),
+                                  .module = m_builder.intern(cell(row, u"module")),
                                   .workload = workloadOf(row),
-                                  .parameters = count(row, ownKey("parameters")),
-                                  .statedFlops = number(row, ownKey("flops")),
+                                  .parameters = count(row, ownKey(u"own_parameters")),
+                                  .statedFlops = number(row, ownKey(u"own_flops")),
                                   .timeS = timeS,
-                                  .spreadS = number(row, "spread_s"),
-                                  .samples = count(row, "samples"),
-                                  .calls = number(row, "calls"),
-                                  .phase = phaseFromKey(cell(row, "phase")),
-                                  .role = roleFromKey(cell(row, "role")),
+                                  .spreadS = number(row, u"spread_s"),
+                                  .samples = count(row, u"samples"),
+                                  .calls = number(row, u"calls"),
+                                  .phase = phaseFromKey(cell(row, u"phase")),
+                                  .role = roleFromKey(cell(row, u"role")),
                                   .place = row.place,
                                   .sourceText = row.text});
 }

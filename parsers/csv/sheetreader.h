@@ -14,9 +14,9 @@ public:
     void read();
 
 private:
-    QString cell(const Row &row, const QString &key) const;
-    std::optional<double> number(const Row &row, const QString &key);
-    std::optional<qint64> count(const Row &row, const QString &key);
+    QString cell(const Row &row, QStringView key) const;
+    std::optional<double> number(const Row &row, QStringView key);
+    std::optional<qint64> count(const Row &row, QStringView key);
     std::optional<double> time(const Row &row);
 
     bool holdsData(const Row &row);
@@ -28,6 +28,9 @@ private:
     Input &m_input;
     ProfileBuilder &m_builder;
     Mapping m_mapping;
+    bool m_isOwn;
+    QHash<QStringView, qsizetype> m_columns; // The header's, without making a string to ask.
+    QList<qsizetype> m_runColumns;
     QChar m_decimalMark = u'.';
     QHash<QStringList, Run *> m_runs;
     QHash<QString, std::optional<Geometry>> m_geometries; // By their spelling.

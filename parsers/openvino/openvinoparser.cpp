@@ -37,7 +37,7 @@ public:
     explicit Columns(const QString &header)
         : m_separator(likelySeparator(header))
     {
-        static const QRegularExpression extras(R"(\(ms\)|ms$|[^a-z])");
+        static const QRegularExpression extras("ms[^a-z]*$|[^a-z]");
         for (const QString &title : split(header))
             m_keys += title.toLower().remove(extras);
     }

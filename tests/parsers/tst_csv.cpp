@@ -127,6 +127,14 @@ private slots:
         VERIFY_NEAR(figuresOf(run, run.layers()[1]).flops, 102400);
     }
 
+    void totalAddedToAnExportIsNoLayer()
+    {
+        const RunViews runs =
+            sheetRuns(exported(sheetRuns("name,ms\na,1\nb,2\n")) + "Total,,,,,0.003\n");
+        QCOMPARE(runs.size(), 1);
+        QCOMPARE(runs[0].layers().size(), 2U);
+    }
+
     void partialStaysPartial()
     {
         QCOMPARE(loadText(exported(sheetRuns("name,ms\na,1\nb,-2\n"))).outcome, Outcome::Partial);

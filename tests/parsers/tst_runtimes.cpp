@@ -45,6 +45,24 @@ class TestRuntimes : public QObject
     Q_OBJECT
 
 private slots:
+    void reportsThatASpreadsheetSavedAgain()
+    {
+        const Layer tflite =
+            loadText("==== Run Order ====;;\n\"NODE TYPE\";\"first\";\"avg_ms\";%;cdf%;mem "
+                     "KB;times called;name\n"
+                     "\"CONV_2D\";\"2,1\";\"1,5\";100%;100%;0;1;stem\n\n")
+                .profile->runs.at(0)
+                .layers[0];
+        QCOMPARE(tflite.name, "stem");
+        VERIFY_NEAR(tflite.timeS, 0.0015);
+        const Layer openVino = loadText("Real Time (ms),Exec Status,Layer Type,Layer "
+                                        "Name\n2.5,EXECUTED,Convolution,\"a, b\"\n2.5,,,Total\n")
+                                   .profile->runs.at(0)
+                                   .layers[0];
+        QCOMPARE(openVino.name, "a, b");
+        VERIFY_NEAR(openVino.timeS, 0.0025);
+    }
+
     void chromeOwnTimesAddUpThoughRangesCross()
     {
         const Run run = loadFixture("chrome/unclosed-array.json")->runs.at(0);
