@@ -45,7 +45,8 @@ QStringList localFiles(const QMimeData *data)
 MainWindow::MainWindow()
     : m_pages(new QStackedWidget)
     , m_views(new ViewTabs(&m_workspace, &m_selection))
-    , m_document(new WorkspaceDocument(&m_workspace, &m_loader, &m_opener, m_views, this))
+    , m_document(
+          new WorkspaceDocument(&m_workspace, &m_selection, &m_loader, &m_opener, m_views, this))
     , m_runs(new RunsPanel(&m_workspace, &m_selection))
     , m_problems(new ProblemsModel(this))
     , m_status(new StatusBar(&m_selection, &m_loader))
@@ -63,6 +64,7 @@ MainWindow::MainWindow()
     restoreLayout();
 
     connect(&m_opener, &Opener::troubled, this, &MainWindow::showTrouble);
+    connect(&m_opener, &Opener::wentStale, this, &MainWindow::revealProblems);
     connect(&m_loader, &Loader::started, this, [this] { showViews(true); });
     connect(&m_loader, &Loader::finished, this, &MainWindow::showFittingPage);
     connect(&m_workspace, &Workspace::runsChanged, this, &MainWindow::showFittingPage);
@@ -103,6 +105,16 @@ void MainWindow::createDocks()
             [this, findings] { findings->setView(currentView()); });
     auto *problems = new DataTable(m_problems);
     problems->setAccessibleName(tr("Import Problems"));
+    connect(problems, &DataTable::activated, this, [this](const QModelIndex &index) {
+        const QString path = m_problems->problem(TableModel::rowOf(index)).path;
+        for (const ProfilePtr &profile : m_workspace.failedProfiles()) {
+            if (profile->path == path && !profile->settings.isEmpty())
+                askForSettings(profile);
+        }
+    });
+    // So that the list of problems takes no room from the panels at the sides.
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     addDock("runs", tr("Runs"), m_runs, Qt::LeftDockWidgetArea);
     addDock("findings", tr("Findings"), findings, Qt::LeftDockWidgetArea);
     addDock("inspector", tr("Inspector"), new Inspector(&m_workspace, &m_selection),
@@ -187,8 +199,11 @@ void MainWindow::showViews(bool areShown)
 
 void MainWindow::showProblems()
 {
-    const QList<Diagnostic> problems =
-        ParserRegistry::installed().problems() + m_workspace.problems();
+    QList<Diagnostic> problems = ParserRegistry::installed().problems() + m_workspace.problems();
+    for (Diagnostic &problem : problems) {
+        if (const QString cause = withoutCommandLineAdvice(problem.cause); cause != problem.cause)
+            problem.cause = tr("%1; double-click to settle it").arg(cause);
+    }
     m_problems->setProblems(problems);
     m_status->showProblems(m_problems->caption().headline,
                            std::ranges::any_of(problems, [](const Diagnostic &problem) {
@@ -198,10 +213,15 @@ void MainWindow::showProblems()
         m_problemsDock->hide();
 }
 
-void MainWindow::showTrouble(const LoadResult &result)
+void MainWindow::revealProblems()
 {
     m_problemsDock->show();
     resizeDocks({m_problemsDock}, {7 * fontMetrics().height()}, Qt::Vertical);
+}
+
+void MainWindow::showTrouble(const LoadResult &result)
+{
+    revealProblems();
     if (result.outcome == Outcome::Failed && !result.profile->settings.isEmpty())
         askForSettings(result.profile);
 }
@@ -226,6 +246,7 @@ void MainWindow::askForSettings(const ProfilePtr &profile)
 void MainWindow::saveLayout()
 {
     showViews(true);
+    m_problemsDock->hide();
     Preferences preferences;
     preferences.setValue("window/geometry", saveGeometry());
     preferences.setValue("window/docks", saveState());

@@ -48,6 +48,7 @@ private:
     void showFittingPage();
     void showViews(bool areShown);
     void showProblems();
+    void revealProblems();
     void showTrouble(const LoadResult &result);
     void askForSettings(const ProfilePtr &profile);
     void openData(const QMimeData *data);

@@ -2,6 +2,7 @@
 
 #include "folder.h"
 #include "resources.h"
+#include "savefile.h"
 
 #include <QFileInfo>
 #include <QtConcurrentRun>
@@ -28,11 +29,12 @@ void Opener::open(const QStringList &paths, const QString &format)
             openFolder(path, format);
             continue;
         }
+        Source &source = sources.emplace_back(Source{path, format});
         // A file that is open already keeps its settings.
-        const QList<ProfilePtr> profiles = m_workspace->profiles();
-        const auto known = std::ranges::find(profiles, path, &Profile::path);
-        sources +=
-            known != profiles.end() && format.isEmpty() ? (*known)->source() : Source{path, format};
+        for (const ProfilePtr &profile : m_workspace->profiles()) {
+            if (isSameFile(profile->path, path))
+                source.settings = profile->source().settings;
+        }
     }
     open(sources);
 }
@@ -88,8 +90,11 @@ void Opener::adopt(const LoadResult &result, Loader::Manner manner)
     const ProfilePtr &profile = result.profile;
     if (manner == Loader::Manner::Quiet) {
         // It may have been closed meanwhile.
-        if (m_workspace->isOpen(profile->path))
-            m_workspace->add(profile);
+        if (!m_workspace->isOpen(profile->path))
+            return;
+        m_workspace->add(profile);
+        if (result.outcome == Outcome::Failed)
+            emit wentStale();
         return;
     }
     const bool isSample = samplePaths().contains(profile->path);

@@ -26,6 +26,8 @@ public:
 signals:
     // Of a file that the user asked for, and that could not be read whole.
     void troubled(const Layerscope::LoadResult &result);
+    // A file that changed cannot be read any more, so its old runs stay.
+    void wentStale();
 
 private:
     void openFolder(const QString &path, const QString &format);

@@ -25,10 +25,11 @@ bool holdsWork(const SavedWorkspace &workspace)
 
 } // namespace
 
-WorkspaceDocument::WorkspaceDocument(Workspace *workspace, Loader *loader, Opener *opener,
-                                     ViewTabs *views, QWidget *window)
+WorkspaceDocument::WorkspaceDocument(Workspace *workspace, Selection *selection, Loader *loader,
+                                     Opener *opener, ViewTabs *views, QWidget *window)
     : QObject(window)
     , m_workspace(workspace)
+    , m_selection(selection)
     , m_opener(opener)
     , m_views(views)
     , m_window(window)
@@ -81,6 +82,7 @@ bool WorkspaceDocument::close()
         return false;
     m_viewToShow.reset();
     m_opener->closeAll();
+    m_awaitedSelection.reset();
     m_views->restoreState({});
     setFile({});
     return true;
@@ -106,14 +108,20 @@ SavedWorkspace WorkspaceDocument::current() const
 {
     SavedWorkspace workspace = m_workspace->saved();
     workspace.view = m_viewToShow ? *m_viewToShow : m_views->state();
+    if (m_awaitedSelection && !m_workspace->awaitedSources().isEmpty())
+        workspace.view.selection = *m_awaitedSelection;
     return workspace;
 }
 
-// Looking around is no change, though it is saved.
+// Looking around is no change, though it is saved; nor is what a file says of itself.
 QByteArray WorkspaceDocument::fingerprint() const
 {
     SavedWorkspace workspace = current();
     workspace.view = {.views = workspace.view.views};
+    for (SavedFile &file : workspace.files) {
+        for (SavedRun &run : file.runs)
+            run.asRead = {};
+    }
     return WorkspaceFile::write(workspace, m_path);
 }
 
@@ -126,6 +134,7 @@ bool WorkspaceDocument::hasUnsavedChanges() const
 
 bool WorkspaceDocument::saveTo(const QString &path)
 {
+    m_views->pinChoices();
     if (!saveOrWarn(m_window, path, WorkspaceFile::write(current(), path),
                     m_workspace->inputPaths()))
         return false;
@@ -147,7 +156,11 @@ void WorkspaceDocument::showSavedView()
     if (const auto view = std::exchange(m_viewToShow, std::nullopt)) {
         m_views->restoreState(*view);
         m_savedFingerprint = fingerprint();
+        m_awaitedSelection = view->selection;
     }
+    if (m_awaitedSelection && findRun(m_workspace->runs(), m_awaitedSelection->run))
+        m_selection->select(
+            std::exchange(m_awaitedSelection, std::nullopt)->findIn(m_workspace->runs()));
 }
 
 void WorkspaceDocument::updateTitle()

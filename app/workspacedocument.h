@@ -14,8 +14,8 @@ class WorkspaceDocument : public QObject
     Q_OBJECT
 
 public:
-    WorkspaceDocument(Workspace *workspace, Loader *loader, Opener *opener, ViewTabs *views,
-                      QWidget *window);
+    WorkspaceDocument(Workspace *workspace, Selection *selection, Loader *loader, Opener *opener,
+                      ViewTabs *views, QWidget *window);
 
     // These tell the user what went wrong, and return whether they went through.
     bool open(const QString &path);
@@ -35,12 +35,14 @@ private:
     void updateTitle();
 
     Workspace *m_workspace;
+    Selection *m_selection;
     Opener *m_opener;
     ViewTabs *m_views;
     QWidget *m_window;
     QString m_path;
     QByteArray m_savedFingerprint;
     std::optional<ViewState> m_viewToShow; // Once the files have been read.
+    std::optional<SavedSelection> m_awaitedSelection; // Its file may yet be located.
     QTimer m_titleTimer;
 };
 

@@ -1,5 +1,7 @@
 #include "filecontext.h"
 
+#include "tr.h"
+
 #include <QDir>
 
 namespace Layerscope {
@@ -71,6 +73,18 @@ void FileContext::describe(Profile &profile) const
     profile.settings = m_offeredSettings;
     profile.preview = m_preview;
     profile.companionPaths = m_companions;
+    // A renamed one has been found again.
+    for (const QString &path : m_companions.size() < m_options.formerCompanions.size()
+                                   ? m_options.formerCompanions
+                                   : QStringList()) {
+        if (QFileInfo::exists(path))
+            continue;
+        profile.missingCompanionPaths += path;
+        profile.diagnostics += Diagnostic{Diagnostic::Severity::Loss,
+                                          m_input.path(),
+                                          {},
+                                          Tr::tr("its companion %1 is missing").arg(path)};
+    }
 }
 
 } // namespace Layerscope

@@ -50,17 +50,26 @@ FolderContents profilesIn(const QString &folder)
             {},
             Tr::tr("only the first %1 files were looked at").arg(formatCount(mostFiles))};
     }
-    const qsizetype others = paths.removeIf(std::not_fn(isProfile));
+    QStringList others;
+    for (const QString &path : std::exchange(paths, {})) {
+        if (isProfile(path))
+            paths += path;
+        else
+            others += QDir(folder).relativeFilePath(path);
+    }
+    constexpr qsizetype mostNamed = 5;
+    const QString names =
+        others.mid(0, mostNamed).join(", ") + (others.size() > mostNamed ? ", …" : "");
     if (paths.isEmpty())
-        report.diagnostics +=
-            Diagnostic{Error, folder, {}, Tr::tr("the folder holds no file of a known format")};
-    else if (others > 0)
+        report.diagnostics += Diagnostic{
+            Error, folder, {}, Tr::tr("the folder holds no file that is recognised as a profile")};
+    if (!others.isEmpty())
         report.diagnostics +=
             Diagnostic{Warning,
                        folder,
                        {},
-                       Tr::tr("passed over, as of no known format: %1")
-                           .arg(counted(others, Tr::tr("file"), Tr::tr("files")))};
+                       Tr::tr("not recognised, and passed over: %1 (%2)")
+                           .arg(counted(others.size(), Tr::tr("file"), Tr::tr("files")), names)};
     return {paths,
             report.diagnostics.isEmpty() ? nullptr : std::make_shared<const Profile>(report)};
 }

@@ -120,6 +120,7 @@ LoadOptions optionsOf(const Source &source)
     return {.format = source.format,
             .settings = source.settings,
             .openedWith = source.companionPaths,
+            .formerCompanions = source.companionPaths,
             .content = source.pastedText};
 }
 

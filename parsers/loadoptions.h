@@ -27,6 +27,7 @@ struct LoadOptions
     QString format; // Empty to recognise it.
     QMap<QString, QString> settings;
     QStringList openedWith; // Other files of the same request, which may be companions.
+    QStringList formerCompanions; // One that is gone is a loss.
     std::function<bool(double)> progress; // Is given the fraction read; returns false to cancel.
     std::optional<QByteArray> content; // Read in place of the file.
     qsizetype chunkBytes = qsizetype(256) << 10; // It stays in a core's cache.

@@ -1,14 +1,34 @@
 #pragma once
 
-#include <QThreadPool>
-
+#include <condition_variable>
 #include <deque>
+#include <functional>
 #include <future>
+#include <optional>
+#include <thread>
 
 namespace Layerscope {
 
-// The number of cores, unless LAYERSCOPE_THREADS says otherwise.
-int workerCount();
+// Stands in for QThreadPool, whose locks the thread sanitizer cannot see in a system's Qt.
+class WorkerPool
+{
+public:
+    // Waits for the running tasks, and drops the others.
+    ~WorkerPool();
+
+    // The number of cores, unless LAYERSCOPE_THREADS says otherwise.
+    static size_t mostThreads();
+    void start(std::function<void()> task);
+
+private:
+    void work();
+
+    std::mutex m_mutex;
+    std::condition_variable m_changed;
+    std::deque<std::function<void()>> m_tasks;
+    bool m_isClosing = false;
+    std::vector<std::thread> m_threads;
+};
 
 // Runs `work` on several threads over the items that `produce` gives, and hands the results to
 // `consume` in their order, so that the outcome does not depend on the number of threads.
@@ -25,8 +45,8 @@ void processInOrder(Produce produce, Work work, Consume consume)
             consume(pending.front().get());
     };
 
-    QThreadPool pool; // Its destructor waits, so no task outlives `work`.
-    pool.setMaxThreadCount(workerCount());
+    const size_t mostPending = 4 * WorkerPool::mostThreads();
+    WorkerPool pool; // Its destructor waits, so no task outlives `work`.
     std::exception_ptr failure;
     while (true) {
         std::optional<Item> item;
@@ -41,7 +61,7 @@ void processInOrder(Produce produce, Work work, Consume consume)
             [&work, item = std::move(*item)]() mutable { return work(std::move(item)); });
         pending.push_back(task->get_future());
         pool.start([task] { (*task)(); });
-        consumeDownTo(4 * size_t(pool.maxThreadCount()));
+        consumeDownTo(mostPending);
     }
     consumeDownTo(0);
     if (failure)

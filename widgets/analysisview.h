@@ -39,6 +39,8 @@ public:
     // For a view that is about something other than the current run.
     virtual std::optional<Findings> ownFindings() const { return std::nullopt; }
 
+    // Takes the runs that the view picked by itself as chosen by the user.
+    virtual void pinChoices() {}
     // What a workspace keeps of the view.
     QVariantMap state() const;
     void restoreState(const QVariantMap &state);

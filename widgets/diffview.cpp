@@ -33,6 +33,12 @@ DiffView::DiffView(Workspace *workspace, Selection *selection, QWidget *parent)
     }
 }
 
+void DiffView::pinChoices()
+{
+    if (m_chosen.first == RunId::None && m_old->count() > 1)
+        m_chosen = {chosenRun(m_old), chosenRun(m_new)};
+}
+
 void DiffView::refresh()
 {
     const RunViews runs = diffCandidates(workspace()->tickedRuns());

@@ -12,6 +12,7 @@ class DiffView : public AnalysisView
 
 public:
     DiffView(Workspace *workspace, Selection *selection, QWidget *parent = nullptr);
+    void pinChoices() override;
 
 protected:
     void refresh() override;

@@ -24,6 +24,12 @@ EstimateView::EstimateView(Workspace *workspace, Selection *selection, QWidget *
     });
 }
 
+void EstimateView::pinChoices()
+{
+    if (m_chosen == RunId::None)
+        m_chosen = chosenRun(m_network);
+}
+
 void EstimateView::refresh()
 {
     const RunViews networks = networksAmong(workspace()->runs());

@@ -12,6 +12,7 @@ class EstimateView : public AnalysisView
 
 public:
     EstimateView(Workspace *workspace, Selection *selection, QWidget *parent = nullptr);
+    void pinChoices() override;
 
 protected:
     void refresh() override;

@@ -26,12 +26,9 @@ QLabel *plainLabel(const QString &text)
 QString outcomeOf(const Profile &profile)
 {
     for (const Diagnostic &diagnostic : profile.diagnostics) {
-        if (diagnostic.severity == Diagnostic::Severity::Error) {
-            // What follows is advice for the command line.
-            static const QRegularExpression advice("; (settle|put) .*--set .*");
+        if (diagnostic.severity == Diagnostic::Severity::Error)
             return SettingsDialog::tr("Not read: %1.")
-                .arg(QString(diagnostic.cause).remove(advice));
-        }
+                .arg(withoutCommandLineAdvice(diagnostic.cause));
     }
     if (profile.preview.rows.isEmpty() || profile.runs.empty())
         return {};
@@ -42,6 +39,12 @@ QString outcomeOf(const Profile &profile)
 }
 
 } // namespace
+
+QString withoutCommandLineAdvice(QString cause)
+{
+    static const QRegularExpression advice(";[^;]*--set [^;]*$");
+    return cause.remove(advice);
+}
 
 SettingsDialog::SettingsDialog(const Profile &profile, TryOut tryOut, QWidget *parent)
     : QDialog(parent)

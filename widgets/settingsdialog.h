@@ -9,6 +9,8 @@ class QTableWidget;
 
 namespace Layerscope {
 
+QString withoutCommandLineAdvice(QString cause);
+
 // Asks for what a file leaves open, such as the unit of its times, so that it can be read again.
 // For a table it shows the first rows, and what the answers make of them.
 class SettingsDialog : public QDialog

@@ -41,10 +41,11 @@ QPalette paletteOf(const QColor &window, const QColor &base, const QColor &text,
 
 QColor deviceColor(int index)
 {
-    // Okabe and Ito's palette, with grey for the yellow that vanishes on white.
-    return cycled(
-        std::array<QRgb, 7>{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9, 0x7F7F7F},
-        index);
+    // Okabe and Ito's palette, with grey for the yellow that vanishes on white; then three of
+    // Tol's.
+    return cycled(std::array<QRgb, 10>{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9,
+                                       0x7F7F7F, 0x882255, 0x999933, 0x5B4FB0},
+                  index);
 }
 
 QColor categoryColor(int index)

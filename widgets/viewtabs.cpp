@@ -63,17 +63,23 @@ ViewState ViewTabs::state() const
 {
     ViewState state{currentView()->objectName()};
     if (const RunView *run = m_selection->run())
-        state.selection = {run->id, m_selection->layers()};
+        state.selection = SavedSelection::of(*run, m_selection->layers());
     for (const AnalysisView *view : m_views)
         state.views[view->objectName()] = view->state();
     return state;
+}
+
+void ViewTabs::pinChoices()
+{
+    for (AnalysisView *view : std::as_const(m_views))
+        view->pinChoices();
 }
 
 void ViewTabs::restoreState(const ViewState &state)
 {
     for (AnalysisView *view : std::as_const(m_views))
         view->restoreState(state.views[view->objectName()]);
-    m_selection->select(existingLayers(state.selection, m_workspace->runs()));
+    m_selection->select(state.selection.findIn(m_workspace->runs()));
     showView(state.front);
 }
 

@@ -25,6 +25,7 @@ public:
     // Of the ticked runs, with the baseline and the latency budget.
     QByteArray report() const;
 
+    void pinChoices();
     ViewState state() const;
     void restoreState(const ViewState &state);
     void saveLayout(QSettings &settings) const;

@@ -100,6 +100,10 @@ void WelcomePage::showEvent(QShowEvent *)
             printable(file.fileName()) + "  —  " + printable(file.dir().dirName()), m_recent);
         item->setData(Qt::UserRole, path);
         item->setToolTip(plainToolTip(path));
+        if (!file.exists()) {
+            item->setText(tr("%1 (missing)").arg(item->text()));
+            item->setForeground(palette().placeholderText());
+        }
     }
     if (m_recent->count() == 0)
         (new QListWidgetItem(tr("What you open will be listed here."), m_recent))

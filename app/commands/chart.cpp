@@ -33,7 +33,16 @@ ChartSpec drawScaling(Invocation &invocation, const QStringList &paths)
     if (invocation.isSet("stacked") && metric == ScalingMetric::Throughput)
         failUsage(Tr::tr("throughputs do not add up, so they cannot be stacked"));
     ScalingModel model;
-    fillScaling(model, invocation, runs);
+    ScalingModel::Query query{runs, budgetOf(invocation)};
+    if (invocation.savedView().views["scaling"]["scope"].toString() == u"selection") {
+        const LayerSet selection = invocation.savedSelection();
+        if (selection.layers.isEmpty())
+            throw CommandError(ExitStatus::Failed,
+                               Tr::tr("the workspace’s selected layers are not there"));
+        query.layersRun = *findRun(invocation.workspace().runs(), selection.run);
+        query.layers = selection.layers;
+    }
+    model.setQuery(query);
     return invocation.isSet("stacked")
                ? stackedScalingChart(model, metric, invocation.savedView().selection.run)
                : scalingChart(model, metric);

@@ -9,7 +9,6 @@ class CompareModel;
 class DiffModel;
 class EstimateModel;
 class LayerModel;
-class ScalingModel;
 class TableModel;
 
 struct Command
@@ -44,7 +43,6 @@ std::optional<double> budgetOf(const Invocation &invocation);
 Options layersOptions();
 void fillLayers(LayerModel &model, const Invocation &invocation, const RunViews &runs);
 Options scalingOptions();
-void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs);
 Options compareOptions();
 void fillCompare(CompareModel &model, const Invocation &invocation, const RunViews &runs);
 // These read the files themselves, since the files play different parts.

@@ -29,8 +29,14 @@ Diff diffWithin(const Invocation &invocation)
     std::pair pair(invocation.runNamedBy("old", runs), invocation.runNamedBy("new", runs));
     if (invocation.isGiven("old") != invocation.isGiven("new"))
         failUsage(Tr::tr("with one workspace, --old and --new go together"));
-    if (pair.first == RunId::None || pair.second == RunId::None)
+    if (pair.first == RunId::None || pair.second == RunId::None) {
+        if (invocation.isGiven("fail-over"))
+            throw CommandError(
+                ExitStatus::Failed,
+                Tr::tr(
+                    "the workspace does not say which run is the old one; give --old and --new"));
         pair = likelyPair(runs, workspace.baseline());
+    }
     return diffRuns(*findRun(runs, pair.first), *findRun(runs, pair.second));
 }
 
@@ -95,7 +101,7 @@ void fillDiff(DiffModel &model, Invocation &invocation, const QStringList &paths
     if (paths.size() != 2 && (paths.size() != 1 || !WorkspaceFile::isAt(paths[0])))
         failUsage(Tr::tr("a diff takes two files, the old and the new, or one workspace"));
     invocation.read(paths);
-    if (paths.size() == 1) {
+    if (paths.first() == paths.last() && WorkspaceFile::isAt(paths.first())) {
         model.setDiff(diffWithin(invocation));
         return;
     }

@@ -64,6 +64,7 @@ Options inputOptions()
          "KEY=VALUE"},
         {"format", Tr::tr("Read the files as this format."), "ID"},
         {"samples", Tr::tr("Also read the bundled samples.")},
+        {"ignore-views", Tr::tr("Take no options from the views of a workspace.")},
         {"strict", Tr::tr("Exit with 1 if some input could not be read.")},
     };
 }
@@ -87,8 +88,8 @@ void Invocation::openWorkspaces(const QString &viewName)
             throw CommandError(ExitStatus::Failed, error);
         m_workspace.await(saved);
         if (m_savedFiles.isEmpty()) {
-            m_savedView = saved.view;
-            m_savedOptions = optionsShowing(viewName, saved.view);
+            m_savedView = isGiven("ignore-views") ? ViewState() : saved.view;
+            m_savedOptions = optionsShowing(viewName, m_savedView);
             m_savedOptions["baseline"] = QVariant::fromValue(saved.baseline);
         }
         m_savedFiles[path] = saved.files;
@@ -148,6 +149,8 @@ void Invocation::read(const QStringList &paths)
             adopt(argument, loadWithProgress(source.path, options).profile);
         }
     }
+    for (const Diagnostic &problem : m_workspace.lostRunProblems())
+        printMessage(problem.text());
     m_runsAsRead = m_workspace.runs();
     if (m_runsAsRead.isEmpty())
         return;
@@ -328,6 +331,9 @@ RunId Invocation::runNamedBy(const QString &option, const RunViews &runs) const
 RunId Invocation::savedRun(const QString &key, const RunViews &runs) const
 {
     const RunId saved = runIn(m_savedOptions[key]);
+    if (saved != RunId::None && !findRun(m_workspace.runs(), saved))
+        throw CommandError(ExitStatus::Failed,
+                           Tr::tr("the workspace’s run for “%1” could not be read").arg(key));
     return findRun(runs, saved) ? saved : RunId::None;
 }
 

@@ -26,10 +26,7 @@ public:
     void openWorkspaces(const QString &viewName);
     const ViewState &savedView() const { return m_savedView; }
     // After reading: the layers of it that are still there.
-    LayerSet savedSelection() const
-    {
-        return existingLayers(m_savedView.selection, m_workspace.runs());
-    }
+    LayerSet savedSelection() const { return m_savedView.selection.findIn(m_workspace.runs()); }
 
     bool isGiven(const QString &option) const { return m_parser.isSet(option); }
     bool isSet(const QString &option) const
@@ -63,6 +60,7 @@ public:
     RunViews readAndPick(const QStringList &paths);
     // For a chart of the run that was current in a workspace, if no option picks others.
     RunViews readAndPickCurrent(const QStringList &paths, bool withTicked = false);
+    // Throws CommandError if the workspace names a run for the key that is no longer there.
     RunId savedRun(const QString &key, const RunViews &runs) const;
     // The one run whose label matches the option's value, else the saved one.
     RunId runNamedBy(const QString &option, const RunViews &runs) const;

@@ -13,12 +13,12 @@ ExitStatus run(Invocation &invocation)
     const QList<Series> all = findSeries(runs);
     ScalingModel model;
     if (!output.isText() || all.isEmpty()) {
-        fillScaling(model, invocation, runs);
+        model.setQuery({runs, budgetOf(invocation)});
         output.print(model);
         return invocation.inputStatus();
     }
     for (const Series &series : all) {
-        fillScaling(model, invocation, series.runs);
+        model.setQuery({series.runs, budgetOf(invocation)});
         SuperlinearModel superlinear;
         superlinear.setSeries({series});
         output.print(model, {}, {&superlinear});
@@ -40,18 +40,6 @@ std::optional<double> budgetOf(const Invocation &invocation)
         failUsage(Tr::tr("--budget takes a time with its unit, such as 25ms, not “%1”")
                       .arg(invocation.value("budget")));
     return budgetS;
-}
-
-void fillScaling(ScalingModel &model, const Invocation &invocation, const RunViews &runs)
-{
-    ScalingModel::Query query{runs, budgetOf(invocation)};
-    const LayerSet selection = invocation.savedSelection();
-    const RunView *run = findRun(invocation.workspace().runs(), selection.run);
-    if (run && invocation.savedView().views["scaling"]["scope"].toString() == u"selection") {
-        query.layersRun = *run;
-        query.layers = selection.layers;
-    }
-    model.setQuery(query);
 }
 
 Command scalingCommand()

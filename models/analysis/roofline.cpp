@@ -97,7 +97,8 @@ QStringList roofNotices(const RunViews &runs)
     }
     unknown.removeDuplicates();
     if (!unknown.isEmpty())
-        notices += Tr::tr("No peaks are known for %1, so it has no roof.").arg(listed(unknown));
+        notices +=
+            Tr::tr("No peaks are known for %1, so no roof is drawn there.").arg(listed(unknown));
     return notices;
 }
 

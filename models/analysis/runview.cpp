@@ -115,14 +115,6 @@ const RunView *findRun(const RunViews &runs, RunId id)
     return found == runs.end() ? nullptr : &*found;
 }
 
-LayerSet existingLayers(LayerSet layers, const RunViews &runs)
-{
-    const RunView *run = findRun(runs, layers.run);
-    layers.layers.removeIf(
-        [&](int layer) { return !run || layer < 0 || layer >= std::ssize(run->layers()); });
-    return layers;
-}
-
 QList<RunViews> groupedByFile(const RunViews &runs)
 {
     QList<RunViews> files;

@@ -45,9 +45,6 @@ RunViews viewsOf(const ProfilePtr &profile);
 // Null if it is not among them.
 const RunView *findRun(const RunViews &runs, RunId id);
 
-// Those of the layers that their run has.
-LayerSet existingLayers(LayerSet layers, const RunViews &runs);
-
 // The runs of each file, for runs that are in the order of their files.
 QList<RunViews> groupedByFile(const RunViews &runs);
 

@@ -13,6 +13,7 @@ public:
     using TableModel::TableModel;
 
     void setProblems(const QList<Diagnostic> &problems);
+    const Diagnostic &problem(int row) const { return m_problems[row]; }
 
 private:
     QList<Diagnostic> m_problems;

@@ -27,10 +27,21 @@ struct SavedFile
     QList<SavedRun> runs;
 };
 
+// Layers by name as well as position, since their file may change.
+struct SavedSelection
+{
+    RunId run = RunId::None;
+    QList<std::pair<int, QString>> layers;
+
+    static SavedSelection of(const RunView &run, const QList<int> &layers);
+    // Those that are in their place, or are the only one of their name.
+    LayerSet findIn(const RunViews &runs) const;
+};
+
 struct ViewState
 {
     QString front; // The name of the view that is in front.
-    LayerSet selection;
+    SavedSelection selection;
     // By the view's name, then by a key that docs/workspaces.md lists. A value may be a RunId.
     QMap<QString, QVariantMap> views;
 };

@@ -117,13 +117,14 @@ Caption ScalingModel::makeCaption() const
     if (m_query.layers.isEmpty())
         caption.notices +=
             tr("Latency is the sum of the listed layers. Pass: %1.").arg(listed(passes));
-    else if (m_query.layers.size() == 1)
-        caption.notices +=
-            tr("Only the layer %1.")
-                .arg(shortened(m_query.layersRun.layers()[m_query.layers.first()].name));
-    else
-        caption.notices +=
-            tr("Only the %1 selected layers.").arg(formatCount(m_query.layers.size()));
+    if (!m_query.layers.isEmpty()) {
+        const QString part =
+            m_query.layers.size() == 1
+                ? shortened(m_query.layersRun.layers()[m_query.layers.first()].name, 40)
+                : tr("%1 selected layers").arg(formatCount(m_query.layers.size()));
+        caption.title = tr("%1 of %2").arg(part, caption.title);
+        caption.headline = tr("Only %1. %2").arg(part, caption.headline);
+    }
     if (!areComparable(firstRuns))
         caption.notices += comparabilityNotices(firstRuns);
     caption.notices += fitNotices + sourceNotices(runs);

@@ -15,13 +15,30 @@ bool includes(const Profile &profile, const QString &path)
     });
 }
 
-// A file that is read again may have gained runs, or have them in another order.
-bool isSameRun(const SavedRun &saved, const Run &run)
+// For each run, takes the saved one that it continues. A file that is read again may have gained
+// runs, or have them in another order.
+QList<std::optional<SavedRun>> takeMatches(QList<SavedRun> &saved, const Profile &profile)
 {
-    return saved.variant == run.variant
-           && std::ranges::all_of(SavedRun::identifyingConditions, [&](Condition condition) {
-                  return saved.asRead[condition] == run.conditions[condition];
-              });
+    const bool isOnlyRun = saved.size() == 1 && profile.runs.size() == 1;
+    QList<std::optional<SavedRun>> matches(std::ssize(profile.runs));
+    for (const bool isLoose : {false, true}) {
+        for (qsizetype index = 0; index < matches.size(); ++index) {
+            const Run &run = profile.runs[index];
+            // A log's batch and precision change as it grows, and a model's with its settings.
+            const bool needsOnlyDevice = isLoose && (isOnlyRun || run.kind == RunKind::Catalog);
+            const auto found = std::ranges::find_if(saved, [&](const SavedRun &one) {
+                return one.variant == run.variant
+                       && std::ranges::all_of(
+                           SavedRun::identifyingConditions, [&](Condition condition) {
+                               return one.asRead[condition] == run.conditions[condition]
+                                      || (needsOnlyDevice && condition != Condition::Device);
+                           });
+            });
+            if (!matches[index] && found != saved.end())
+                matches[index] = saved.takeAt(found - saved.begin());
+        }
+    }
+    return matches;
 }
 
 auto isAt(const QString &path)
@@ -63,13 +80,11 @@ void Workspace::replaceRuns(const ProfilePtr &profile)
     m_setAside.removeIf(isAt(profile->path));
     m_runs.removeIf(isReplaced);
 
-    const bool isOnlyRun = earlier.size() == 1 && profile->runs.size() == 1;
-    for (RunView &run : viewsOf(profile)) {
-        const auto found = std::ranges::find_if(earlier, [&](const SavedRun &saved) {
-            return isOnlyRun || isSameRun(saved, *run.run);
-        });
-        const SavedRun saved = found == earlier.end() ? SavedRun{RunId(m_nextId++)}
-                                                      : earlier.takeAt(found - earlier.begin());
+    RunViews runs = viewsOf(profile);
+    const QList<std::optional<SavedRun>> matches = takeMatches(earlier, *profile);
+    for (qsizetype index = 0; index < runs.size(); ++index) {
+        RunView &run = runs[index];
+        const SavedRun saved = matches[index] ? *matches[index] : SavedRun{RunId(m_nextId++)};
         run.id = saved.id;
         for (const auto &[condition, value] : saved.corrections.asKeyValueRange())
             run.conditions.set(condition, value, Origin::User);
@@ -78,9 +93,10 @@ void Workspace::replaceRuns(const ProfilePtr &profile)
         else
             m_runs.insert(position++, run);
     }
-    // A file that is being written may lack them only for now.
-    if (!earlier.isEmpty() && !profile->isComplete())
-        runsSetAside(profile->source()) += earlier;
+    // They may come back, as in a file that is being written.
+    earlier.removeIf(
+        [&](const SavedRun &run) { return profile->isComplete() && run.corrections.isEmpty(); });
+    runsSetAside(profile->source()) += earlier;
     if (!isOpen(profile->path))
         m_setAside.removeIf(isAt(profile->path));
 }
@@ -99,8 +115,6 @@ void Workspace::close(const QList<RunId> &runs)
     }
     if (runs.contains(m_baseline))
         m_baseline = RunId::None;
-    if (m_runs.isEmpty())
-        m_devices.clear();
     publishRuns();
 }
 
@@ -109,7 +123,6 @@ void Workspace::closeAll()
     m_runs.clear();
     m_setAside.clear();
     m_failed.clear();
-    m_devices.clear();
     m_baseline = RunId::None;
     publishRuns();
 }
@@ -234,6 +247,21 @@ QList<Diagnostic> Workspace::problems() const
     QList<Diagnostic> problems = m_peakProblems;
     for (const ProfilePtr &profile : m_failed + profiles())
         problems += profile->diagnostics;
+    return problems + lostRunProblems();
+}
+
+QList<Diagnostic> Workspace::lostRunProblems() const
+{
+    QList<Diagnostic> problems;
+    for (const SavedFile &file : m_setAside) {
+        for (const SavedRun &run : file.runs) {
+            if (!run.isClosed && !run.corrections.isEmpty() && isOpen(file.source.path))
+                problems += Diagnostic{
+                    .path = file.source.path,
+                    .cause = tr("the run that you corrected to “%1” is no longer in the file")
+                                 .arg(QStringList(run.corrections.values()).join(", "))};
+        }
+    }
     return problems;
 }
 
@@ -309,6 +337,22 @@ std::optional<QString> Workspace::saveOwnPeaks() const
     return saveFile(m_usersPeaksPath, PeakFile::write(own), inputPaths());
 }
 
+// A device keeps its number, and so its colour, while it is open.
+void Workspace::numberDevices()
+{
+    for (QString &device : m_devices) {
+        if (std::ranges::find(m_runs, device, &RunView::deviceLabel) == m_runs.end())
+            device.clear();
+    }
+    for (RunView &run : m_runs) {
+        const QString device = run.deviceLabel();
+        if (!m_devices.contains(device))
+            (m_devices.contains(QString()) ? m_devices[m_devices.indexOf(QString())]
+                                           : m_devices.emplace_back()) = device;
+        run.deviceIndex = int(m_devices.indexOf(device));
+    }
+}
+
 void Workspace::publishRuns()
 {
     const QStringList labels = fullLabels(m_runs);
@@ -322,10 +366,8 @@ void Workspace::publishRuns()
                                  || (!run.conditions[Condition::Device].isEmpty()
                                      && run.conditions[Condition::Clock] != hostClock));
         run.peaks = applies ? std::make_shared<const DevicePeaks>(*peaks) : nullptr;
-        if (!m_devices.contains(run.deviceLabel()))
-            m_devices += run.deviceLabel();
-        run.deviceIndex = int(m_devices.indexOf(run.deviceLabel()));
     }
+    numberDevices();
     emit runsChanged();
     emit changed();
 }

@@ -35,7 +35,10 @@ public:
     QList<ProfilePtr> profiles() const;
     bool isOpen(const QString &path) const;
     QStringList inputPaths() const;
+    const QList<ProfilePtr> &failedProfiles() const { return m_failed; }
     QList<Diagnostic> problems() const;
+    // Those among them that no single reading knows of.
+    QList<Diagnostic> lostRunProblems() const;
 
     const RunViews &runs() const { return m_runs; }
     RunViews tickedRuns() const;
@@ -67,6 +70,7 @@ signals:
 
 private:
     void replaceRuns(const ProfilePtr &profile);
+    void numberDevices();
     void publishRuns();
     SavedRun savedRun(const RunView &run) const;
     QList<SavedRun> &runsSetAside(const Source &source);
@@ -78,7 +82,7 @@ private:
     QList<ProfilePtr> m_failed;
     QSet<RunId> m_unticked;
     RunId m_baseline = RunId::None;
-    QStringList m_devices; // Only grows, so that a device keeps its colour when others close.
+    QStringList m_devices; // By their numbers, with empty places where one was closed.
     int m_nextId = 0;
     QList<DevicePeaks> m_peaks;
     QString m_usersPeaksPath;

@@ -19,16 +19,26 @@ bool isSample(const QString &path)
     return path.startsWith(u":/");
 }
 
+// Of the file itself, if the path is a link.
+QDir folderOf(const QString &path)
+{
+    const QFileInfo file(path);
+    return QFileInfo(file.isSymLink() ? file.symLinkTarget() : path).absoluteDir();
+}
+
 class Writer
 {
 public:
     Writer(const SavedWorkspace &workspace, const QString &path)
         : m_workspace(workspace)
-        , m_folder(QFileInfo(path).absoluteDir())
+        , m_folder(folderOf(path))
     {
         for (const SavedFile &file : workspace.files) {
-            for (const SavedRun &run : file.runs)
+            for (const SavedRun &run : file.runs) {
                 m_numbers.insert(run.id, int(m_numbers.size()));
+                if (run.isClosed)
+                    m_closed += run.id;
+            }
         }
     }
 
@@ -41,12 +51,13 @@ public:
         Record views;
         for (const auto &[name, state] : view.views.asKeyValueRange())
             views += Field(name, recordOf(state));
-        const QList<int> &layers = view.selection.layers;
+        QVariantList layers;
+        for (const auto &[position, name] : view.selection.layers)
+            layers += toVariant({{"position", position}, {"name", name}});
         return {{versionKey, version},
                 {"files", files},
                 {"baseline", numberOf(m_workspace.baseline)},
-                {"selection", Record{{"run", numberOf(view.selection.run)},
-                                     {"layers", QVariantList(layers.begin(), layers.end())}}},
+                {"selection", Record{{"run", numberOf(view.selection.run)}, {"layers", layers}}},
                 {"front", view.front},
                 {"views", views}};
     }
@@ -54,7 +65,7 @@ public:
 private:
     QVariant numberOf(RunId run) const
     {
-        return m_numbers.contains(run) ? m_numbers[run] : QVariant();
+        return m_numbers.contains(run) && !m_closed.contains(run) ? m_numbers[run] : QVariant();
     }
 
     QString relative(const QString &path) const
@@ -93,7 +104,7 @@ private:
         Record corrections;
         for (const auto &[condition, value] : run.corrections.asKeyValueRange())
             corrections += Field(conditionKey(condition), value);
-        return {{"id", numberOf(run.id)},
+        return {{"id", m_numbers[run.id]},
                 {"as_read", asRead},
                 {"corrections", corrections},
                 {"ticked", run.isTicked},
@@ -117,13 +128,14 @@ private:
     const SavedWorkspace &m_workspace;
     QDir m_folder;
     QMap<RunId, int> m_numbers;
+    QList<RunId> m_closed;
 };
 
 class Reader
 {
 public:
     Reader(const QString &path, RunId firstId)
-        : m_folder(QFileInfo(path).dir())
+        : m_folder(folderOf(path))
         , m_nextId(int(firstId))
     {}
 
@@ -147,8 +159,9 @@ public:
         }
         workspace.baseline = idOf(root["baseline"]);
         workspace.view = {root["front"].toString(), {idOf(root["selection"]["run"])}};
-        for (const QJsonValueConstRef layer : root["selection"]["layers"].toArray())
-            workspace.view.selection.layers += layer.toInt();
+        for (const QJsonValue layer : root["selection"]["layers"].toArray())
+            workspace.view.selection.layers.emplace_back(layer["position"].toInt(),
+                                                         layer["name"].toString());
         const QJsonObject views = root["views"].toObject();
         for (const QString &name : views.keys())
             workspace.view.views[name] = stateOf(views[name].toObject());

@@ -69,7 +69,11 @@ bool Profile::isComplete() const
 
 Source Profile::source() const
 {
-    Source source{path, isFormatChosen ? format : QString(), {}, companionPaths, pastedText};
+    Source source{path,
+                  isFormatChosen ? format : QString(),
+                  {},
+                  companionPaths + missingCompanionPaths,
+                  pastedText};
     for (const Setting &setting : settings) {
         if (!setting.value.isEmpty())
             source.settings.insert(setting.key, setting.value);

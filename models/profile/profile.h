@@ -188,6 +188,7 @@ struct Profile
 {
     QString path;
     QStringList companionPaths;
+    QStringList missingCompanionPaths; // It had them when it was read before.
     QString format;
     bool isFormatChosen = false; // By the user.
     std::optional<QByteArray> pastedText; // If it is no file; `path` is then only a name.

@@ -156,7 +156,7 @@ QList<Value> GraphReader::outputsOf(const Node &node)
          ++index) {
         if (const Value *input = node.inputs[index])
             blank.source = std::min(blank.source, input->source);
-        else if (!node.proto.input(int(index)).empty())
+        else if (!node.proto.input(int(index)).empty() && !node.is("ConstantOfShape"))
             blank.source = Value::Activation;
     }
     if (node.proto.op_type().starts_with("Random")

@@ -62,9 +62,33 @@ void RowBuilder::chooseSteps(Run &run)
     // The recording often stops just after the last step began.
     if (m_steps.size() > 1 && 2 * callsIn(m_steps.back()) < callsIn(m_steps[m_steps.size() - 2]))
         m_steps.pop_back();
+    if (m_recording.isCutOff)
+        dropCutSteps(run);
     if (const qint64 dropped = std::ssize(m_process.steps) - std::ssize(m_steps); dropped > 0)
         run.notes += Tr::tr("Left out as empty or unfinished: %1.")
                          .arg(counted(dropped, Tr::tr("step"), Tr::tr("steps")));
+}
+
+// Kernels are written after all operators, so a cut leaves steps that look whole but lack theirs.
+void RowBuilder::dropCutSteps(Run &run)
+{
+    std::vector<qint64> events(m_steps.size());
+    const auto count = [&](const Call &call) {
+        if (const int step = stepAt(call.startNs); step >= 0)
+            ++events[step];
+    };
+    if (m_process.gpuWork.empty())
+        std::ranges::for_each(m_process.calls, count);
+    for (const auto &work : m_process.gpuWork)
+        count(m_process.calls[work.first]);
+    while (events.size() > 1 && events.back() == 0)
+        events.pop_back();
+    if (events.size() > 1 && events.back() != events[events.size() - 2])
+        events.pop_back();
+    m_steps.resize(events.size());
+    run.notes += Tr::tr("The trace is cut off, so times may be too low.");
+    if (m_process.gpuWork.empty())
+        run.notes += Tr::tr("Any GPU kernels were cut off; these are the host’s times.");
 }
 
 // -1 between and around the steps.

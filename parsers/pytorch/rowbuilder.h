@@ -44,6 +44,7 @@ private:
     };
 
     void chooseSteps(Run &run);
+    void dropCutSteps(Run &run);
     int stepAt(qint64 timeNs) const;
     int slotOf(const Call &call);
     Row &rowFor(const Call &call, int &step, int iterations);

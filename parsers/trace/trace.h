@@ -36,6 +36,7 @@ struct Recording
     std::vector<Signature> signatures;
     std::deque<Event> events; // In the file's order.
     int lanes = 0;
+    bool isCutOff = false; // Among its events.
     QByteArrayList metadata; // JSON objects with the keys before and after the events.
 
     const Signature &signatureOf(const Event &event) const { return signatures[event.signature]; }

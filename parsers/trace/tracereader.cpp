@@ -55,6 +55,11 @@ public:
         readTrailer();
         Recording recording = std::move(m_collector).finish();
         recording.metadata = m_metadata;
+        recording.isCutOff =
+            m_stage == Stage::Events
+            && std::ranges::count(m_input.diagnostics(), Diagnostic::Severity::Loss,
+                                  &Diagnostic::severity)
+                   > 0;
         return recording;
     }
 

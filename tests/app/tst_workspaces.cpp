@@ -85,6 +85,43 @@ private slots:
         VERIFY_CONTAINS(result.out, "7.000 µs");
     }
 
+    void viewsCanBeIgnored()
+    {
+        QCOMPARE(column({"layers", stored, "--run", "batch 4", "--ignore-views"}, "type")
+                     .split(u' ')
+                     .size(),
+                 4);
+        const ProgramResult gate =
+            runProgram({"diff", stored, "--ignore-views", "--fail-over", "5%"});
+        QCOMPARE(gate.status, 1);
+        VERIFY_CONTAINS(gate.err, "does not say which");
+    }
+
+    void linkToAWorkspaceFindsItsFiles()
+    {
+        QVERIFY(QFile::link(stored, scratchPath("link.layerscope")));
+        QCOMPARE(runProgram({"summary", scratchPath("link.layerscope")}).status, 0);
+    }
+
+    void changedFilesAreNoticed()
+    {
+        const auto summary = [](const QByteArray &entry) {
+            return runProgram({"summary", "--strict",
+                               writeScratch("changed/w.layerscope",
+                                            "{\"layerscope_workspace\": 1, \"files\": ["
+                                                + QByteArray(entry).replace('\'', '"') + "]}")});
+        };
+        writeScratch("changed/sheet", "name,ms,device\na,1,new\n");
+        const ProgramResult other = summary("{'path': 'sheet', 'runs': [{'as_read': {'device': "
+                                            "'old'}, 'corrections': {'device': 'mine'}}]}");
+        QVERIFY(!other.out.contains("mine"));
+        VERIFY_CONTAINS(other.err, "corrected to “mine” is no longer in the file");
+
+        const ProgramResult alone = summary("{'path': 'sheet', 'companions': ['shapes.json']}");
+        QCOMPARE(alone.status, 1);
+        VERIFY_CONTAINS(alone.err, "shapes.json is missing");
+    }
+
     void refusalsNameTheirCause()
     {
         const auto refusal = [](const QByteArray &text) {
@@ -118,12 +155,12 @@ private slots:
         writeScratch("folder/notes.txt", "Nothing to see.\n");
         QCOMPARE(column({"layers", scratchPath("folder")}, "name"), "b a");
         VERIFY_CONTAINS(runProgram({"summary", scratchPath("folder")}).err,
-                        "passed over, as of no known format: 1 file");
+                        "passed over: 1 file (notes.txt)");
 
         writeScratch("prose/notes.txt", "Nothing to see.\n");
         const ProgramResult none = runProgram({"summary", scratchPath("prose")});
         QCOMPARE(none.status, 1);
-        VERIFY_CONTAINS(none.err, "holds no file of a known format");
+        VERIFY_CONTAINS(none.err, "holds no file that is recognised");
     }
 };
 

@@ -84,6 +84,7 @@ private slots:
             WindowDriver driver({copyOf("autotvm/three-devices.log", "lost/log"),
                                  copyOf("csv/own-sheet.csv", "lost/sheet")});
             driver.correct("device", "Board F");
+            driver.window.selection()->select({driver.window.workspace()->runs()[1].id, {1}});
             driver.saveWorkspace(workspace);
         }
         QVERIFY(QFile::remove(scratchPath("lost/log")) && QFile::remove(scratchPath("lost/sheet")));
@@ -98,6 +99,8 @@ private slots:
         driver.click(driver.window.findChild<QPushButton *>("locate"), {5, 5});
         QCOMPARE(labelsIn(driver).size(), 5);
         QCOMPARE(labelsIn(driver).first(), "Board F");
+        QCOMPARE(driver.window.selection()->run()->label, "slow");
+        QCOMPARE(driver.window.selection()->layers(), QList{1});
         QVERIFY(!missing->isVisible());
         QVERIFY(driver.window.workspace()->problems().isEmpty());
         QVERIFY(driver.window.isWindowModified());

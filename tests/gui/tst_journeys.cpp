@@ -121,6 +121,11 @@ private slots:
             "from 3.500 ms to 1.750 ms (-50.0%). Conv_0 + Relu_1 gained most: 2.000 ms");
         QVERIFY(driver.cellText(0, "name").startsWith("Reformatting"));
         QCOMPARE(driver.cellText(0, "status"), "added");
+        driver.saveWorkspace(scratchPath(QString("%1.layerscope").arg(++m_results)));
+        QCOMPARE(runProgram({"diff", scratchPath(QString("%1.layerscope").arg(m_results)),
+                             "--fail-over", "5%"})
+                     .status,
+                 0);
     }
 
     void findTheCostliestLayersAndWhy()

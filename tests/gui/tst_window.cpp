@@ -83,7 +83,15 @@ private slots:
         WindowDriver driver;
         driver.window.open({writeScratch("bare.csv", "Schicht;Dauer\n<b>a</b>;1,234\n")});
         QTRY_VERIFY(driver.window.findChild<SettingsDialog *>());
+        delete driver.window.findChild<SettingsDialog *>();
+        auto *problems =
+            driver.window.findChild<QDockWidget *>("problems")->findChild<DataTable *>();
+        VERIFY_CONTAINS(problems->tableModel()->cell(0, "message").value.toString(),
+                        "double-click to settle it");
+        problems->setCurrentIndex(problems->model()->index(0, 0));
+        QTest::keyClick(problems, Qt::Key_Return);
         auto *dialog = driver.window.findChild<SettingsDialog *>();
+        QVERIFY(dialog);
         const auto *outcome = dialog->findChild<QLabel *>("outcome");
         const auto answer = [&](const char *key, const char *value) {
             dialog->findChild<QComboBox *>(key)->setCurrentText(value);

@@ -249,6 +249,23 @@ private slots:
         QCOMPARE(loadText(trace.first(trace.lastIndexOf("},\n") + 1)).outcome, Outcome::Partial);
     }
 
+    void stepsWhoseKernelsAreCutOffDoNotCount()
+    {
+        QByteArrayList events;
+        for (const int step : {1, 2, 3})
+            events << range("user_annotation", QString("ProfilerStep#%1").arg(step), 100 * step, 50)
+                   << range("cpu_op", "aten::relu", 100 * step + 1, 10);
+        for (const int step : {1, 2}) {
+            const QString id = QString("'correlation': %1").arg(step);
+            events << range("cuda_runtime", "cudaLaunchKernel", 100 * step + 2, 1, id)
+                   << range("kernel", "relu", 100 * step + 5, 30, id, "7");
+        }
+        const Run run = loadText("{\"schemaVersion\": 1, \"traceEvents\": [\n" + events.join(",\n"))
+                            .profile->runs.at(0);
+        VERIFY_NEAR(named(run, "aten::relu").timeS, 30e-6);
+        VERIFY_CONTAINS(run.notes.join(u' '), "unfinished: 1 step");
+    }
+
     void olderExporter()
     {
         const RunView run = fixtureRuns({"pytorch/older-exporter.json"}).first();
