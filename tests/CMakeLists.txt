@@ -71,8 +71,8 @@ set_target_properties(outdated_plugin PROPERTIES
 add_dependencies(tst_damage outdated_plugin)
 add_dependencies(generated outdated_plugin_autogen)
 
-# Those that the thread sanitizer runs.
-set(loading_tests tst_autotvm tst_damage tst_everyfixture tst_pytorch)
+# Those that the thread sanitizer runs. It cannot follow a QProcess.
+set(loading_tests tst_autotvm tst_damage tst_everyfixture tst_readers)
 set_tests_properties(${loading_tests} PROPERTIES LABELS loading)
 add_custom_target(loading_tests)
 add_dependencies(loading_tests plugins ${loading_tests})

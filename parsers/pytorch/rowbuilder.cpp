@@ -81,9 +81,7 @@ void RowBuilder::dropCutSteps(Run &run)
         std::ranges::for_each(m_process.calls, count);
     for (const auto &work : m_process.gpuWork)
         count(m_process.calls[work.first]);
-    while (events.size() > 1 && events.back() == 0)
-        events.pop_back();
-    if (events.size() > 1 && events.back() != events[events.size() - 2])
+    while (events.size() > 1 && events.back() < std::max<qint64>(std::ranges::max(events), 1))
         events.pop_back();
     m_steps.resize(events.size());
     run.notes += Tr::tr("The trace is cut off, so times may be too low.");

@@ -1,7 +1,10 @@
+#include "figures.h"
 #include "json.h"
 #include "jsonrepair.h"
 #include "testing.h"
 #include "text.h"
+
+#include <future>
 
 using namespace Layerscope;
 using namespace Layerscope::Testing;
@@ -32,6 +35,22 @@ private slots:
         QCOMPARE(result.outcome, Outcome::Cancelled);
         QCOMPARE(seen.size(), 3);
         QVERIFY(result.profile->diagnostics.isEmpty());
+    }
+
+    void filesLoadSideBySide()
+    {
+        const auto totalOf = [](const char *name) {
+            return totalTime(viewsOf(load(fixturePath(name), {.chunkBytes = 200}).profile).at(0));
+        };
+        for (const auto &[name, seconds] : {std::pair("pytorch/gpu-training.json", 207e-6),
+                                            {"deeppool/three-batches.txt", 6e-3},
+                                            {"tensorrt/half.profile.json", 1.75e-3}}) {
+            auto first = std::async(std::launch::async, totalOf, name);
+            auto second = std::async(std::launch::async, totalOf, name);
+            const std::pair totals(first.get(), second.get());
+            VERIFY_NEAR(totals.first, seconds);
+            VERIFY_NEAR(totals.second, seconds);
+        }
     }
 
     void numbersUnderAHeaderAreNoMargin()
