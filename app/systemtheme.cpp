@@ -21,6 +21,7 @@ SystemTheme::SystemTheme(QObject *parent)
     // Asking for a bus that is not there would start one.
     if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS"))
         return;
+    qRegisterMetaType<QDBusVariant>(); // The slots are found by the names of their types.
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect(service, path, interface, "SettingChanged", this,
                 SLOT(takeSetting(QString, QString, QDBusVariant)));

@@ -47,7 +47,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Shows where the time goes, which batch size to run, which device is faster
 and what a change made slower, in a window or on the command line.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Qt loads these at run time, so no scan of the libraries finds them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core) # Charts need a font, also without a desktop.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-qpa-plugins)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, qt6-base-dev")
 include(CPack)

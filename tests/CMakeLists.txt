@@ -11,17 +11,17 @@ set_property(SOURCE support/testing.cpp PROPERTY COMPILE_DEFINITIONS
 
 # One program per FOLDER/tst_NAME.cpp. They lie one level down, like bin/, so they find the plugins.
 function(layerscope_test path)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS;RUN_BY")
     cmake_path(GET path FILENAME name)
     add_executable(${name} ${path}.cpp)
     target_link_libraries(${name} PRIVATE layerscope_testing ${arg_LINKS})
     target_precompile_headers(${name} REUSE_FROM pch_test)
     add_dependencies(generated ${name}_autogen)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    add_test(NAME ${name} COMMAND ${name})
+    add_test(NAME ${name} COMMAND ${arg_RUN_BY} $<TARGET_FILE:${name}>)
     set(nowhere ${CMAKE_CURRENT_BINARY_DIR}/no-home)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
-        "QT_QPA_PLATFORM=offscreen;XDG_CONFIG_HOME=${nowhere};XDG_DATA_HOME=${nowhere}")
+        "QT_QPA_PLATFORM=offscreen;XDG_CONFIG_HOME=${nowhere};XDG_DATA_HOME=${nowhere};DBUS_SESSION_BUS_ADDRESS=")
 endfunction()
 
 layerscope_test(models/tst_workload)
@@ -46,6 +46,7 @@ layerscope_test(widgets/tst_charts LINKS layerscope_widgets)
 layerscope_test(app/tst_commands)
 layerscope_test(app/tst_surroundings)
 layerscope_test(app/tst_installed)
+layerscope_test(app/tst_systemtheme LINKS layerscope_window Qt6::DBus RUN_BY dbus-run-session --)
 layerscope_test(app/tst_workspaces)
 layerscope_test(gui/tst_desktop LINKS layerscope_window)
 layerscope_test(gui/tst_journeys LINKS layerscope_window)

@@ -9,27 +9,31 @@ namespace Layerscope {
 
 QString describeComparison(const Comparison &comparison)
 {
-    using Model = CompareModel;
     const qsizetype count = comparison.runs.size();
     if (count < 2)
-        return Model::tr("Comparing needs two timed runs that share workloads or layer names, at "
-                         "the same batch.");
+        return CompareModel::tr(
+            "Comparing needs two timed runs that share workloads or layer names, at "
+            "the same batch.");
     const QString shared =
         comparison.isByName
-            ? counted(comparison.sharedRows, Model::tr("layer"), Model::tr("layers"))
-            : counted(comparison.sharedRows, Model::tr("workload"), Model::tr("workloads"));
-    const QString all = count == 2 ? Model::tr("both") : Model::tr("all %1").arg(count);
+            ? counted(comparison.sharedRows, CompareModel::tr("layer"), CompareModel::tr("layers"))
+            : counted(comparison.sharedRows, CompareModel::tr("workload"),
+                      CompareModel::tr("workloads"));
+    const QString all =
+        count == 2 ? CompareModel::tr("both") : CompareModel::tr("all %1").arg(count);
     if (comparison.sharedRows == 0) {
         return comparison.isComparable
-                   ? Model::tr("Nothing was measured on %1 runs, so only pairs can be ranked.")
+                   ? CompareModel::tr(
+                         "Nothing was measured on %1 runs, so only pairs can be ranked.")
                          .arg(all)
-                   : Model::tr("Nothing was measured on %1 runs.").arg(all);
+                   : CompareModel::tr("Nothing was measured on %1 runs.").arg(all);
     }
     if (!comparison.isComparable)
-        return Model::tr("These runs share %1, but their times cannot be ranked.").arg(shared);
+        return CompareModel::tr("These runs share %1, but their times cannot be ranked.")
+            .arg(shared);
     if (!comparison.winner)
-        return Model::tr("No run is fastest on the %1 that %2 share.").arg(shared, all);
-    return Model::tr("%1 is fastest, by geometric mean, on the %2 that %3 share.")
+        return CompareModel::tr("No run is fastest on the %1 that %2 share.").arg(shared, all);
+    return CompareModel::tr("%1 is fastest, by geometric mean, on the %2 that %3 share.")
         .arg(comparison.labels[*comparison.winner], shared, all);
 }
 

@@ -68,7 +68,10 @@ QList<Column> TuningModel::makeColumns() const
         {"run", tr("Run"), Unit::None, tr("The device"),
          [this](int row) { return runOf(row).label; }, shownIf(m_runs.size() > 1)},
         {"batch", tr("Batch"), Unit::Count, tr("The workload’s batch"),
-         [this](int row) { return layerOf(row).workload ? layerOf(row).workload->batch : std::nullopt; }, shownIf(batchVaries)},
+         [this](int row) {
+             return layerOf(row).workload ? layerOf(row).workload->batch : std::nullopt;
+         },
+         shownIf(batchVaries)},
         {"time_s", tr("Best"), Unit::Seconds, tr("The best trial’s time"),
          [this](int row) {
              return Cell(layerOf(row).timeS)

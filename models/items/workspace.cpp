@@ -67,6 +67,8 @@ void Workspace::add(const ProfilePtr &profile)
 void Workspace::replaceRuns(const ProfilePtr &profile)
 {
     m_runs.removeIf([&](const RunView &run) { return includes(*profile, run.profile->path); });
+    m_setAside.removeIf(
+        [&](const SavedFile &file) { return includes(*profile, file.source.path); });
     const auto isReplaced = [&](const RunView &run) {
         return isSameFile(run.profile->path, profile->path);
     };
@@ -96,7 +98,8 @@ void Workspace::replaceRuns(const ProfilePtr &profile)
     // They may come back, as in a file that is being written.
     earlier.removeIf(
         [&](const SavedRun &run) { return profile->isComplete() && run.corrections.isEmpty(); });
-    runsSetAside(profile->source()) += earlier;
+    if (!earlier.isEmpty())
+        runsSetAside(profile->source()) += earlier;
     if (!isOpen(profile->path))
         m_setAside.removeIf(isAt(profile->path));
 }

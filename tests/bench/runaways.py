@@ -10,6 +10,7 @@ from pathlib import Path
 MEMORY_KB = 8_000_000
 SECONDS = 60
 TRACE_START = """printf '{"traceEvents": [{"ph": "X", "name": "a", "ts": 1, "dur": 1},'"""
+DOCUMENT_START = """'[{"count": 1}, {"name": "a", "timeMs": 1, "averageMs": 1}'"""
 ENDLESS_TEXT = "tr '\\0' x </dev/zero"
 COMMENTS = 'yes "#$(printf %9999s)"'
 RECORD = """'{"i": ["cuda", "t", [], {}, null, {}], "r": [[1], 0, 1, 1]}'"""
@@ -18,8 +19,7 @@ RECORD = """'{"i": ["cuda", "t", [], {}, null, {}], "r": [[1], 0, 1, 1]}'"""
 CASES = (
     ("endless line", f"printf 'name,ms\\na,1.5\\n'; {ENDLESS_TEXT}", "a record is over"),
     ("endless event", f"""{TRACE_START}; printf '{{"name": "'; {ENDLESS_TEXT}""", "a record is"),
-    ("endless document", f"""echo '[{{"count": 1}}, {{"name": "a", "timeMs": 1, "averageMs": 1}}';"""
-     f"{ENDLESS_TEXT}", "limit for this format"),
+    ("endless document", f"echo {DOCUMENT_START}; {ENDLESS_TEXT}", "limit for this format"),
     ("endless layers", "echo name,ms; yes a,1.5", "layers, which is the limit"),
     ("endless runs", "echo name,ms,batch; seq inf | sed s/^/a,1.5,/", "runs, which is the limit"),
     ("deep nesting", f"""echo {RECORD}; printf '{{"i": '; yes [ | head -n 50M | tr -d '\\n'""",

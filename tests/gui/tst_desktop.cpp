@@ -174,6 +174,7 @@ private slots:
             WindowDriver driver({fixturePath("tensorrt")});
             QCOMPARE(labelsIn(driver),
                      QStringList({"half.profile.json, batch 2", "single.profile.json"}));
+            QVERIFY(driver.window.workspace()->awaitedSources().isEmpty());
             driver.table()->setColumnShown("share", false);
             driver.window.findChild<QDockWidget *>("findings")->close();
             driver.trigger("dark");
