@@ -1,6 +1,7 @@
 #include "assignment.h"
 
 #include "console.h"
+#include "runmatching.h"
 #include "tr.h"
 
 namespace Layerscope {
@@ -30,6 +31,53 @@ Assignment::Assignment(const QString &text)
                            value));
     }
     value = *normalized;
+}
+
+void checkKeysAreKnown(const QStringList &assignments, const QList<ProfilePtr> &profiles)
+{
+    QStringList known;
+    for (const Condition condition : allConditions)
+        known += conditionKey(condition);
+    for (const Peak peak : allPeaks)
+        known += peakKey(peak);
+    for (const ProfilePtr &profile : profiles) {
+        for (const Setting &setting : profile->settings)
+            known += setting.key;
+    }
+    known.removeDuplicates();
+    for (const QString &text : assignments) {
+        if (const Assignment assignment(text);
+            !assignment.condition && !assignment.peak && !known.contains(assignment.key))
+            failUsage(Tr::tr("--set knows no “%1” for these files, only %2")
+                          .arg(assignment.key, known.join(", ")));
+    }
+}
+
+void applyAssignments(const QStringList &assignments, Workspace &workspace)
+{
+    // Labels count as they were read, whatever an earlier assignment makes of them.
+    const auto runsInScope = [runs = workspace.runs()](const QString &scope) {
+        QList<RunId> ids;
+        for (const RunView &run : requireMatches(matchingLabel(runs, scope), scope, runs))
+            ids += run.id;
+        return ids;
+    };
+    for (const QString &text : assignments) {
+        if (const Assignment assignment(text); assignment.condition)
+            workspace.setCondition(runsInScope(assignment.scope), *assignment.condition,
+                                   assignment.value);
+    }
+    // Afterwards, since peaks belong to the device's final name.
+    for (const QString &text : assignments) {
+        const Assignment assignment(text);
+        for (const RunId id : assignment.peak ? runsInScope(assignment.scope) : QList<RunId>()) {
+            const RunView run = *findRun(workspace.runs(), id);
+            DevicePeaks peaks{.name = run.deviceLabel(),
+                              .rates = run.peaks ? run.peaks->rates : DevicePeaks().rates};
+            peaks[*assignment.peak] = assignment.value.toDouble() * peakScale(*assignment.peak);
+            workspace.setOwnPeaks(peaks);
+        }
+    }
 }
 
 } // namespace Layerscope

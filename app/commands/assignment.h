@@ -1,7 +1,6 @@
 #pragma once
 
-#include "conditions.h"
-#include "peaks.h"
+#include "workspace.h"
 
 namespace Layerscope {
 
@@ -17,5 +16,9 @@ struct Assignment
     std::optional<Peak> peak;
     QString scope;
 };
+
+// These throw CommandError.
+void checkKeysAreKnown(const QStringList &assignments, const QList<ProfilePtr> &profiles);
+void applyAssignments(const QStringList &assignments, Workspace &workspace);
 
 } // namespace Layerscope

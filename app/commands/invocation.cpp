@@ -6,6 +6,7 @@
 #include "notices.h"
 #include "peakfile.h"
 #include "resources.h"
+#include "runmatching.h"
 #include "savedoptions.h"
 #include "savefile.h"
 #include "workspacefile.h"
@@ -15,21 +16,6 @@
 
 namespace Layerscope {
 namespace {
-
-QString labelsOf(const RunViews &runs)
-{
-    QStringList labels;
-    for (const RunView &run : runs)
-        labels += "“" + run.label + "”";
-    return listed(labels);
-}
-
-RunViews requireMatches(RunViews matches, const QString &text, const RunViews &runs)
-{
-    if (matches.isEmpty())
-        failUsage(Tr::tr("no run matches “%1”; there are %2").arg(text, labelsOf(runs)));
-    return matches;
-}
 
 LoadResult loadWithProgress(const QString &path, LoadOptions options)
 {
@@ -154,8 +140,8 @@ void Invocation::read(const QStringList &paths)
     m_runsAsRead = m_workspace.runs();
     if (m_runsAsRead.isEmpty())
         return;
-    checkSettingsWereUsed();
-    applyAssignments();
+    checkKeysAreKnown(values("set"), m_profiles);
+    applyAssignments(values("set"), m_workspace);
 }
 
 QList<Source> Invocation::sourcesOf(const QString &argument)
@@ -203,55 +189,6 @@ RunViews Invocation::runsOf(const QString &argument) const
 QStringList Invocation::inputPaths() const
 {
     return m_workspace.inputPaths() + m_savedFiles.keys();
-}
-
-void Invocation::checkSettingsWereUsed() const
-{
-    QStringList known;
-    for (const Condition condition : allConditions)
-        known += conditionKey(condition);
-    for (const Peak peak : allPeaks)
-        known += peakKey(peak);
-    for (const ProfilePtr &profile : m_profiles) {
-        for (const Setting &setting : profile->settings)
-            known += setting.key;
-    }
-    known.removeDuplicates();
-    for (const QString &text : values("set")) {
-        if (const Assignment assignment(text);
-            !assignment.condition && !assignment.peak && !known.contains(assignment.key))
-            failUsage(Tr::tr("--set knows no “%1” for these files, only %2")
-                          .arg(assignment.key, known.join(", ")));
-    }
-}
-
-QList<RunId> Invocation::runsInScope(const QString &scope) const
-{
-    QList<RunId> ids;
-    for (const RunView &run :
-         requireMatches(matchingLabel(m_runsAsRead, scope), scope, m_runsAsRead))
-        ids += run.id;
-    return ids;
-}
-
-void Invocation::applyAssignments()
-{
-    for (const QString &text : values("set")) {
-        if (const Assignment assignment(text); assignment.condition)
-            m_workspace.setCondition(runsInScope(assignment.scope), *assignment.condition,
-                                     assignment.value);
-    }
-    // Afterwards, since peaks belong to the device's final name.
-    for (const QString &text : values("set")) {
-        const Assignment assignment(text);
-        for (const RunId id : assignment.peak ? runsInScope(assignment.scope) : QList<RunId>()) {
-            const RunView run = *findRun(m_workspace.runs(), id);
-            DevicePeaks peaks{.name = run.deviceLabel(),
-                              .rates = run.peaks ? run.peaks->rates : DevicePeaks().rates};
-            peaks[*assignment.peak] = assignment.value.toDouble() * peakScale(*assignment.peak);
-            m_workspace.setOwnPeaks(peaks);
-        }
-    }
 }
 
 RunViews Invocation::pick(const RunViews &runs) const

@@ -71,9 +71,6 @@ public:
 private:
     QList<Source> sourcesOf(const QString &argument);
     void adopt(const QString &argument, const ProfilePtr &profile);
-    QList<RunId> runsInScope(const QString &scope) const;
-    void applyAssignments();
-    void checkSettingsWereUsed() const;
 
     QCommandLineParser m_parser;
     Workspace m_workspace;

@@ -21,6 +21,10 @@ struct SavedRun
     bool isClosed = false;
 };
 
+// For each run, takes the saved one that it continues. A file that is read again may have gained
+// runs, or have them in another order.
+QList<std::optional<SavedRun>> takeMatches(QList<SavedRun> &saved, const Profile &profile);
+
 struct SavedFile
 {
     Source source;

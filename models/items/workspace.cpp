@@ -15,32 +15,6 @@ bool includes(const Profile &profile, const QString &path)
     });
 }
 
-// For each run, takes the saved one that it continues. A file that is read again may have gained
-// runs, or have them in another order.
-QList<std::optional<SavedRun>> takeMatches(QList<SavedRun> &saved, const Profile &profile)
-{
-    const bool isOnlyRun = saved.size() == 1 && profile.runs.size() == 1;
-    QList<std::optional<SavedRun>> matches(std::ssize(profile.runs));
-    for (const bool isLoose : {false, true}) {
-        for (qsizetype index = 0; index < matches.size(); ++index) {
-            const Run &run = profile.runs[index];
-            // A log's batch and precision change as it grows, and a model's with its settings.
-            const bool needsOnlyDevice = isLoose && (isOnlyRun || run.kind == RunKind::Catalog);
-            const auto found = std::ranges::find_if(saved, [&](const SavedRun &one) {
-                return one.variant == run.variant
-                       && std::ranges::all_of(
-                           SavedRun::identifyingConditions, [&](Condition condition) {
-                               return one.asRead[condition] == run.conditions[condition]
-                                      || (needsOnlyDevice && condition != Condition::Device);
-                           });
-            });
-            if (!matches[index] && found != saved.end())
-                matches[index] = saved.takeAt(found - saved.begin());
-        }
-    }
-    return matches;
-}
-
 auto isAt(const QString &path)
 {
     return [path](const SavedFile &file) { return isSameFile(file.source.path, path); };

@@ -22,7 +22,6 @@ public:
     void setZoom(const std::optional<Viewport> &zoom);
     // Outlines the points of these table rows or layers, and scrolls a bar chart to them.
     void setSelection(const QList<int> &rows, const LayerSet &layers);
-    QAction *resetAction() const { return m_reset; }
 
     QSize sizeHint() const override { return {600, 300}; }
     QSize minimumSizeHint() const override { return {240, 150}; }
