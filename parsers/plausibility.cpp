@@ -92,10 +92,12 @@ private:
             reportSize();
         }
         for (QList<Tensor> *tensors : {&layer.inputs, &layer.outputs}) {
-            for (qsizetype index = 0; index < tensors->size(); ++index) {
-                if (!isPlausible(tensors->at(index)))
-                    check((*tensors)[index]);
-            }
+            // Changing a list makes a copy of it, if other layers share it.
+            const auto isSound = [](const Tensor &tensor) { return isPlausible(tensor); };
+            if (std::ranges::all_of(std::as_const(*tensors), isSound))
+                continue;
+            for (Tensor &tensor : *tensors)
+                check(tensor);
         }
         checkDepth(layer.module);
     }

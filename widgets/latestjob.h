@@ -13,7 +13,7 @@ class LatestJob
 {
 public:
     template<typename Work, typename Show>
-    void start(const RunView &run, Work work, Show show)
+    void start(const RunView &run, const Work &work, const Show &show)
     {
         constexpr size_t manyLayers = 50'000;
         drop();

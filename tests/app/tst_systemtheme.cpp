@@ -19,7 +19,7 @@ public slots:
     }
 
 signals:
-    void SettingChanged(const QString &group, const QString &key, const QDBusVariant &value);
+    void SettingChanged(const QString &, const QString &, const QDBusVariant &);
     // NOLINTEND(readability-identifier-naming)
 };
 
