@@ -57,7 +57,6 @@ DataTable::DataTable(TableModel *model, QWidget *parent)
     header()->setStretchLastSection(false);
     header()->setSectionsClickable(true);
     header()->setSortIndicatorShown(true);
-    header()->setResizeContentsPrecision(100);
     header()->setTextElideMode(Qt::ElideMiddle);
     header()->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(header(), &QHeaderView::sectionClicked, this, &DataTable::sortByClick);
@@ -103,7 +102,9 @@ void DataTable::setPickedRows(const QList<int> &rows)
     selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     if (!indexes.isEmpty()) {
         selectionModel()->setCurrentIndex(indexes.first(), QItemSelectionModel::NoUpdate);
-        scrollTo(indexes.first());
+        const QRect row = visualRect(indexes.first());
+        if (!row.isValid() || row.top() < 0 || row.bottom() > viewport()->height())
+            scrollTo(indexes.first(), PositionAtCenter);
     }
 }
 
@@ -171,6 +172,8 @@ void DataTable::adoptColumns()
 void DataTable::measureColumns()
 {
     const int widestTitle = 50 * fontMetrics().averageCharWidth();
+    // A very large table has no time to spare when it is sorted or filtered.
+    header()->setResizeContentsPrecision(m_model->rowCount() > 10'000 ? 40 : 100);
     m_naturalWidths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         // The header's own hint leaves room for a sort arrow in every column.

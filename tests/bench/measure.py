@@ -102,7 +102,8 @@ def measure_format(program: Path, folder: Path, kind: str, large: bool) -> None:
         print(f"  {tool}: {result}; {result.seconds / ours.seconds:.2f} times the plain time")
     if large:
         # Ten small runs last as long as a large one, and so meet as many disturbances.
-        *small, big = race([*[commands[0]] * 10, [program, "summary", sized(3000)]], 3)
+        cache: Command = ["wc", "-l", sized(3000)]  # It may have left the page cache meanwhile.
+        *small, _, big = race([*[commands[0]] * 10, cache, [program, "summary", sized(3000)]], 3)
         seconds = statistics.mean(result.seconds for result in small)
         print(f"  3 GB: {big}; {big.seconds / seconds:.1f} times the time and "
               f"{big.megabytes / small[0].megabytes:.1f} times the memory")
