@@ -20,9 +20,11 @@ void prepareProcess()
     std::signal(SIGXFSZ, SIG_IGN);
 #endif
 #ifdef __GLIBC__
-    // Else the heap grows and shrinks in small steps, a system call each, while a file is read.
+    // Else the heap grows and shrinks in small steps, a system call each, while a file is read;
+    // and the arrays of a large sort are mapped anew each time.
     mallopt(M_TOP_PAD, 16 << 20);
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
 #endif
 }
 

@@ -1,6 +1,7 @@
 // Times the real window: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG
 
 #include "../gui/windowdriver.h"
+#include "platform.h"
 #include "resources.h"
 
 #include <QElapsedTimer>
@@ -172,6 +173,7 @@ void measureManyFiles()
 
 int main(int argc, char *argv[])
 {
+    Platform::prepareProcess();
     const QApplication application(argc, argv);
     startAsNewUser();
     const QStringList arguments = QApplication::arguments();
