@@ -58,11 +58,14 @@ QList<Source> Reloader::rereadableSources() const
 
 bool Reloader::hasChanged(const Source &source)
 {
-    return std::ranges::any_of(QStringList(source.path) + source.companionPaths,
-                               [this](const QString &path) {
-                                   const Stamp now = stampOf(path);
-                                   return *m_stamps.insert(path, m_stamps.value(path, now)) != now;
-                               });
+    bool isChanged = false;
+    for (const QString &path : QStringList(source.path) + source.companionPaths) {
+        // A companion is known only once its profile has been read.
+        if (!m_stamps.contains(path))
+            m_stamps[path] = stampOf(path);
+        isChanged = isChanged || m_stamps[path] != stampOf(path);
+    }
+    return isChanged;
 }
 
 void Reloader::reloadChanged()

@@ -258,16 +258,16 @@ void SheetReader::addRow(const Row &row)
         return;
     }
     // A module's row has inclusive figures too, which would count its children twice.
-    const auto ownKey = [this](QStringView own) {
-        return m_columns.contains(own) ? own : own.sliced(4);
+    const auto ownOr = [this](QStringView own, QStringView plain) {
+        return m_columns.contains(own) ? own : plain;
     };
     const auto timeS = time(row);
     runFor(row).layers.push_back({.name = name,
                                   .type = m_builder.intern(cell(row, u"type")),
                                   .module = m_builder.intern(cell(row, u"module")),
                                   .workload = workloadOf(row),
-                                  .parameters = count(row, ownKey(u"own_parameters")),
-                                  .statedFlops = number(row, ownKey(u"own_flops")),
+                                  .parameters = count(row, ownOr(u"own_parameters", u"parameters")),
+                                  .statedFlops = number(row, ownOr(u"own_flops", u"flops")),
                                   .timeS = timeS,
                                   .spreadS = number(row, u"spread_s"),
                                   .samples = count(row, u"samples"),

@@ -113,7 +113,7 @@ Viewport fittingViewport(const ChartSpec &spec, int categoriesThatFit)
     if (const qsizetype categories = spec.y.categories.size(); categories > 0) {
         // A few bars do not swell to fill a tall chart.
         const double shown = std::clamp<double>(
-            categories, categoriesThatFit / (spec.isIcicle() ? 1.6 : 2.5), categoriesThatFit);
+            categories, categoriesThatFit / (spec.isIcicle() ? 1.6 : 4.0), categoriesThatFit);
         return {x.padded(0.1, spec.isIcicle() ? 0 : hasLabels ? 0.3 : 0.04), {-0.5, shown - 0.5}};
     }
     const Range xRange = x.padded(0.04, 0.04);
