@@ -11,49 +11,6 @@
 namespace Layerscope {
 namespace {
 
-// For each run, a key for each layer; an empty key joins nothing.
-using Keys = QList<QStringList>;
-
-Keys keysByWorkload(const RunViews &runs, const WorkloadKeys &workloads,
-                    const std::stop_token &stop)
-{
-    Keys keys;
-    for (const RunView &run : runs) {
-        throwIfStopped(stop);
-        keys.push_back(workloads.phasedKeysOf(run));
-    }
-    return keys;
-}
-
-Keys keysByName(const RunViews &runs)
-{
-    Keys keys;
-    for (const RunView &run : runs) {
-        QStringList &own = keys.emplace_back(nameKeys(run));
-        for (qsizetype i = 0; i < own.size(); ++i) {
-            // Two networks can use one name for different things.
-            const auto &workload = run.layers()[i].workload;
-            own[i] = run.isCatalog()
-                         ? QString()
-                         : own[i] + '\n' + run.conditions[Condition::Batch]
-                               + (workload ? spellGeometry(workload->geometry) : QString());
-        }
-    }
-    return keys;
-}
-
-QList<QSet<QString>> measuredKeys(const RunViews &runs, const Keys &keys)
-{
-    QList<QSet<QString>> sets(runs.size());
-    for (qsizetype run = 0; run < runs.size(); ++run) {
-        for (qsizetype layer = 0; layer < keys[run].size(); ++layer) {
-            if (runs[run].layers()[layer].timeS && !keys[run][layer].isEmpty())
-                sets[run].insert(keys[run][layer]);
-        }
-    }
-    return sets;
-}
-
 bool anyTwoIntersect(const QList<QSet<QString>> &sets)
 {
     QSet<QString> seen;
@@ -84,10 +41,12 @@ void collectRows(Comparison &comparison, const Keys &keys)
                 continue;
             if (!rowsByKey.contains(key)) {
                 rowsByKey.insert(key, comparison.rows.size());
-                comparison.rows.push_back({rowName(view.layers()[layer], comparison.isByName),
-                                           QList<Comparison::Entry>(comparison.runs.size())});
+                comparison.rows.push_back({rowName(view.layers()[layer], comparison.isByName)});
             }
-            comparison.rows[rowsByKey[key]].entries[run].layers += layer;
+            auto &entries = comparison.rows[rowsByKey[key]].entries;
+            if (entries.empty() || entries.back().run != run)
+                entries.push_back({run});
+            entries.back().layers += layer;
         }
     }
 }
@@ -109,63 +68,77 @@ void measureRows(Comparison &comparison)
 {
     for (Comparison::Row &row : comparison.rows) {
         QList<std::optional<double>> times;
-        for (int run = 0; run < comparison.runs.size(); ++run) {
-            Comparison::Entry &entry = row.entries[run];
-            entry.timeS = timePerCall(comparison.runs[run], entry.layers, comparison.isByName);
+        for (Comparison::Entry &entry : row.entries) {
+            entry.timeS =
+                timePerCall(comparison.runs[entry.run], entry.layers, comparison.isByName);
             times += entry.timeS;
             row.measuredRuns += entry.timeS ? 1 : 0;
-            comparison.standings[run].measuredRows += entry.timeS ? 1 : 0;
+            comparison.standings[entry.run].measuredRows += entry.timeS ? 1 : 0;
         }
-        if (comparison.isComparable)
-            row.winner = soleSmallest(times);
-        if (row.winner)
+        if (const auto fastest = soleSmallest(times); fastest && comparison.isComparable) {
+            row.winner = row.entries[*fastest].run;
             ++comparison.standings[*row.winner].wins;
+        }
         const qsizetype lacking = comparison.runs.size() - row.measuredRuns;
         comparison.sharedRows += lacking == 0 ? 1 : 0;
         for (int run = 0; run < comparison.runs.size() && lacking <= 1; ++run) {
             Comparison::Standing &standing = comparison.standings[run];
             if (lacking == 0)
-                addKnown(standing.sharedTimeS, times[run]);
-            standing.sharedByOthers += lacking == 0 || !times[run] ? 1 : 0;
+                addKnown(standing.sharedTimeS, row.of(run).timeS);
+            standing.sharedByOthers += lacking == 0 || !row.of(run).timeS ? 1 : 0;
         }
     }
 }
 
-Ratios ratiosOf(const Comparison &comparison, int run, int baseline, qsizetype leastRuns)
+// For each run, on the rows that at least `leastRuns` runs have.
+QList<Ratios> ratiosOf(const Comparison &comparison, int baseline, qsizetype leastRuns)
 {
-    Ratios ratios;
-    double timeS = 0;
-    double baselineS = 0;
-    double logSum = 0;
-    int logCount = 0;
+    struct Sums
+    {
+        int rows = 0;
+        double timeS = 0;
+        double baselineS = 0;
+        double logSum = 0;
+        int logCount = 0;
+    };
+    std::vector<Sums> sums(comparison.runs.size());
     for (const Comparison::Row &row : comparison.rows) {
-        const auto own = row.entries[run].timeS;
-        const auto other = row.entries[baseline].timeS;
-        if (!own || !other || row.measuredRuns < leastRuns)
+        const auto other = row.of(baseline).timeS;
+        if (!other || row.measuredRuns < leastRuns)
             continue;
-        ++ratios.rows;
-        timeS += *own;
-        baselineS += *other;
         // A time of zero has no logarithm. On shared rows it rules the row out for every run.
         const auto isZero = [](const Comparison::Entry &entry) { return entry.timeS == 0; };
-        if (leastRuns > 0 ? std::ranges::none_of(row.entries, isZero) : *own > 0 && *other > 0) {
-            logSum += std::log(*own / *other);
-            ++logCount;
+        const bool hasLogs = leastRuns > 0 ? std::ranges::none_of(row.entries, isZero) : *other > 0;
+        for (const Comparison::Entry &entry : row.entries) {
+            if (!entry.timeS)
+                continue;
+            Sums &own = sums[entry.run];
+            ++own.rows;
+            own.timeS += *entry.timeS;
+            own.baselineS += *other;
+            if (hasLogs && *entry.timeS > 0) {
+                own.logSum += std::log(*entry.timeS / *other);
+                ++own.logCount;
+            }
         }
     }
-    if (logCount > 0)
-        ratios.geomean = std::exp(logSum / logCount);
-    if (baselineS > 0)
-        ratios.sum = timeS / baselineS;
-    return ratios;
+    QList<Ratios> all;
+    for (const Sums &own : sums) {
+        Ratios &ratios = all.emplace_back(Ratios{own.rows});
+        if (own.logCount > 0)
+            ratios.geomean = std::exp(own.logSum / own.logCount);
+        if (own.baselineS > 0)
+            ratios.sum = own.timeS / own.baselineS;
+    }
+    return all;
 }
 
 void rank(Comparison &comparison, RunId baseline)
 {
     const int count = int(comparison.runs.size());
     QList<std::optional<double>> means;
-    for (int run = 0; run < count; ++run)
-        means += ratiosOf(comparison, run, 0, count).geomean;
+    for (const Ratios &ratios : ratiosOf(comparison, 0, count))
+        means += ratios.geomean;
     if (comparison.isComparable)
         comparison.winner = soleSmallest(means);
 
@@ -173,9 +146,11 @@ void rank(Comparison &comparison, RunId baseline)
     comparison.isBaselineChosen = chosen != nullptr;
     comparison.baseline =
         chosen ? int(chosen - comparison.runs.constData()) : comparison.winner.value_or(0);
+    const QList<Ratios> onShared = ratiosOf(comparison, comparison.baseline, count);
+    const QList<Ratios> pairwise = ratiosOf(comparison, comparison.baseline, 0);
     for (int run = 0; run < count; ++run) {
-        comparison.standings[run].onShared = ratiosOf(comparison, run, comparison.baseline, count);
-        comparison.standings[run].pairwise = ratiosOf(comparison, run, comparison.baseline, 0);
+        comparison.standings[run].onShared = onShared[run];
+        comparison.standings[run].pairwise = pairwise[run];
     }
 }
 
@@ -227,10 +202,17 @@ std::optional<int> soleSmallest(const QList<std::optional<double>> &values)
     return isContest && values.count(values[*best]) == 1 ? best : std::nullopt;
 }
 
+const Comparison::Entry &Comparison::Row::of(int run) const
+{
+    static const Entry blank;
+    const auto found = std::ranges::lower_bound(entries, run, {}, &Entry::run);
+    return found != entries.end() && found->run == run ? *found : blank;
+}
+
 std::optional<double> Comparison::ratio(const Row &row, int run) const
 {
-    const auto own = row.entries[run].timeS;
-    const auto other = row.entries[baseline].timeS;
+    const auto own = row.of(run).timeS;
+    const auto other = row.of(baseline).timeS;
     return own && other > 0 ? std::optional(*own / *other) : std::nullopt;
 }
 
@@ -274,51 +256,6 @@ Comparison compareRuns(const RunViews &runs, RunId baseline, const std::stop_tok
     rank(comparison, baseline);
     comparison.notices = comparabilityNotices(runs) + joinNotices(comparison, workloads, keys);
     return comparison;
-}
-
-ComparableGroup largestComparableGroup(const RunViews &runs, RunId baseline,
-                                       const std::stop_token &stop)
-{
-    const auto byWorkload = measuredKeys(runs, keysByWorkload(runs, WorkloadKeys(runs), stop));
-    const auto byName = measuredKeys(runs, keysByName(runs));
-    const auto groupAround = [&](qsizetype seed, const QList<QSet<QString>> &keys, bool mustRank) {
-        RunViews group;
-        for (qsizetype run = 0; run < runs.size(); ++run) {
-            const bool ranks = areComparable(runs[run], runs[seed])
-                               && std::ranges::all_of(group, [&](const RunView &other) {
-                                      return areComparable(runs[run], other);
-                                  });
-            if (run == seed || (keys[run].intersects(keys[seed]) && (ranks || !mustRank)))
-                group += runs[run];
-        }
-        return group;
-    };
-    const auto size = [](const RunViews &group) {
-        QSet<QString> devices;
-        for (const RunView &run : group)
-            devices.insert(run.deviceLabel());
-        return std::pair(devices.size(), group.size());
-    };
-
-    ComparableGroup best;
-    const bool hasBaseline = findRun(runs, baseline) != nullptr;
-    // Runs that cannot be ranked stand side by side only if no two can.
-    for (const bool mustRank : {true, false}) {
-        for (qsizetype seed = 0; seed < runs.size(); ++seed) {
-            throwIfStopped(stop);
-            if (!runs[seed].hasTimes() || (hasBaseline && runs[seed].id != baseline))
-                continue;
-            RunViews group = groupAround(seed, byWorkload, mustRank);
-            if (group.size() < 2)
-                group = groupAround(seed, byName, mustRank);
-            if (size(group) > size(best.runs))
-                best.runs = group;
-        }
-        if (best.runs.size() > 1)
-            break;
-    }
-    best.notices = leftOutNotices(runs, best.runs);
-    return best;
 }
 
 } // namespace Layerscope

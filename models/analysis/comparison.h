@@ -17,6 +17,7 @@ struct Comparison
 {
     struct Entry
     {
+        int run = 0;
         std::optional<double> timeS; // Of one call; the mean, if the run repeats the workload.
         QList<int> layers;
     };
@@ -24,9 +25,12 @@ struct Comparison
     struct Row
     {
         QString name;
-        QList<Entry> entries; // One per run.
+        std::vector<Entry> entries; // Of the runs that have the row, in their order.
         int measuredRuns = 0;
         std::optional<int> winner; // Nothing in a tie, or when the runs are not comparable.
+
+        // A blank one, if the run lacks the row.
+        const Entry &of(int run) const;
     };
 
     struct Standing
@@ -65,16 +69,5 @@ std::optional<int> soleSmallest(const QList<std::optional<double>> &values);
 // Without a baseline among the runs, takes the one that is fastest on what all share.
 Comparison compareRuns(const RunViews &runs, RunId baseline = RunId::None,
                        const std::stop_token &stop = {});
-
-struct ComparableGroup
-{
-    RunViews runs;
-    QStringList notices; // Why the others are left out.
-};
-
-// The runs to compare when the user has not picked any: the group on the most devices that can be
-// ranked and shares workloads. It includes the baseline, if there is one.
-ComparableGroup largestComparableGroup(const RunViews &runs, RunId baseline = RunId::None,
-                                       const std::stop_token &stop = {});
 
 } // namespace Layerscope

@@ -2,6 +2,7 @@
 
 #include "quantity.h"
 #include "tr.h"
+#include "workloadtext.h"
 
 #include <QVarLengthArray>
 
@@ -39,6 +40,19 @@ struct Factor
 };
 using Factors = QVarLengthArray<Factor, 5>;
 
+// Under a causal mask, the mean over the queries.
+Factor keysSeen(const Geometry &geometry)
+{
+    const Size keys = kernelArea(geometry);
+    if (!geometry.isCausal)
+        return {QT_TRANSLATE_NOOP("Layerscope", "keys"), keys};
+    const double queries = double(geometry.input[1]);
+    Size seen;
+    if (keys && queries > 0)
+        seen = queries <= *keys ? *keys - queries / 2 : *keys * *keys / (2 * queries);
+    return {QT_TRANSLATE_NOOP("Layerscope", "keys that the mask leaves"), seen};
+}
+
 Factors flopFactors(const Geometry &g, std::optional<qint64> batchSize)
 {
     const Factor two{nullptr, 2};
@@ -74,7 +88,7 @@ Factors flopFactors(const Geometry &g, std::optional<qint64> batchSize)
             two,
             batch,
             {QT_TRANSLATE_NOOP("Layerscope", "queries of all heads"), product(g.input.first(2))},
-            {QT_TRANSLATE_NOOP("Layerscope", "keys"), kernel.value},
+            keysSeen(g),
             {QT_TRANSLATE_NOOP("Layerscope", "(key depth + value depth)"),
              g.isComplete() ? Size(double(g.input[2]) + g.output[2]) : std::nullopt}};
     case Operator::MaxPool:
@@ -86,6 +100,7 @@ Factors flopFactors(const Geometry &g, std::optional<qint64> batchSize)
     case Operator::Softmax: return {{nullptr, 5}, batch, outputs};
     case Operator::Elementwise: return {batch, outputs};
     case Operator::Movement: return {{nullptr, 0}, batch, outputs};
+    case Operator::Composite:
     case Operator::Opaque: break;
     }
     return {{nullptr, std::nullopt}};
@@ -116,7 +131,8 @@ Size weightsOf(const Geometry &g)
 {
     if (g.op == Operator::Convolution || g.op == Operator::TransposedConvolution)
         return known(g.output[0]) * perGroup(g.input[0], g) * kernelArea(g);
-    return g.op == Operator::Dense ? product(g.input) * product(g.output) : std::nullopt;
+    return g.op == Operator::Dense ? product(g.input) * product(g.output) * known(g.groups)
+                                   : std::nullopt;
 }
 
 // Elements read for each sample, weights aside.
@@ -126,38 +142,55 @@ Size inputsOf(const Geometry &g)
         return product(g.input) + known(g.input[1]) * known(g.output[1]);
     if (g.op == Operator::Attention)
         return product(g.input)
-               + known(g.input[0]) * kernelArea(g) * (known(g.input[2]) + known(g.output[2]));
+               + perGroup(g.input[0], g) * kernelArea(g) * (known(g.input[2]) + known(g.output[2]));
     return product(g.input) * known(g.operands);
+}
+
+// A row of a grouped product meets only one expert, so few rows cannot read them all.
+Size weightsRead(const Geometry &g, Size samples)
+{
+    if (g.op == Operator::Dense && g.groups > 1 && samples)
+        return weightsOf(g) * Size(std::min(*samples / g.groups, 1.0));
+    const bool hasWeights = g.op == Operator::Convolution || g.op == Operator::Dense
+                            || g.op == Operator::TransposedConvolution;
+    return hasWeights ? weightsOf(g) : Size(0);
+}
+
+Cost costOfParts(const Geometry &geometry, const QString &dataTypes)
+{
+    Cost sum;
+    for (const WorkloadPart &part : geometry.parts) {
+        const Cost cost = costOf(part.workload.geometry, part.workload.batch, dataTypes);
+        sum.isPartial = sum.isPartial || !cost.flops;
+        for (const auto member : {&Cost::flops, &Cost::weights, &Cost::leastBytes})
+            addKnown(sum.*member, cost.*member * known(part.calls));
+    }
+    return sum;
 }
 
 } // namespace
 
 Cost costOf(const Geometry &geometry, std::optional<qint64> batch, const QString &dataTypes)
 {
-    if (geometry.op == Operator::Opaque)
-        return {};
-    const qsizetype split = dataTypes.indexOf(u'>');
-    const Size inputWidth = bytesPerElement(dataTypes.left(split)).value_or(4);
-    const Size outputWidth =
-        split < 0 ? inputWidth : bytesPerElement(dataTypes.sliced(split + 1)).value_or(4);
+    if (geometry.op == Operator::Opaque || geometry.op == Operator::Composite)
+        return costOfParts(geometry, dataTypes);
+    const DataTypes types(dataTypes);
+    const auto width = [](const QString &type) { return Size(bytesPerElement(type).value_or(4)); };
     const Size samples = known(batch.value_or(unknownSize));
 
     Cost cost{.flops = multiplied(flopFactors(geometry, batch)),
               .weights = weightsOf(geometry),
-              .outputBytes = samples * product(geometry.output) * outputWidth};
-    const bool needsWeights = geometry.op == Operator::Convolution
-                              || geometry.op == Operator::TransposedConvolution
-                              || geometry.op == Operator::Dense;
-    cost.leastBytes =
-        (samples * inputsOf(geometry) + (needsWeights ? cost.weights : Size(0))) * inputWidth
-        + cost.outputBytes;
+              .outputBytes = samples * product(geometry.output) * width(types.output)};
+    cost.leastBytes = samples * inputsOf(geometry) * width(types.input)
+                      + weightsRead(geometry, samples) * width(types.weights) + cost.outputBytes;
     return cost;
 }
 
 QString flopsFormula(const Geometry &geometry, std::optional<qint64> batch)
 {
     const Factors factors = flopFactors(geometry, batch);
-    if (geometry.op == Operator::Opaque || geometry.op == Operator::Movement)
+    if (geometry.op == Operator::Opaque || geometry.op == Operator::Movement
+        || geometry.op == Operator::Composite)
         return {};
     QStringList names;
     QStringList values;
@@ -166,12 +199,6 @@ QString flopsFormula(const Geometry &geometry, std::optional<qint64> batch)
         names += factor.name ? Tr::tr(factor.name) : values.last();
     }
     return names.join(" × ") + " = " + values.join(" × ");
-}
-
-bool isMatrixWork(Operator op)
-{
-    return op == Operator::Convolution || op == Operator::TransposedConvolution
-           || op == Operator::Dense || op == Operator::BatchMatmul || op == Operator::Attention;
 }
 
 } // namespace Layerscope

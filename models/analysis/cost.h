@@ -11,13 +11,12 @@ struct Cost
     std::optional<double> weights; // Elements, without any bias.
     std::optional<double> leastBytes; // Each input, weight and output moved once.
     std::optional<double> outputBytes;
+    bool isPartial = false; // Only some parts of a composite are known.
 };
 
 // An unknown data type is taken as four bytes wide.
 Cost costOf(const Geometry &geometry, std::optional<qint64> batch, const QString &dataTypes);
 // How the FLOPs come about, in symbols and then in this workload's numbers. Empty if unknown.
 QString flopsFormula(const Geometry &geometry, std::optional<qint64> batch);
-// Convolutions, matrix products and attention: what published FLOP counts usually cover.
-bool isMatrixWork(Operator op);
 
 } // namespace Layerscope

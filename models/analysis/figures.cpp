@@ -1,6 +1,7 @@
 #include "figures.h"
 
 #include "cost.h"
+#include "operatorkinds.h"
 #include "quantity.h"
 #include "roofline.h"
 #include "slices.h"
@@ -44,19 +45,11 @@ const Cost &cachedCost(const RunView &run, const std::shared_ptr<const Workload>
     return entry.cost;
 }
 
-bool mayBeCostly(const Layer &layer)
+// FLOPs are forward, so the unknown cost of an optimizer or a backward pass leaves them whole.
+bool countsTowardFlops(const RunView &run, const Layer &layer)
 {
-    if (layer.workload)
-        return layer.workload->geometry.op == Operator::Opaque
-               || isMatrixWork(layer.workload->geometry.op);
-    static const QStringList costlyTypes = {"conv",  "matmul",    "gemm",  "linear",
-                                            "dense", "attention", "addmm", "::mm",
-                                            "::bmm", "lstm",      "einsum"};
-    return layer.role == Role::Generated
-           || (layer.role == Role::Operator
-               && std::ranges::any_of(costlyTypes, [&](const QString &part) {
-                      return layer.type.contains(part, Qt::CaseInsensitive);
-                  }));
+    return (layer.phase != Phase::Backward || run.run->isBackwardOnly)
+           && !layer.module.startsWith(u"optimizer/Optimizer.");
 }
 
 } // namespace
@@ -64,6 +57,14 @@ bool mayBeCostly(const Layer &layer)
 std::optional<double> Figures::flopsPerSecond() const
 {
     return ratedTimeS > 0 && ratedFlops > 0 ? std::optional(ratedFlops / ratedTimeS) : std::nullopt;
+}
+
+std::optional<double> Figures::partlyRatedShare() const
+{
+    constexpr double nearlyAll = 0.95;
+    return ratedTimeS > 0 && ratedTimeS < nearlyAll * timeS.value_or(0)
+               ? std::optional(ratedTimeS / *timeS)
+               : std::nullopt;
 }
 
 std::optional<double> Figures::intensity() const
@@ -91,6 +92,7 @@ Figures &Figures::operator+=(const Figures &other)
                               &Figures::activationBytes, &Figures::savingS})
         addKnown(this->*member, other.*member);
     hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
+    mayShareWeights = mayShareWeights || other.mayShareWeights;
     lacksFlops = lacksFlops || other.lacksFlops;
     for (const auto member : {&Figures::ratedFlops, &Figures::ratedTimeS, &Figures::ratedBytes,
                               &Figures::roofedTimeS, &Figures::leastTimeS, &Figures::memoryBoundS})
@@ -103,11 +105,15 @@ double noiseOfDifference(double spreadS, double otherSpreadS)
     return 2 * std::hypot(spreadS, otherSpreadS);
 }
 
-int passFactor(const RunView &run, const Layer &layer)
+double passFactor(const RunView &run, const Layer &layer)
 {
-    // One such operator computes both gradients; other backward rows are plain products.
-    if (layer.phase == Phase::Backward)
+    if (layer.phase == Phase::Backward) {
+        // Attention computes its scores again, and then four products for the forward two.
+        if (layer.workload && layer.workload->geometry.op == Operator::Attention)
+            return 2.5;
+        // One such operator computes both gradients; other backward rows are plain products.
         return layer.type.contains(u"convolution_backward") ? 2 : 1;
+    }
     return layer.phase == Phase::Whole && run.conditions[Condition::Pass] == trainingPass ? 3 : 1;
 }
 
@@ -128,7 +134,7 @@ Figures figuresOf(const RunView &run, const Layer &layer)
                         layer.statedOutputBytes ? layer.statedOutputBytes : outputBytes(layer)};
     if (!figures.activationBytes)
         figures.activationBytes = cost.outputBytes;
-    if (figures.flops > 0 && layer.timeS > 0) {
+    if (figures.flops > 0 && layer.timeS > 0 && !cost.isPartial && layer.phase != Phase::Mixed) {
         figures.ratedFlops = *figures.flops * passFactor(run, layer);
         figures.ratedTimeS = *layer.timeS;
         figures.ratedBytes = figures.leastBytes.value_or(0) * passFactor(run, layer);
@@ -136,13 +142,20 @@ Figures figuresOf(const RunView &run, const Layer &layer)
     }
     // A backward row repeats the workload of a forward one, which already counts it.
     if (layer.phase == Phase::Backward) {
-        figures.flops = figures.activationBytes = std::nullopt;
-        return figures;
+        figures.activationBytes.reset();
+        if (!run.run->isBackwardOnly)
+            figures.flops.reset();
+        else if (figures.flops)
+            *figures.flops *= passFactor(run, layer);
     }
-    figures.lacksFlops = !figures.flops && mayBeCostly(layer);
+    figures.lacksFlops =
+        countsTowardFlops(run, layer) && (cost.isPartial || (!figures.flops && mayBeCostly(layer)));
     if (workload && isMatrixWork(workload->geometry.op))
         figures.matrixFlops = figures.flops;
+    if (layer.phase == Phase::Backward)
+        return figures;
     figures.parameters = layer.parameters ? std::optional<double>(*layer.parameters) : cost.weights;
+    figures.mayShareWeights = layer.mayShareWeights;
     figures.hasDerivedParameters = !layer.parameters && cost.weights;
     return figures;
 }
@@ -168,7 +181,7 @@ Figures totalOf(const RunView &run)
         addKnown(listed, std::optional<double>(parameter.tensor.elements()));
     if (listed) {
         total.parameters = listed;
-        total.hasDerivedParameters = false;
+        total.hasDerivedParameters = total.mayShareWeights = false;
     }
     return total;
 }

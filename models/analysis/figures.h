@@ -17,6 +17,7 @@ struct Figures
     std::optional<double> leastBytes;
     std::optional<double> activationBytes;
     bool hasDerivedParameters = false; // From the geometry, so without biases.
+    bool mayShareWeights = false; // With other layers.
     bool lacksFlops = false; // Of a layer that may have many, so the sum is only a lower bound.
 
     // Of the layers that have both a time and FLOPs, with passFactor() applied.
@@ -30,7 +31,10 @@ struct Figures
     double memoryBoundS = 0; // The part of roofedTimeS whose roof is the bandwidth.
     std::optional<double> savingS;
 
+    bool mayOvercountParameters() const { return mayShareWeights && layers > 1; }
     std::optional<double> flopsPerSecond() const;
+    // The part of the time that the rates are about, if that is not nearly all of it.
+    std::optional<double> partlyRatedShare() const;
     std::optional<double> intensity() const;
     std::optional<double> shareOfRoof() const;
     // "memory" or "compute", for most of the time. Empty without a roof.
@@ -42,7 +46,7 @@ struct Figures
 double noiseOfDifference(double spreadS, double otherSpreadS);
 
 // How many times its workload a layer's time covers: 3 for a whole training step.
-int passFactor(const RunView &run, const Layer &layer);
+double passFactor(const RunView &run, const Layer &layer);
 
 Figures figuresOf(const RunView &run, const Layer &layer);
 // The sum of the listed layers. A catalog has none, and gets only its number of rows.

@@ -6,6 +6,10 @@
 #include "tr.h"
 #include "tuning.h"
 
+#include <QSet>
+
+#include <map>
+
 namespace Layerscope {
 namespace {
 
@@ -18,6 +22,20 @@ QString layerCount(qint64 count)
 {
     return Tr::tr("%Ln layer(s)", nullptr, count);
 }
+
+// Worked out once for all the runs of a series.
+struct SeriesFacts
+{
+    explicit SeriesFacts(const Series &series)
+        : curve(wholeRunCurve(series))
+        , fit(fitLine(curve))
+        , steps(superlinearSteps(series))
+    {}
+
+    Curve curve;
+    std::optional<Fit> fit;
+    QList<SuperlinearStep> steps;
+};
 
 // The rules for a timed network.
 class NetworkRules
@@ -79,10 +97,10 @@ public:
                      figures.bound(), formatTime(*figures.savingS)));
     }
 
-    void findScaling(const Series &series)
+    void findScaling(const SeriesFacts &series)
     {
-        const Curve curve = wholeRunCurve(series);
-        const auto fit = fitLine(curve);
+        const Curve &curve = series.curve;
+        const std::optional<Fit> &fit = series.fit;
         // Said once, at the largest batch for which it holds, and only if the line fits there.
         const auto mostlyFixed =
             std::ranges::find_if(curve.rbegin(), curve.rend(), [&](const ScalingPoint &point) {
@@ -98,7 +116,7 @@ public:
                          formatTime(m_totalS), formatTime(fit->perSampleS)));
         }
 
-        const QList<SuperlinearStep> steps = superlinearSteps(series);
+        const QList<SuperlinearStep> &steps = series.steps;
         const auto step = std::ranges::find_if(steps, [this](const SuperlinearStep &one) {
             return one.run.id == m_run.id && m_run.layers()[one.layer].role == Role::Operator;
         });
@@ -170,36 +188,41 @@ void findTuningGaps(const RunView &run, Findings &findings)
     }
 }
 
-std::optional<Finding> findWeakWorkload(const Comparison &comparison, int run)
+// For each run, the row on which it loses most against its usual ratio.
+Findings findWeakWorkloads(const Comparison &comparison)
 {
     constexpr int fewestRows = 8;
-    const Ratios &usual = comparison.standings[run].pairwise;
-    if (usual.rows < fewestRows || !usual.geomean)
-        return std::nullopt;
-    std::optional<Finding> worst;
+    QMap<int, std::pair<double, const Comparison::Row *>> worst;
     for (const Comparison::Row &row : comparison.rows) {
-        const auto ratio = comparison.ratio(row, run);
-        if (ratio < 2 * *usual.geomean || ratio <= 1)
-            continue;
-        const double timeS = *row.entries[run].timeS;
-        const double excessS = timeS * (1 - *usual.geomean / *ratio);
-        if (worst && excessS <= worst->stakeS)
-            continue;
-        worst = Finding{
+        for (const Comparison::Entry &entry : row.entries) {
+            const Ratios &usual = comparison.standings[entry.run].pairwise;
+            const auto ratio = comparison.ratio(row, entry.run);
+            if (usual.rows < fewestRows || !usual.geomean || ratio < 2 * *usual.geomean
+                || ratio <= 1)
+                continue;
+            const double excessS = *entry.timeS * (1 - *usual.geomean / *ratio);
+            if (excessS > worst.value(entry.run).first)
+                worst[entry.run] = {excessS, &row};
+        }
+    }
+    Findings findings;
+    for (const auto &[run, found] : worst.asKeyValueRange()) {
+        const auto &[excessS, row] = found;
+        findings += Finding{
             "weak-workload",
             Tr::tr("%1 does unusually badly on %2: %3, or %4 the time of %5 against its usual %6.")
-                .arg(comparison.labels[run], shortened(row.name), formatTime(timeS),
-                     formatQuantity(*ratio, Unit::Ratio), comparison.labels[comparison.baseline],
-                     formatQuantity(*usual.geomean, Unit::Ratio)),
+                .arg(comparison.labels[run], shortened(row->name), formatTime(*row->of(run).timeS),
+                     formatQuantity(*comparison.ratio(*row, run), Unit::Ratio),
+                     comparison.labels[comparison.baseline],
+                     formatQuantity(*comparison.standings[run].pairwise.geomean, Unit::Ratio)),
             excessS,
-            {comparison.runs[run].id, row.entries[run].layers}};
+            {comparison.runs[run].id, row->of(run).layers}};
     }
-    return worst;
+    return findings;
 }
 
-} // namespace
-
-Findings findingsOf(const RunView &run, const QList<Series> &series)
+// `series` is null for a run that is in none.
+Findings findingsOfOne(const RunView &run, const SeriesFacts *series)
 {
     Findings findings;
     if (hasTrials(run))
@@ -215,20 +238,34 @@ Findings findingsOf(const RunView &run, const QList<Series> &series)
             Role::Collective, 0.1,
             Tr::tr(
                 "Communication takes %1 (%2) in %3, though some of it may overlap computation."));
-        for (const Series &one : series) {
-            if (findRun(one.runs, run.id))
-                rules.findScaling(one);
-        }
+        if (series)
+            rules.findScaling(*series);
     }
     sortFindings(findings);
     return findings;
 }
 
+} // namespace
+
+Findings findingsOf(const RunView &run, const QList<Series> &series)
+{
+    return findingsOf(RunViews{run}, series);
+}
+
 Findings findingsOf(const RunViews &runs, const QList<Series> &series)
 {
+    QMap<RunId, qsizetype> seriesOfRun;
+    for (qsizetype index = 0; index < series.size(); ++index) {
+        for (const RunView &run : series[index].runs)
+            seriesOfRun.insert(run.id, index);
+    }
+    std::map<qsizetype, SeriesFacts> facts;
     Findings all;
     for (const RunView &run : runs) {
-        for (Finding finding : findingsOf(run, series)) {
+        const qsizetype index = seriesOfRun.value(run.id, -1);
+        const SeriesFacts *own =
+            index < 0 ? nullptr : &facts.try_emplace(index, series[index]).first->second;
+        for (Finding finding : findingsOfOne(run, own)) {
             if (runs.size() > 1)
                 finding.text.prepend(run.label + ": ");
             all += finding;
@@ -236,26 +273,19 @@ Findings findingsOf(const RunViews &runs, const QList<Series> &series)
     }
     sortFindings(all);
     Findings distinct;
+    QSet<std::pair<qsizetype, QString>> said;
     for (const Finding &finding : std::as_const(all)) {
-        const auto own = std::ranges::find_if(series, [&](const Series &one) {
-            return findRun(one.runs, finding.layers.run) != nullptr;
-        });
-        const auto repeats = [&](const Finding &other) {
-            return other.rule == finding.rule && findRun(own->runs, other.layers.run);
-        };
-        if (own == series.end() || std::ranges::none_of(distinct, repeats))
+        const std::pair key(seriesOfRun.value(finding.layers.run, -1), finding.rule);
+        if (key.first < 0 || !said.contains(key))
             distinct += finding;
+        said.insert(key);
     }
     return distinct;
 }
 
 Findings findingsOf(const Comparison &comparison)
 {
-    Findings findings;
-    for (int run = 0; run < comparison.runs.size() && comparison.isComparable; ++run) {
-        if (const auto finding = findWeakWorkload(comparison, run))
-            findings += *finding;
-    }
+    Findings findings = comparison.isComparable ? findWeakWorkloads(comparison) : Findings();
     sortFindings(findings);
     return findings;
 }

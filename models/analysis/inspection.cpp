@@ -8,6 +8,8 @@
 #include "tr.h"
 #include "workloadtext.h"
 
+#include <ranges>
+
 namespace Layerscope {
 namespace {
 
@@ -47,13 +49,24 @@ QString describeTensor(const Tensor &tensor)
     return (shape + ' ' + tensor.dataType).trimmed();
 }
 
+QString ratedPart(const Figures &figures)
+{
+    const auto share = figures.partlyRatedShare();
+    return share ? Tr::tr("only in the layers of known cost, which take %1 of the time")
+                       .arg(formatQuantity(*share, Unit::Share))
+                 : QString();
+}
+
 void addFigures(Sheet &sheet, const Figures &figures)
 {
     sheet.add(Tr::tr("Parameters"), figures.parameters, Unit::Count,
-              figures.hasDerivedParameters ? Tr::tr("from the shapes") : QString());
+              figures.mayOvercountParameters() ? Tr::tr("at most: layers may share weights")
+              : figures.hasDerivedParameters   ? Tr::tr("from the shapes")
+                                               : QString());
     sheet.add(Tr::tr("FLOPs"), figures.flops, Unit::Flops,
               figures.lacksFlops ? Tr::tr("at least") : QString());
-    sheet.add(Tr::tr("Achieved"), figures.flopsPerSecond(), Unit::FlopsPerSecond);
+    sheet.add(Tr::tr("Achieved"), figures.flopsPerSecond(), Unit::FlopsPerSecond,
+              ratedPart(figures));
 }
 
 void addRoof(Sheet &sheet, const RunView &run, const Figures &figures)
@@ -61,7 +74,7 @@ void addRoof(Sheet &sheet, const RunView &run, const Figures &figures)
     sheet.section(Tr::tr("Against the nominal roof"));
     sheet.add(Tr::tr("Intensity"), figures.intensity(), Unit::Number, Tr::tr("FLOP per byte"));
     sheet.add(Tr::tr("Bound by"), figures.bound());
-    sheet.add(Tr::tr("Reaches"), figures.shareOfRoof(), Unit::Share);
+    sheet.add(Tr::tr("Reaches"), figures.shareOfRoof(), Unit::Share, ratedPart(figures));
     sheet.add(Tr::tr("Could save"), figures.savingS, Unit::Seconds);
     if (figures.intensity() && !run.peaks)
         sheet.add(Tr::tr("Roof"), Tr::tr("unknown; see Device Peaks in Roofline"));
@@ -114,9 +127,14 @@ void addWorkload(Sheet &sheet, const RunView &run, const Layer &layer)
         sheet.add(Tr::tr("Dilation"), shapeText(geometry.window.dilation));
     if (geometry.groups > 1)
         sheet.add(Tr::tr("Groups"), geometry.groups, Unit::Count);
+    for (const auto &[part, calls] : geometry.parts | std::views::take(mostListed)) {
+        const QString formula = flopsFormula(part.geometry, part.batch);
+        sheet.add(QString("%1 × %2").arg(calls).arg(operatorName(part.geometry)),
+                  formula.isEmpty() ? Tr::tr("cost unknown") : formula);
+    }
     sheet.add(Tr::tr("Data type"), run.dataTypesOf(workload));
     sheet.add(Tr::tr("FLOPs"), flopsFormula(geometry, workload.batch));
-    if (const int factor = passFactor(run, layer); factor > 1 && geometry.op != Operator::Opaque)
+    if (const double factor = passFactor(run, layer); factor > 1 && geometry.op != Operator::Opaque)
         sheet.add(Tr::tr("FLOP/s"),
                   Tr::tr("%1 × FLOPs / time, as the time includes the backward pass").arg(factor));
 }

@@ -51,7 +51,8 @@ QString WorkloadKeys::geometryKey(const Layer &layer) const
     if (spelling.isEmpty())
         return {};
     const auto batch = layer.workload->batch;
-    if (!batch && layer.workload->geometry.op != Operator::Opaque)
+    const Operator op = layer.workload->geometry.op;
+    if (!batch && op != Operator::Opaque && op != Operator::Composite)
         return {};
     return spelling + '\n' + QString::number(batch.value_or(0));
 }
@@ -101,6 +102,46 @@ QStringList nameKeys(const RunView &run)
         keys += earlier == 0 ? layer.name : layer.name + '\n' + QString::number(earlier);
     }
     return keys;
+}
+
+Keys keysByWorkload(const RunViews &runs, const WorkloadKeys &workloads,
+                    const std::stop_token &stop)
+{
+    Keys keys;
+    for (const RunView &run : runs) {
+        throwIfStopped(stop);
+        keys.push_back(workloads.phasedKeysOf(run));
+    }
+    return keys;
+}
+
+Keys keysByName(const RunViews &runs)
+{
+    Keys keys;
+    for (const RunView &run : runs) {
+        QStringList &own = keys.emplace_back(nameKeys(run));
+        for (qsizetype i = 0; i < own.size(); ++i) {
+            // Two networks can use one name for different things.
+            const auto &workload = run.layers()[i].workload;
+            own[i] = run.isCatalog()
+                         ? QString()
+                         : own[i] + '\n' + run.conditions[Condition::Batch]
+                               + (workload ? spellGeometry(workload->geometry) : QString());
+        }
+    }
+    return keys;
+}
+
+QList<QSet<QString>> measuredKeys(const RunViews &runs, const Keys &keys)
+{
+    QList<QSet<QString>> sets(runs.size());
+    for (qsizetype run = 0; run < runs.size(); ++run) {
+        for (qsizetype layer = 0; layer < keys[run].size(); ++layer) {
+            if (runs[run].layers()[layer].timeS && !keys[run][layer].isEmpty())
+                sets[run].insert(keys[run][layer]);
+        }
+    }
+    return sets;
 }
 
 bool haveSameOperators(const RunView &a, const RunView &b)

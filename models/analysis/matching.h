@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runview.h"
+#include "stop.h"
 
 #include <QHash>
 #include <QSet>
@@ -34,6 +35,14 @@ private:
 // A key for each layer from its name and its occurrence, so that repeated names stay apart.
 QStringList nameKeys(const RunView &run);
 QList<int> sameNamedLayers(const RunView &from, const QList<int> &layers, const RunView &to);
+
+// For each run, a key for each layer; an empty key joins nothing.
+using Keys = QList<QStringList>;
+Keys keysByWorkload(const RunViews &runs, const WorkloadKeys &workloads,
+                    const std::stop_token &stop);
+Keys keysByName(const RunViews &runs);
+// For each run, the keys of its timed layers.
+QList<QSet<QString>> measuredKeys(const RunViews &runs, const Keys &keys);
 
 // The layers of `to` that stand for `layers` of `from`: those of the same name and occurrence if
 // both runs are one network, else those with the same workload.

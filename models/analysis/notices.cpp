@@ -5,6 +5,7 @@
 #include "tr.h"
 
 #include <QFileInfo>
+#include <QSet>
 
 namespace Layerscope {
 namespace {
@@ -36,9 +37,8 @@ QString describeDifference(const RunViews &runs, Condition condition)
 
 } // namespace
 
-QString listed(const QStringList &items)
+QString listed(const QStringList &items, qsizetype mostNamed)
 {
-    constexpr qsizetype mostNamed = 6;
     if (items.size() > mostNamed)
         return Tr::tr("%1 and %2 more")
             .arg(items.first(mostNamed - 1).join(", "), formatCount(items.size() - mostNamed + 1));
@@ -62,7 +62,7 @@ QString describeRun(const RunView &run)
     QStringList facts = {Tr::tr("%Ln layer(s)", nullptr, total.layers)};
     if (total.timeS)
         facts += Tr::tr("%1 sum of listed layers").arg(formatTime(*total.timeS));
-    else if (total.parameters)
+    else if (total.parameters && !total.mayOvercountParameters())
         facts += Tr::tr("%1 parameters").arg(formatQuantity(*total.parameters, Unit::Count));
     if (total.matrixFlops)
         facts += (total.lacksFlops ? Tr::tr("at least %1 of convolution and matrix products")
@@ -116,6 +116,30 @@ QString statedTotalNotice(const RunView &run)
     return text.arg(formatTime(*stated), formatTime(std::abs(*stated - *sum)));
 }
 
+QString unknownCostNotice(const RunView &run)
+{
+    // Where no layer has FLOPs, there is no figure to qualify.
+    if (run.isCatalog() || std::ranges::none_of(run.layers(), [](const Layer &layer) {
+            return layer.workload || layer.statedFlops;
+        }))
+        return {};
+    QHash<QString, double> weights;
+    for (const Layer &layer : run.layers()) {
+        if (figuresOf(run, layer).lacksFlops) {
+            const bool isKernel = layer.type.isEmpty() || layer.type.startsWith(u'(');
+            weights[isKernel ? layer.name : layer.type] += layer.timeS.value_or(1);
+        }
+    }
+    QStringList names = weights.keys();
+    std::ranges::sort(names, {},
+                      [&](const QString &name) { return std::pair(-weights[name], name); });
+    for (QString &name : names)
+        name = shortened(name, 40);
+    return names.isEmpty() ? QString()
+                           : Tr::tr("FLOPs are a lower bound: the cost of %1 is not known.")
+                                 .arg(listed(names, 4));
+}
+
 QString trainingRateNotice(const RunView &run)
 {
     const auto isTripled = [&](const Layer &layer) {
@@ -135,9 +159,14 @@ bool areComparable(const RunView &a, const RunView &b)
 
 bool areComparable(const RunViews &runs)
 {
-    return std::ranges::all_of(runs, [&](const RunView &a) {
-        return std::ranges::all_of(runs, [&](const RunView &b) { return areComparable(a, b); });
-    });
+    return std::ranges::all_of(std::array{Condition::Pass, Condition::Clock},
+                               [&](Condition condition) {
+                                   QSet<QString> values;
+                                   for (const RunView &run : runs)
+                                       values.insert(run.conditions[condition]);
+                                   values.remove({});
+                                   return values.size() < 2;
+                               });
 }
 
 QStringList comparabilityNotices(const RunViews &runs)

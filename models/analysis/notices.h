@@ -5,7 +5,7 @@
 namespace Layerscope {
 
 // "a", "a and b", "a, b and c"
-QString listed(const QStringList &items);
+QString listed(const QStringList &items, qsizetype mostNamed = 6);
 
 // Cuts the middle out of a name that is too long for a sentence or a column.
 QString shortened(const QString &name, qsizetype longest = 70);
@@ -19,6 +19,9 @@ QStringList sourceFiles(const RunViews &runs);
 
 // The gap between the file's total and the sum of the layers, unless rounding explains it.
 QString statedTotalNotice(const RunView &run);
+
+// Names the operators that make the run's FLOPs a lower bound, costliest first.
+QString unknownCostNotice(const RunView &run);
 
 // That the run's rates count three times the forward FLOPs, if they do.
 QString trainingRateNotice(const RunView &run);

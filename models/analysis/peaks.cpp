@@ -8,14 +8,38 @@
 namespace Layerscope {
 namespace {
 
-const QStringList keys = {"fp32_tflops", "tf32_tflops", "fp16_tflops", "int8_tops",
-                          "bandwidth_gb_s"};
+const QStringList keys = {"fp32_tflops", "tf32_tflops", "fp16_tflops",   "bf16_tflops",
+                          "fp8_tflops",  "int8_tops",   "bandwidth_gb_s"};
 
 QSet<QString> wordsOf(const QString &name)
 {
     static const QRegularExpression separators("[^a-z0-9]+");
     const QStringList words = name.toLower().split(separators, Qt::SkipEmptyParts);
     return {words.begin(), words.end()};
+}
+
+// The words that tell devices apart: "NVIDIA GeForce RTX4070Ti" gives "4070" and "ti".
+QSet<QString> modelWordsOf(const QString &name)
+{
+    static const QRegularExpression ignored(
+        "nvidia|geforce|tesla|amd|instinct|rtx|(?<!titan )gtx(?! titan)|\\bgpu\\b|(?<=sxm)\\d"
+        "|hbm\\de?|developer kit");
+    static const QRegularExpression suffix(R"((?<=\d)(?=ti|super))");
+    static const QRegularExpression size(R"((\d) ?gi?b\b)");
+    return wordsOf(
+        name.toLower().replace(ignored, " ").replace(suffix, " ").replace(size, "\\1gb"));
+}
+
+// Any other word may make it another device: an "RTX 4090 Laptop GPU" is no RTX 4090.
+bool goesBy(const DevicePeaks &entry, const QSet<QString> &modelWords)
+{
+    thread_local QHash<QString, QSet<QString>> wordsOfMatch;
+    return std::ranges::any_of(entry.matches, [&](const QString &match) {
+        QSet<QString> &words = wordsOfMatch[match];
+        if (words.isEmpty())
+            words = modelWordsOf(match);
+        return words == modelWords;
+    });
 }
 
 } // namespace
@@ -43,14 +67,16 @@ double peakScale(Peak peak)
 
 const DevicePeaks *findPeaks(const QList<DevicePeaks> &table, const QString &device)
 {
-    // Each of these makes it another device: an "RTX 4090 Laptop GPU" is no RTX 4090.
+    // A pattern of the user's needs only some of the name's words, but for these.
     static const QSet<QString> variants = {"ti",   "super", "laptop", "mobile", "nvl",
                                            "pcie", "orin",  "mig",    "llvm"};
     const QSet<QString> words = wordsOf(device);
     const DevicePeaks *best = nullptr;
     qsizetype mostWords = 0;
     for (const DevicePeaks &entry : table) {
-        if (entry.isUsers && entry.name.compare(device, Qt::CaseInsensitive) == 0)
+        if (!entry.isUsers)
+            continue;
+        if (entry.name.compare(device, Qt::CaseInsensitive) == 0)
             return &entry;
         for (const QString &match : entry.matches) {
             const QSet<QString> needed = wordsOf(match);
@@ -61,7 +87,13 @@ const DevicePeaks *findPeaks(const QList<DevicePeaks> &table, const QString &dev
             }
         }
     }
-    return best;
+    if (best)
+        return best;
+    const QSet<QString> modelWords = modelWordsOf(device);
+    const auto builtIn = std::ranges::find_if(table, [&](const DevicePeaks &entry) {
+        return !entry.isUsers && goesBy(entry, modelWords);
+    });
+    return builtIn == table.end() ? nullptr : &*builtIn;
 }
 
 } // namespace Layerscope

@@ -7,8 +7,10 @@
 
 namespace Layerscope {
 
-enum class Peak { Fp32, Tf32, Fp16, Int8, Bandwidth };
-constexpr std::array allPeaks = {Peak::Fp32, Peak::Tf32, Peak::Fp16, Peak::Int8, Peak::Bandwidth};
+// Bf16 is also the rate of float16 with float32 sums. Only devices on which that is slower have it.
+enum class Peak { Fp32, Tf32, Fp16, Bf16, Fp8, Int8, Bandwidth };
+constexpr std::array allPeaks = {Peak::Fp32, Peak::Tf32, Peak::Fp16,     Peak::Bf16,
+                                 Peak::Fp8,  Peak::Int8, Peak::Bandwidth};
 
 // The name in files and for --set, such as "fp32_tflops". It includes the unit.
 QString peakKey(Peak peak);
@@ -21,16 +23,17 @@ double peakScale(Peak peak);
 struct DevicePeaks
 {
     QString name;
-    QStringList matches; // Each is some words that a device's name must all have.
+    QStringList matches; // The names that it goes by.
     std::array<std::optional<double>, allPeaks.size()> rates;
     QString note;
     bool isUsers = false;
+    QString source;
 
     std::optional<double> operator[](Peak peak) const { return rates[size_t(peak)]; }
     std::optional<double> &operator[](Peak peak) { return rates[size_t(peak)]; }
 };
 
-// The user's entry of exactly that name, else the one that matches most words. Null if none does.
+// The user's entry of exactly that name, else the one that goes by the name. Null if none does.
 const DevicePeaks *findPeaks(const QList<DevicePeaks> &table, const QString &device);
 
 } // namespace Layerscope

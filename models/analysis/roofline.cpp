@@ -1,30 +1,58 @@
 #include "roofline.h"
 
-#include "cost.h"
 #include "notices.h"
+#include "operatorkinds.h"
 #include "quantity.h"
 #include "tr.h"
+#include "workloadtext.h"
 
 #include <QSet>
+#include <QVarLengthArray>
 
 namespace Layerscope {
+namespace {
+
+// The best first. A device that lacks a rate does the work at the next.
+QVarLengthArray<Peak, 3> fittingRoofs(const RunView &run, const Layer &layer)
+{
+    using enum Peak;
+    const QString type = DataTypes(run.dataTypesOf(*layer.workload)).input;
+    const double width = bytesPerElement(type).value_or(4);
+    if (type == u"float64")
+        return {};
+    // Tensor cores serve only matrix work.
+    if (!isMatrixWork(layer.workload->geometry.op))
+        return {Fp32};
+    if (width < 1)
+        return {};
+    if (width == 1 && type.startsWith(u"float"))
+        return {Fp8};
+    if (width == 1)
+        return {Int8, Fp32};
+    if (width > 2 && layer.arithmetic == Arithmetic::Plain)
+        return {Fp32};
+    if (width > 2)
+        return {Tf32, Fp32};
+    // PyTorch sums float16 in float32 unless it is told otherwise.
+    const bool hasWideSums = type == u"bfloat16" || layer.arithmetic == Arithmetic::WideSums
+                             || (layer.arithmetic != Arithmetic::NarrowSums
+                                 && run.conditions[Condition::Runtime] == u"PyTorch");
+    if (hasWideSums)
+        return {Bf16, Fp16, Fp32};
+    return {Fp16, Fp32};
+}
+
+} // namespace
 
 std::optional<Peak> computeRoofOf(const RunView &run, const Layer &layer)
 {
     if (!run.peaks || !layer.workload)
         return std::nullopt;
-    // Tensor cores serve only matrix work. Libraries use them for float32 too, as TF32.
-    const QString type = run.dataTypesOf(*layer.workload).section(u'>', 0, 0);
-    Peak wanted = Peak::Fp32;
-    if (isMatrixWork(layer.workload->geometry.op)) {
-        const double width = bytesPerElement(type).value_or(4);
-        wanted = width <= 1 ? Peak::Int8 : width == 2 ? Peak::Fp16 : Peak::Tf32;
+    for (const Peak roof : fittingRoofs(run, layer)) {
+        if ((*run.peaks)[roof])
+            return roof;
     }
-    if (type == u"float64")
-        return std::nullopt;
-    if ((*run.peaks)[wanted])
-        return wanted;
-    return (*run.peaks)[Peak::Fp32] ? std::optional(Peak::Fp32) : std::nullopt;
+    return std::nullopt;
 }
 
 void placeUnderRoof(Figures &figures, const RunView &run, const Layer &layer)
@@ -43,13 +71,14 @@ void placeUnderRoof(Figures &figures, const RunView &run, const Layer &layer)
 QList<Peak> roofsInUse(const RunView &run)
 {
     QList<Peak> roofs;
-    QSet<const Workload *> seen;
+    QSet<std::pair<const Workload *, int>> seen;
     if (!run.peaks)
         return roofs;
     for (const Layer &layer : run.layers()) {
-        if (!layer.timeS || seen.contains(layer.workload.get()))
+        const std::pair key(layer.workload.get(), int(layer.arithmetic));
+        if (!layer.timeS || seen.contains(key))
             continue;
-        seen.insert(layer.workload.get());
+        seen.insert(key);
         if (const auto roof = computeRoofOf(run, layer); roof && !roofs.contains(*roof))
             roofs += *roof;
     }

@@ -4,7 +4,8 @@
 
 namespace Layerscope {
 
-// The compute roof that the layer's data type and operator could reach. Nothing without peaks.
+// The compute roof that the layer's data type, operator and kernel could reach. Nothing without
+// peaks.
 std::optional<Peak> computeRoofOf(const RunView &run, const Layer &layer);
 // Fills in the figures' roofline members, for a layer that has a time, FLOPs and bytes.
 void placeUnderRoof(Figures &figures, const RunView &run, const Layer &layer);

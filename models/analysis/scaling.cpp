@@ -33,9 +33,7 @@ bool continues(const Series &series, const RunView &run)
         if (first.conditions[condition] != run.conditions[condition])
             return false;
     }
-    return first.run->variant == run.run->variant
-           && std::ranges::find(series.runs, batchOf(run), batchOf) == series.runs.end()
-           && isSameModel(first, run);
+    return first.run->variant == run.run->variant && isSameModel(first, run);
 }
 
 // Files that name no device stand for it: "net-batch*.json".
@@ -80,12 +78,20 @@ bool isSignificant(const SuperlinearStep &step, const Layer &from, const Layer &
 QList<Series> findSeries(const RunViews &runs)
 {
     QList<Series> all;
+    QList<QSet<qint64>> batches; // Of each.
     for (const RunView &run : runs) {
         if (run.isCatalog() || !run.conditions.batch() || !run.hasTimes())
             continue;
-        const auto found =
-            std::ranges::find_if(all, [&](const Series &series) { return continues(series, run); });
-        (found == all.end() ? all.emplace_back() : *found).runs += run;
+        qsizetype index = 0;
+        while (index < all.size()
+               && (batches[index].contains(batchOf(run)) || !continues(all[index], run)))
+            ++index;
+        if (index == all.size()) {
+            all.emplace_back();
+            batches.emplace_back();
+        }
+        all[index].runs += run;
+        batches[index].insert(batchOf(run));
     }
     all.removeIf([](const Series &series) { return series.runs.size() < 2; });
 

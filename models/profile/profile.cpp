@@ -11,8 +11,10 @@ namespace Layerscope {
 
 namespace {
 
-const QStringList phaseKeys = {"", "forward", "backward"};
+const QStringList phaseKeys = {"", "forward", "backward", "mixed"};
 const QStringList roleKeys = {"", "conversion", "generated", "collective", "unattributed"};
+const QStringList arithmeticKeys = {"", "plain", "wide_sums", "narrow_sums"};
+const QStringList caveatKeys = {"", "cold", "lost_kernels"};
 
 } // namespace
 
@@ -34,6 +36,26 @@ QString roleKey(Role role)
 Role roleFromKey(const QString &key)
 {
     return Role(std::max<qsizetype>(roleKeys.indexOf(key), 0));
+}
+
+QString arithmeticKey(Arithmetic arithmetic)
+{
+    return arithmeticKeys[qsizetype(arithmetic)];
+}
+
+Arithmetic arithmeticFromKey(const QString &key)
+{
+    return Arithmetic(std::max<qsizetype>(arithmeticKeys.indexOf(key), 0));
+}
+
+QString caveatKey(Caveat caveat)
+{
+    return caveatKeys[qsizetype(caveat)];
+}
+
+Caveat caveatFromKey(const QString &key)
+{
+    return Caveat(std::max<qsizetype>(caveatKeys.indexOf(key), 0));
 }
 
 QString Diagnostic::severityKey() const

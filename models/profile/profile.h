@@ -53,7 +53,27 @@ struct Trial
 };
 
 // Which part of the run's pass a layer's time covers.
-enum class Phase : quint8 { Whole, Forward, Backward };
+enum class Phase : quint8 {
+    Whole,
+    Forward,
+    Backward,
+    Mixed, // It includes some of another layer's, so the layer has no rate.
+};
+
+// How a layer's kernel multiplied, where its name says more than the data type does.
+enum class Arithmetic : quint8 {
+    Unknown,
+    Plain, // Without tensor cores.
+    WideSums, // On tensor cores, accumulating in float32.
+    NarrowSums, // Accumulating in float16.
+};
+
+// Why a run's times are poor evidence of its usual speed.
+enum class Caveat : quint8 {
+    None,
+    Cold, // They are of a first call, warm-up included.
+    LostKernels, // GPU work was launched that the file does not have.
+};
 
 enum class Role : quint8 {
     Operator,
@@ -63,11 +83,15 @@ enum class Role : quint8 {
     Unattributed,
 };
 
-// Their spellings in CSV and JSON. The usual phase and role are blank.
+// Their spellings in CSV and JSON. The first value of each is blank.
 QString phaseKey(Phase phase);
 Phase phaseFromKey(const QString &key);
 QString roleKey(Role role);
 Role roleFromKey(const QString &key);
+QString arithmeticKey(Arithmetic arithmetic);
+Arithmetic arithmeticFromKey(const QString &key);
+QString caveatKey(Caveat caveat);
+Caveat caveatFromKey(const QString &key);
 
 struct Layer
 {
@@ -93,6 +117,8 @@ struct Layer
     QList<Detail> details;
     Place place;
     QString sourceText; // The record that the layer was read from.
+    Arithmetic arithmetic = Arithmetic::Unknown;
+    bool mayShareWeights = false; // An earlier layer has weights of this shape, perhaps the same.
 };
 
 struct ParameterTensor
@@ -121,6 +147,8 @@ struct Run
     double statedRoundingS = 0; // How far printed rounding can move the sum from that total.
     QStringList notes; // What a reader must know about these numbers. Goes into every export.
     QList<Detail> details; // Never exported.
+    Caveat caveat = Caveat::None;
+    bool isBackwardOnly = false; // Of its matrix work. ProfileBuilder works this out.
 
     void addNote(const QString &note)
     {

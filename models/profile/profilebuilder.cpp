@@ -1,23 +1,53 @@
 #include "profilebuilder.h"
 
+#include "operatorkinds.h"
+#include "tr.h"
+
 namespace Layerscope {
 namespace {
+
+bool isIndexType(const QString &dataType)
+{
+    return dataType == u"int64" || dataType == u"int32" || dataType == u"bool";
+}
 
 void fillConditionsFromWorkloads(Run &run)
 {
     QSet<qint64> batches;
     QSet<QString> dataTypes;
+    bool hasMatrixWork = false;
     for (const Layer &layer : run.layers) {
         if (!layer.workload)
             continue;
+        const bool isMatrix = isMatrixWork(layer.workload->geometry.op);
+        hasMatrixWork = hasMatrixWork || isMatrix;
         batches.insert(layer.workload->batch.value_or(unknownSize));
-        dataTypes.insert(layer.workload->dataType);
+        if (isMatrix || !isIndexType(layer.workload->dataType))
+            dataTypes.insert(layer.workload->dataType);
     }
     Conditions &conditions = run.conditions;
     if (run.kind == RunKind::Catalog && batches.size() == 1 && !conditions.batch())
         conditions.setBatch(*batches.cbegin());
-    if (dataTypes.size() == 1 && conditions[Condition::Precision].isEmpty())
+    // The cheap layers around costly ones of unknown type say nothing about those.
+    const auto isUnseen = [](const Layer &layer) { return !layer.workload && mayBeCostly(layer); };
+    if (dataTypes.size() == 1 && conditions[Condition::Precision].isEmpty()
+        && (hasMatrixWork || std::ranges::none_of(run.layers, isUnseen)))
         conditions.set(Condition::Precision, *dataTypes.cbegin());
+}
+
+void noteBackwardOnly(Run &run)
+{
+    const auto isBackward = [](const Layer &layer) { return layer.phase == Phase::Backward; };
+    const auto isOtherWork = [&](const Layer &layer) {
+        return !isBackward(layer) && mayBeCostly(layer);
+    };
+    run.isBackwardOnly = std::ranges::none_of(run.layers, isOtherWork)
+                         && std::ranges::any_of(run.layers, [&](const Layer &layer) {
+                                return isBackward(layer) && layer.workload && mayBeCostly(layer);
+                            });
+    if (run.isBackwardOnly)
+        run.addNote(
+            Tr::tr("No forward pass was recorded, so FLOPs are those of the backward pass."));
 }
 
 } // namespace
@@ -62,6 +92,7 @@ Profile ProfileBuilder::finish() &&
         if (run.layers.empty() && run.parameters.empty())
             continue;
         fillConditionsFromWorkloads(run);
+        noteBackwardOnly(run);
         profile.runs.push_back(std::move(run));
     }
     return profile;

@@ -39,7 +39,7 @@ bool fits(const Window &window, const Shape &input)
 
 std::optional<qint64> knownSize(qint64 size)
 {
-    return size > 0 ? std::optional(size) : std::nullopt;
+    return size >= 0 ? std::optional(size) : std::nullopt;
 }
 
 std::optional<Workload> slide(Operator op, const Shape &input, qint64 outChannels,
@@ -113,12 +113,20 @@ bool Geometry::hasWindow() const
 bool Geometry::isComplete() const
 {
     return isKnown(input) && isKnown(output) && isKnown(window.kernel)
-           && (!hasWindow() || window.isComplete());
+           && (!hasWindow() || window.isComplete())
+           && std::ranges::all_of(parts, [](const WorkloadPart &part) {
+                  const Geometry &geometry = part.workload.geometry;
+                  return geometry.op != Operator::Opaque && geometry.isComplete();
+              });
 }
+
+bool Geometry::operator==(const Geometry &) const = default;
 
 size_t qHash(const Workload &workload, size_t seed)
 {
     const Geometry &geometry = workload.geometry;
+    for (const WorkloadPart &part : geometry.parts)
+        seed = qHash(part.workload, seed);
     return qHashMulti(seed, int(geometry.op), geometry.name, geometry.input, geometry.output,
                       geometry.window.kernel, workload.batch.value_or(0));
 }
@@ -235,11 +243,67 @@ std::optional<Workload> Workloads::attention(const Shape &query, const Shape &ke
 {
     if (query.size() != 4 || key.size() != 4 || value.size() != 4)
         return std::nullopt;
+    const bool sharesKeys = key[1] > 0 && query[1] > key[1] && query[1] % key[1] == 0;
     return Workload{.geometry = {.op = Operator::Attention,
                                  .input = query.sliced(1),
                                  .output = {query[1], query[2], value[3]},
-                                 .window = {.kernel = {key[2]}}},
+                                 .window = {.kernel = {key[2]}},
+                                 .groups = sharesKeys ? query[1] / key[1] : 1},
                     .batch = knownSize(query[0])};
+}
+
+std::optional<Workload> Workloads::causalAttention(const Shape &query, const Shape &key,
+                                                   const Shape &value)
+{
+    auto workload = attention(query, key, value);
+    // A single query sees every key, so the mask changes nothing.
+    if (workload)
+        workload->geometry.isCausal = query[2] != 1;
+    return workload;
+}
+
+std::optional<Workload> Workloads::composite(const QString &name, const QList<Workload> &parts)
+{
+    const auto known = std::ranges::find_if(
+        parts, [](const Workload &part) { return part.geometry.op != Operator::Opaque; });
+    if (known == parts.end())
+        return std::nullopt;
+    if (parts.size() == 1)
+        return *known;
+    Workload whole{.geometry = {.op = Operator::Composite, .name = name},
+                   .dataType = known->dataType,
+                   .weightDataType = known->weightDataType};
+    std::vector<WorkloadPart> &merged = whole.geometry.parts;
+    QHash<Workload, size_t> positions;
+    const auto add = [&](Workload part, qint64 calls) {
+        // The whole has the data types.
+        part = {part.geometry, part.batch};
+        const size_t position = *positions.insert(part, positions.value(part, merged.size()));
+        (position == merged.size() ? merged.emplace_back(WorkloadPart{part, 0}) : merged[position])
+            .calls += calls;
+    };
+    for (const Workload &part : parts) {
+        if (part.geometry.op != Operator::Composite)
+            add(part, 1);
+        for (const WorkloadPart &inner : part.geometry.parts)
+            add(inner.workload, inner.calls);
+    }
+    return whole;
+}
+
+std::optional<Workload> Workloads::recurrent(const QString &name, qint64 tokens,
+                                             const QList<Shape> &weights, const QString &dataType)
+{
+    QList<Workload> products;
+    for (const Shape &matrix : weights) {
+        const auto product = matrix.size() == 2 && isKnown(matrix) && tokens >= 0
+                                 ? matrixProduct({tokens, matrix[1]}, {matrix[1], matrix[0]})
+                                 : std::nullopt;
+        if (!product)
+            return std::nullopt;
+        products.emplace_back(*product).dataType = dataType;
+    }
+    return composite(name, products);
 }
 
 Workload Workloads::pointwise(Operator op, const QString &name, const Shape &shape, qint64 operands)

@@ -2,6 +2,8 @@
 
 #include "tensor.h"
 
+#include <vector>
+
 namespace Layerscope {
 
 // The comments give Geometry's input and output, neither of which includes the batch.
@@ -18,6 +20,7 @@ enum class Operator {
     Softmax,
     Elementwise,
     Movement, // Copies or rearranges, and computes nothing.
+    Composite, // Several workloads in one call, such as a recurrent layer; it has only parts.
 };
 
 // A sliding window, with one size per spatial axis. An empty list is not known.
@@ -39,6 +42,8 @@ struct Window
     bool operator==(const Window &) const = default;
 };
 
+struct WorkloadPart;
+
 struct Geometry
 {
     Operator op = Operator::Opaque;
@@ -46,14 +51,17 @@ struct Geometry
     Shape input;
     Shape output;
     Window window;
+    // Also the experts of a dense layer, and the query heads that share one head of keys.
     qint64 groups = 1;
     qint64 operands = 1; // Inputs of the full size, for element-wise operators.
+    bool isCausal = false; // A query sees the keys up to its own, and the last query sees all.
+    std::vector<WorkloadPart> parts; // An opaque one stands for work of unknown cost.
 
     bool hasWindow() const;
     // A geometry that is known only in part can have a cost, but never joins.
     bool isComplete() const;
 
-    bool operator==(const Geometry &) const = default;
+    bool operator==(const Geometry &) const;
 };
 
 // What a layer computes, whichever tool wrote it down.
@@ -62,9 +70,18 @@ struct Workload
     Geometry geometry;
     std::optional<qint64> batch;
     QString dataType; // Empty if not known.
-    QString outputDataType; // Empty if the same as dataType.
+    QString outputDataType; // Empty if the same as dataType, as is the next.
+    QString weightDataType;
 
     bool operator==(const Workload &) const = default;
+};
+
+struct WorkloadPart
+{
+    Workload workload;
+    qint64 calls = 1;
+
+    bool operator==(const WorkloadPart &) const = default;
 };
 
 size_t qHash(const Workload &workload, size_t seed = 0);
@@ -92,6 +109,13 @@ std::optional<Workload> windowed(Operator op, const Shape &input, const Shape &o
 std::optional<Workload> matrixProduct(const Shape &left, const Shape &right);
 // Each is [batch, heads, length, depth].
 std::optional<Workload> attention(const Shape &query, const Shape &key, const Shape &value);
+// The same under a causal mask, which ends at the last key.
+std::optional<Workload> causalAttention(const Shape &query, const Shape &key, const Shape &value);
+// What `name` computes in one call. One part stands for itself, and opaque ones alone give nothing.
+std::optional<Workload> composite(const QString &name, const QList<Workload> &parts);
+// Each weight matrix, given as [outputs, inputs], is applied once to each of the tokens.
+std::optional<Workload> recurrent(const QString &name, qint64 tokens, const QList<Shape> &weights,
+                                  const QString &dataType);
 // An operator whose output has the given shape, like its inputs.
 Workload pointwise(Operator op, const QString &name, const Shape &shape, qint64 operands = 1);
 

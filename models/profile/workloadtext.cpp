@@ -3,8 +3,10 @@
 #include "tr.h"
 
 #include <QMap>
+#include <QRegularExpression>
 
 #include <algorithm>
+#include <ranges>
 
 namespace Layerscope {
 namespace {
@@ -22,10 +24,13 @@ const QMap<Operator, QString> keywords = {
     {Operator::Softmax, "softmax"},
     {Operator::Elementwise, "elementwise"},
     {Operator::Movement, "move"},
+    {Operator::Composite, "composite"},
 };
 
 // The name comes last, so it may hold any text.
 const QString nameField = " name=";
+// "composite name=lstm | 2 of batch 50: dense in=128 out=512"
+const QString partSeparator = " | ";
 
 auto shapeFields(auto &geometry)
 {
@@ -47,6 +52,7 @@ bool hasRanksOfItsOperator(const Geometry &geometry)
     case Operator::Dense: return rank == 1;
     case Operator::BatchMatmul: return rank == 2;
     case Operator::Attention: return rank == 3 && axes == 1;
+    case Operator::Composite: return rank == 0;
     default: return !geometry.hasWindow() || (rank >= 2 && (axes == 0 || axes == rank - 1));
     }
 }
@@ -100,6 +106,48 @@ QString describeWindow(const Geometry &geometry)
     return parts.join(", ");
 }
 
+// Moves the parts from the end of a composite's name to their list.
+bool parseParts(Geometry &geometry)
+{
+    static const QRegularExpression pattern(R"(^(\d+) of batch (\d+|\?): (?!composite)(.*)$)");
+    QStringList texts = geometry.name.split(partSeparator);
+    geometry.name = texts.takeFirst();
+    for (const QString &text : std::as_const(texts)) {
+        const auto match = pattern.match(text);
+        const auto part = parseGeometry(match.captured(3));
+        if (!part || part->op == Operator::Composite)
+            return false;
+        const qint64 batch = parseShape(match.captured(2)).value_or(Shape()).value(0, unknownSize);
+        geometry.parts.push_back({{*part, batch < 0 ? std::nullopt : std::optional(batch)},
+                                  match.captured(1).toLongLong()});
+    }
+    return !texts.isEmpty();
+}
+
+QString describeParts(const Geometry &geometry)
+{
+    constexpr size_t mostNamed = 3;
+    QStringList texts;
+    for (const WorkloadPart &part : geometry.parts | std::views::take(mostNamed)) {
+        const QString text = part.workload.geometry.op == Operator::Opaque
+                                 ? Tr::tr("unknown work")
+                                 : describeGeometry(part.workload.geometry);
+        texts += part.calls == 1 ? text : QString("%1 × %2").arg(part.calls).arg(text);
+    }
+    if (geometry.parts.size() > mostNamed)
+        texts += "…";
+    return texts.join(" + ");
+}
+
+QString describeAttention(const Geometry &geometry)
+{
+    QString text =
+        Tr::tr("%1, %2 keys").arg(shapeText(geometry.input), shapeText(geometry.window.kernel));
+    if (geometry.groups > 1)
+        text += Tr::tr(" in %Ln head(s)", nullptr, geometry.input.first() / geometry.groups);
+    return geometry.isCausal ? Tr::tr("%1, causal").arg(text) : text;
+}
+
 } // namespace
 
 QString spellGeometry(const Geometry &geometry)
@@ -113,8 +161,14 @@ QString spellGeometry(const Geometry &geometry)
         text += " groups=" + QString::number(geometry.groups);
     if (geometry.operands != 1)
         text += " operands=" + QString::number(geometry.operands);
-    if (!geometry.name.isEmpty())
+    if (geometry.isCausal)
+        text += " causal=1";
+    if (!geometry.name.isEmpty() || geometry.op == Operator::Composite)
         text += nameField + geometry.name;
+    for (const WorkloadPart &part : geometry.parts)
+        text += partSeparator + QString::number(part.calls) + " of batch "
+                + shapeText({part.workload.batch.value_or(unknownSize)}) + ": "
+                + spellGeometry(part.workload.geometry);
     return text;
 }
 
@@ -141,6 +195,9 @@ std::optional<Geometry> parseGeometry(const QString &spelling)
         *shape = fields.take(key);
     geometry.groups = fields.take("groups").value(0, 1);
     geometry.operands = fields.take("operands").value(0, 1);
+    geometry.isCausal = fields.take("causal") == Shape{1};
+    if (geometry.op == Operator::Composite && !parseParts(geometry))
+        return std::nullopt;
     if (!fields.isEmpty() || geometry.groups < 1 || geometry.operands < 0
         || !hasRanksOfItsOperator(geometry))
         return std::nullopt;
@@ -163,10 +220,11 @@ QString describeShapes(const Geometry &geometry)
     case Operator::Opaque: return geometry.name.section(u' ', 1);
     case Operator::Dense:
     case Operator::BatchMatmul:
-        return shapeText(geometry.input) + " → " + shapeText(geometry.output);
-    case Operator::Attention:
-        return Tr::tr("%1, %2 keys")
-            .arg(shapeText(geometry.input), shapeText(geometry.window.kernel));
+        return shapeText(geometry.input) + " → " + shapeText(geometry.output)
+               + (geometry.groups > 1 ? ", " + Tr::tr("%1 groups").arg(geometry.groups)
+                                      : QString());
+    case Operator::Attention: return describeAttention(geometry);
+    case Operator::Composite: return describeParts(geometry);
     default: return geometry.hasWindow() ? describeWindow(geometry) : shapeText(geometry.input);
     }
 }
@@ -178,16 +236,32 @@ QString describeGeometry(const Geometry &geometry)
 
 QString spellDataTypes(const Workload &workload)
 {
-    return workload.outputDataType.isEmpty() ? workload.dataType
-                                             : workload.dataType + '>' + workload.outputDataType;
+    QString text = workload.dataType;
+    if (!workload.weightDataType.isEmpty())
+        text += '*' + workload.weightDataType;
+    return workload.outputDataType.isEmpty() ? text : text + '>' + workload.outputDataType;
 }
 
-void setDataTypes(Workload &workload, const QString &input, const QString &output)
+void setDataTypes(Workload &workload, const QString &input, const QString &output,
+                  const QString &weights)
 {
     workload.dataType = canonicalDataType(input);
-    workload.outputDataType = canonicalDataType(output);
-    if (workload.dataType.isEmpty() || workload.outputDataType == workload.dataType)
-        workload.outputDataType.clear();
+    const auto ifOther = [&](const QString &spelling) {
+        const QString type = canonicalDataType(spelling);
+        return workload.dataType.isEmpty() || type == workload.dataType ? QString() : type;
+    };
+    workload.outputDataType = ifOther(output);
+    workload.weightDataType = ifOther(weights);
+}
+
+DataTypes::DataTypes(const QString &spelling)
+    : output(spelling.section(u'>', 1))
+{
+    const QString inputs = spelling.section(u'>', 0, 0);
+    input = inputs.section(u'*', 0, 0);
+    weights = inputs.contains(u'*') ? inputs.section(u'*', 1) : input;
+    if (output.isEmpty())
+        output = input;
 }
 
 } // namespace Layerscope

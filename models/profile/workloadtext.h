@@ -14,8 +14,19 @@ QString operatorName(const Geometry &geometry);
 QString describeShapes(const Geometry &geometry);
 QString describeGeometry(const Geometry &geometry);
 
-// "float16", or "float16>float32" where the output's type differs.
+// "float16", with the weights' type after "*" and the output's after ">" where those differ.
 QString spellDataTypes(const Workload &workload);
-void setDataTypes(Workload &workload, const QString &input, const QString &output = {});
+void setDataTypes(Workload &workload, const QString &input, const QString &output = {},
+                  const QString &weights = {});
+
+// The parts of what spellDataTypes() writes, such as "float16*int4>float32".
+struct DataTypes
+{
+    explicit DataTypes(const QString &spelling);
+
+    QString input;
+    QString weights;
+    QString output;
+};
 
 } // namespace Layerscope

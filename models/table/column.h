@@ -9,7 +9,7 @@
 
 namespace Layerscope {
 
-enum class Emphasis { None, Inferred, AtLeast, Best };
+enum class Emphasis { None, Inferred, AtLeast, AtMost, Best };
 
 // One value of a table, in base units. An invalid value is unknown.
 struct Cell

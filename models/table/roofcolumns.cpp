@@ -4,6 +4,16 @@
 
 namespace Layerscope {
 
+Cell rateCell(std::optional<double> rate, Unit unit, const Figures &figures)
+{
+    const auto share = figures.partlyRatedShare();
+    if (!rate || !share)
+        return rate;
+    return Cell(rate).shownAs(
+        Tr::tr("%1 in %2 of the time")
+            .arg(formatQuantity(*rate, unit), formatQuantity(*share, Unit::Share)));
+}
+
 QList<Column> roofColumns(const std::function<Figures(int row)> &figuresOfRow,
                           Visibility visibility)
 {
@@ -16,7 +26,11 @@ QList<Column> roofColumns(const std::function<Figures(int row)> &figuresOfRow,
          [=](int row) { return figuresOfRow(row).bound(); }, visibility},
         {"roof_share", Tr::tr("Of roof"), Unit::Share,
          Tr::tr("Achieved FLOP/s over the nominal roof; never clamped"),
-         [=](int row) { return Cell(figuresOfRow(row).shareOfRoof()).marked(Emphasis::Inferred); },
+         [=](int row) {
+             const Figures figures = figuresOfRow(row);
+             return rateCell(figures.shareOfRoof(), Unit::Share, figures)
+                 .marked(Emphasis::Inferred);
+         },
          visibility},
         {"roof_saving_s", Tr::tr("Could save"), Unit::Seconds,
          Tr::tr("The time that reaching the roof would save"),

@@ -21,7 +21,9 @@ QString Column::textOf(const Cell &cell) const
         return cell.text;
     switch (cell.value.typeId()) {
     case QMetaType::Double:
-        return (cell.emphasis == Emphasis::AtLeast ? "≥ " : "")
+        return (cell.emphasis == Emphasis::AtLeast  ? "≥ "
+                : cell.emphasis == Emphasis::AtMost ? "≤ "
+                                                    : "")
                + formatQuantity(cell.value.toDouble(), unit);
     case QMetaType::Bool: return cell.value.toBool() ? TableModel::tr("yes") : TableModel::tr("no");
     default: return cell.value.toString();

@@ -13,7 +13,8 @@ namespace {
 const ParserPlugin &chooseParser(QByteArrayView head, const QString &format,
                                  const ParserRegistry &registry)
 {
-    if (head.trimmed().isEmpty())
+    const auto isFiller = [](char c) { return QByteArrayView("[]{} \t\r\n").contains(c); };
+    if (std::ranges::all_of(head, isFiller))
         throw ParseError(
             Tr::tr("the file is empty; many profilers write nothing until profiling ends"));
     if (head.startsWith("version https://git-lfs"))

@@ -29,7 +29,11 @@ bool isPlausible(const Workload &workload)
 {
     const Geometry &geometry = workload.geometry;
     const double batch = double(workload.batch.value_or(1));
-    return batch >= 0 && geometry.groups >= 1 && geometry.operands >= 0
+    const auto isSoundPart = [](const WorkloadPart &part) {
+        return part.calls >= 0 && part.calls <= mostElements && isPlausible(part.workload);
+    };
+    return std::ranges::all_of(geometry.parts, isSoundPart) && batch >= 0 && geometry.groups >= 1
+           && geometry.operands >= 0
            && std::ranges::all_of(std::array{std::max(batch, 1.0) * productOf(geometry.input),
                                              std::max(batch, 1.0) * productOf(geometry.output),
                                              productOf(geometry.window.kernel),

@@ -65,9 +65,9 @@ void PeaksDialog::showPeaksOf(const QString &device)
     if (!peaks)
         m_source->setText(tr("No peaks are known. A roof needs the bandwidth and a compute rate."));
     else
-        m_source->setText(peaks->isUsers
-                              ? tr("Your own figures.")
-                              : tr("Nominal figures of the %1. %2").arg(peaks->name, peaks->note));
+        m_source->setText(peaks->isUsers ? tr("Your own figures.")
+                                         : tr("Nominal figures of the %1. Source: %2. %3")
+                                               .arg(peaks->name, peaks->source, peaks->note));
     for (const Peak peak : allPeaks)
         m_fields[qsizetype(peak)]->setValue(peaks ? (*peaks)[peak].value_or(0) / peakScale(peak)
                                                   : 0);
@@ -80,8 +80,7 @@ void PeaksDialog::save(bool keepsOwn)
         if (const double value = m_fields[qsizetype(peak)]->value(); value > 0 && keepsOwn)
             peaks[peak] = value * peakScale(peak);
     }
-    m_workspace->setOwnPeaks(peaks);
-    if (const auto failure = m_workspace->saveOwnPeaks())
+    if (const auto failure = m_workspace->saveOwnPeaks(peaks))
         showWarning(this, tr("The peaks apply, but were not saved"), *failure);
     accept();
 }

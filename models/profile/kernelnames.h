@@ -1,0 +1,28 @@
+#pragma once
+
+#include "profile.h"
+
+namespace Layerscope {
+
+// What the name of a GPU kernel says about it.
+
+enum class KernelCategory : quint8 {
+    Matmul,
+    Convolution,
+    Attention,
+    Normalization,
+    Reduction,
+    Elementwise,
+    Indexing,
+    Optimizer,
+    Communication,
+    Copy,
+    Other,
+};
+
+// A guess; the operator that launched the kernel is better evidence.
+KernelCategory categoryOfKernel(const QString &name);
+bool mayMultiplyMatrices(KernelCategory category);
+Arithmetic arithmeticOfKernel(const QString &name);
+
+} // namespace Layerscope
