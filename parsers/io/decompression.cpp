@@ -95,7 +95,13 @@ private:
 class ZstdSource : public Decompressor
 {
 public:
-    using Decompressor::Decompressor;
+    explicit ZstdSource(std::unique_ptr<ByteSource> source)
+        : Decompressor(std::move(source))
+    {
+        // "zstd --long" writes windows that the library takes only when it is told to.
+        ZSTD_DCtx_setParameter(m_stream.get(), ZSTD_d_windowLogMax,
+                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+    }
 
 private:
     State decode(std::span<char> &in, std::span<char> &out) override

@@ -8,17 +8,21 @@ namespace {
 qint64 suppliedSize(ParseContext &context, const QString &key, const QString &meaning)
 {
     const QString text = context.setting(key, meaning);
-    if (!text.isEmpty() && text.toLongLong() < 1)
+    if (text.isEmpty())
+        return unknownSize;
+    // A cache starts with a length of 0.
+    bool isNumber = false;
+    const qint64 size = text.toLongLong(&isNumber);
+    if (!isNumber || size < (key == u"batch" ? 1 : 0))
         throw ParseError(
             Tr::tr("the setting %1 takes a positive whole number, not “%2”").arg(key, text));
-    return text.isEmpty() ? unknownSize : text.toLongLong();
+    return size;
 }
 
 bool fits(const Shape &given, const Shape &declared)
 {
-    return std::ranges::equal(given, declared, [](qint64 size, qint64 fixed) {
-        return size != 0 && (fixed < 0 || size == fixed);
-    });
+    return std::ranges::equal(given, declared,
+                              [](qint64 size, qint64 fixed) { return fixed < 0 || size == fixed; });
 }
 
 } // namespace
@@ -44,7 +48,11 @@ Shape suppliedShape(ParseContext &context, const QString &input, Shape shape,
         if (given->at(axis) >= 0)
             shape[axis] = given->at(axis);
     }
-    if (shape.first() < 0)
+    // A recurrent network may have the batch second.
+    const bool namesLaterBatch = std::ranges::any_of(axisNames.mid(1), [](const QString &name) {
+        return name.startsWith("batch", Qt::CaseInsensitive);
+    });
+    if (shape.first() < 0 && !namesLaterBatch)
         shape.first() = batch;
     return shape;
 }

@@ -34,7 +34,9 @@ std::optional<Simple> classify(const QString &type)
         add(Operator::Normalization,
             "batch_norm=batchnormalization=spatialbn group_norm=groupnormalization "
             "instance_norm=instancenormalization "
-            "layer_norm=layernormalization lrn rms_norm=rmsnormalization");
+            "layer_norm=layernormalization=skiplayernormalization lrn "
+            "rms_norm=rmsnormalization=simplifiedlayernormalization="
+            "skipsimplifiedlayernormalization");
         add(Operator::Softmax, "softmax log_softmax");
         add(Operator::Movement, "cast concat=cat expand flatten gather identity=assign pad "
                                 "reshape=view slice split squeeze stack tile "
@@ -92,10 +94,10 @@ Shape broadcastShape(const QList<Tensor> &inputs)
 }
 
 std::optional<Workload> typed(std::optional<Workload> workload, const QString &input,
-                              const QString &output)
+                              const QString &output, const QString &weights)
 {
     if (workload)
-        setDataTypes(*workload, input, output);
+        setDataTypes(*workload, input, output, weights);
     return workload;
 }
 

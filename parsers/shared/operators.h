@@ -19,6 +19,6 @@ Shape broadcastShape(const QList<Tensor> &inputs);
 
 // Gives a workload its data types, if there is one.
 std::optional<Workload> typed(std::optional<Workload> workload, const QString &input,
-                              const QString &output = {});
+                              const QString &output = {}, const QString &weights = {});
 
 } // namespace Layerscope

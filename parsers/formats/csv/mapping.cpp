@@ -51,6 +51,16 @@ Mapping settleMapping(ParseContext &context, const Header &header)
     const QString unit = context.setting("time-unit", Tr::tr("Unit of times that have none"),
                                          {"s", "ms", "us", "ns"});
     const QString mark = context.setting("decimal", Tr::tr("Decimal mark"), {"point", "comma"});
+    const QString runs = context.setting(
+        "run-columns",
+        Tr::tr("Further columns that tell runs apart, with commas between, or “none”"));
+    for (const QString &part : runs.split(u',', Qt::SkipEmptyParts)) {
+        const QString title = mapping.runTitles.emplace_back(part.trimmed());
+        if (title != u"none" && !titles.contains(title))
+            throw ParseError(
+                Tr::tr("the setting run-columns names “%1”, which is no column").arg(title),
+                {header.line});
+    }
     if (!name.isEmpty())
         mapping.header.assign("name", name);
     if (!time.isEmpty())

@@ -12,6 +12,7 @@ struct Mapping
     std::optional<double> secondsPerBareNumber;
     std::optional<QChar> decimalMark;
     QStringList notes;
+    QStringList runTitles; // Of further columns that tell runs apart, if the user has said.
 };
 
 // Offers the settings and a preview. Throws ParseError if the name or time column is not known.

@@ -2,7 +2,9 @@
 
 #include "cellnumber.h"
 #include "csvguard.h"
+#include "loadoptions.h"
 #include "quantity.h"
+#include "totals.h"
 #include "workloadtext.h"
 
 #include <QRegularExpression>
@@ -19,13 +21,6 @@ bool meansUnknown(const QString &cell)
            || (!cell.front().isDigit() && spellings.contains(cell, Qt::CaseInsensitive));
 }
 
-bool isTotalLabel(const QString &text)
-{
-    static const QRegularExpression label(R"(^((grand )?total|sum|totals|total time|overall):?$)",
-                                          QRegularExpression::CaseInsensitiveOption);
-    return text.contains(label);
-}
-
 // An empty row, a Markdown rule or fence, or a comment.
 bool isDecoration(const Row &row)
 {
@@ -40,6 +35,7 @@ SheetReader::SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping)
     , m_builder(builder)
     , m_mapping(std::move(mapping))
     , m_isOwn(m_mapping.header.isOwn())
+    , m_blocks(m_mapping.header, m_mapping.runTitles)
 {
     for (const auto &[key, column] : std::as_const(m_mapping.header.columns).asKeyValueRange()) {
         m_columns.insert(key, column);
@@ -76,8 +72,22 @@ void SheetReader::read()
     m_decimalMark = chooseDecimalMark(waiting);
     for (const Row &row : waiting)
         addRow(row);
-    while (const auto row = nextRow())
-        addRow(*row);
+    try {
+        while (const auto row = nextRow())
+            addRow(*row);
+    } catch (const ParseError &) {
+        finishRuns(); // What was read is kept, and its totals must not pass for layers.
+        throw;
+    }
+    finishRuns();
+}
+
+void SheetReader::finishRuns()
+{
+    for (Run *whole : m_isOwn ? QList<Run *>() : m_runsInOrder) {
+        for (Run *run : m_blocks.split(*whole, m_builder, m_input.limits().runs))
+            extractTotals(*run, m_input);
+    }
 }
 
 bool SheetReader::holdsData(const Row &row)
@@ -198,6 +208,8 @@ Run &SheetReader::runFor(const Row &row)
         return *run;
 
     run = &m_builder.addRun(cell(row, u"kind") == u"catalog" ? RunKind::Catalog : RunKind::Network);
+    m_runsInOrder += run;
+    run->caveat = caveatFromKey(cell(row, u"caveat"));
     run->notes = m_mapping.notes;
     run->variant = cell(row, u"variant");
     run->statedTimeS = number(row, u"stated_time_s");
@@ -238,23 +250,30 @@ std::shared_ptr<const Workload> SheetReader::workloadOf(const Row &row)
         return nullptr;
     }
     Workload workload{*geometry, count(row, u"workload_batch")};
-    const QString types = cell(row, u"dtype");
-    setDataTypes(workload, types.section(u'>', 0, 0), types.section(u'>', 1));
+    const DataTypes types(cell(row, u"dtype"));
+    setDataTypes(workload, types.input, types.output, types.weights);
     return m_builder.intern(workload);
+}
+
+bool SheetReader::lacksItsRun(const Row &row) const
+{
+    const auto isBlank = [&](qsizetype column) { return row.cells.value(column).isEmpty(); };
+    return !m_runColumns.isEmpty() && std::ranges::all_of(m_runColumns, isBlank)
+           && !m_runs.contains(QStringList(m_runColumns.size()));
 }
 
 void SheetReader::addRow(const Row &row)
 {
     const QString name = cell(row, u"name");
+    const QString label = name.isEmpty() ? row.cells.first() : name;
+    const bool mayBeTotal = isTotalLabel(label) || isSumLabel(label);
     // Layerscope gives every row a kind, so a spreadsheet has added these.
-    if (m_isOwn && cell(row, u"kind").isEmpty() && (name.isEmpty() || isTotalLabel(name)))
+    if (m_isOwn && cell(row, u"kind").isEmpty() && (name.isEmpty() || mayBeTotal))
         return;
-    if (!m_isOwn && isTotalLabel(name.isEmpty() ? row.cells.first() : name)) {
-        // A total that names no device or batch belongs to the sheet's only run, if it has one.
-        const bool namesRun =
-            !name.isEmpty() && !(cell(row, u"device") + cell(row, u"batch")).isEmpty();
-        if (namesRun || m_runs.size() == 1)
-            (namesRun ? runFor(row) : **m_runs.begin()).statedTimeS = time(row);
+    // A total that leaves the other columns blank belongs to the sheet's only run, if it has one.
+    if (!m_isOwn && mayBeTotal && (name.isEmpty() || lacksItsRun(row))) {
+        if (m_runs.size() == 1)
+            m_runsInOrder.first()->statedTimeS = time(row);
         return;
     }
     // A module's row has inclusive figures too, which would count its children twice.
@@ -262,20 +281,26 @@ void SheetReader::addRow(const Row &row)
         return m_columns.contains(own) ? own : plain;
     };
     const auto timeS = time(row);
-    runFor(row).layers.push_back({.name = name,
-                                  .type = m_builder.intern(cell(row, u"type")),
-                                  .module = m_builder.intern(cell(row, u"module")),
-                                  .workload = workloadOf(row),
-                                  .parameters = count(row, ownOr(u"own_parameters", u"parameters")),
-                                  .statedFlops = number(row, ownOr(u"own_flops", u"flops")),
-                                  .timeS = timeS,
-                                  .spreadS = number(row, u"spread_s"),
-                                  .samples = count(row, u"samples"),
-                                  .calls = number(row, u"calls"),
-                                  .phase = phaseFromKey(cell(row, u"phase")),
-                                  .role = roleFromKey(cell(row, u"role")),
-                                  .place = row.place,
-                                  .sourceText = row.text});
+    Run &run = runFor(row);
+    m_blocks.add(run, row);
+    run.layers.push_back(
+        {.name = name,
+         .type = m_builder.intern(cell(row, u"type")),
+         .module = m_builder.intern(cell(row, u"module")),
+         .workload = workloadOf(row),
+         .parameters = count(row, ownOr(u"own_parameters", u"parameters")),
+         .statedFlops = number(row, ownOr(u"own_flops", u"flops")),
+         .timeS = timeS,
+         .spreadS = number(row, u"spread_s"),
+         .samples = count(row, u"samples"),
+         .calls = number(row, u"calls"),
+         .phase = phaseFromKey(cell(row, u"phase")),
+         .role = roleFromKey(cell(row, u"role")),
+         .place = row.place,
+         .sourceText = row.text,
+         .arithmetic = arithmeticFromKey(cell(row, u"arithmetic")),
+         .mayShareWeights =
+             cell(row, u"may_share_weights").compare(u"true", Qt::CaseInsensitive) == 0});
 }
 
 } // namespace Layerscope::Csv

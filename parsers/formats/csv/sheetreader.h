@@ -1,5 +1,6 @@
 #pragma once
 
+#include "blocks.h"
 #include "mapping.h"
 #include "parserplugin.h"
 #include "rowreader.h"
@@ -21,7 +22,9 @@ private:
 
     bool holdsData(const Row &row);
     QChar chooseDecimalMark(const std::vector<Row> &rows);
+    bool lacksItsRun(const Row &row) const;
     void addRow(const Row &row);
+    void finishRuns();
     Run &runFor(const Row &row);
     std::shared_ptr<const Workload> workloadOf(const Row &row);
 
@@ -29,10 +32,12 @@ private:
     ProfileBuilder &m_builder;
     Mapping m_mapping;
     bool m_isOwn;
+    BlockFinder m_blocks;
     QHash<QStringView, qsizetype> m_columns; // The header's, without making a string to ask.
     QList<qsizetype> m_runColumns;
     QChar m_decimalMark = u'.';
     QHash<QStringList, Run *> m_runs;
+    QList<Run *> m_runsInOrder;
     QHash<QString, std::optional<Geometry>> m_geometries; // By their spelling.
 };
 

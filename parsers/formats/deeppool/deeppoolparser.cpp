@@ -126,9 +126,13 @@ private:
         if (numbers.size() == 3) {
             layer.details = {{section, Tr::tr("Forward"), numbers[1] + " µs"},
                              {section, Tr::tr("Backward"), numbers[2] + " µs"}};
-            if (layer.type.startsWith("ReLU"))
+            if (layer.type.startsWith("ReLU") && !m_run->layers.empty()) {
                 m_run->addNote(
                     Tr::tr("A ReLU row includes the backward time of the layer before it."));
+                layer.phase = Phase::Mixed;
+                if (Layer &before = m_run->layers.back(); before.phase == Phase::Whole)
+                    before.phase = Phase::Forward;
+            }
         } else if (numbers.size() == 4 && numbers.count(numbers[0]) < 4) {
             // These are differences of cumulative percentiles, and so no spread of the layer.
             layer.details = {{section, Tr::tr("p50, p90, p99 (no spread)"),

@@ -1,9 +1,15 @@
 #include "graphreader.h"
 
+#include "batchinference.h"
+#include "costrules.h"
 #include "dynamicsizes.h"
+#include "loadoptions.h"
+#include "operatorkinds.h"
 #include "quantity.h"
 #include "shapearithmetic.h"
 #include "text.h"
+
+#include <QRegularExpression>
 
 namespace Layerscope::Onnx {
 namespace {
@@ -11,15 +17,6 @@ namespace {
 Tensor tensorOf(const std::string &name, const Value *value)
 {
     return value ? Tensor{toText(name), value->shape(), value->dataType()} : Tensor{toText(name)};
-}
-
-// Wider integers are shapes and indices, and a lone narrow one is a zero point.
-bool holdsWeights(const Value &value)
-{
-    const QString type = value.dataType();
-    return type.contains("float")
-           || (type.contains("int") && bytesPerElement(type) <= 1
-               && value.shape().value_or(Shape()).size() >= 2);
 }
 
 Value constantOf(const Node &node)
@@ -34,6 +31,13 @@ Value constantOf(const Node &node)
     } else if (const onnx::AttributeProto *one = node.attribute("value_int")) {
         tensor.set_data_type(onnx::TensorProto::INT64);
         tensor.add_int64_data(one->i());
+    } else if (const onnx::AttributeProto *reals = node.attribute("value_floats")) {
+        tensor.set_data_type(onnx::TensorProto::FLOAT);
+        tensor.add_dims(reals->floats_size());
+        *tensor.mutable_float_data() = reals->floats();
+    } else if (const onnx::AttributeProto *real = node.attribute("value_float")) {
+        tensor.set_data_type(onnx::TensorProto::FLOAT);
+        tensor.add_float_data(real->f());
     }
     return Value::of(tensor);
 }
@@ -47,6 +51,46 @@ QString moduleOf(const QString &outer, const QString &name)
         .join(u'/');
 }
 
+// Its newer exporter lists the modules in the node's metadata instead, from the model down to the
+// operator: "['', 'layers.0', 'layers.0.mlp', 'linear']".
+QString dynamoModuleOf(const onnx::NodeProto &node)
+{
+    constexpr int metadataField = 9;
+    static const QRegularExpression quoted("'([^']*)'");
+    QStringList scopes;
+    for (const QByteArray &bytes : fieldsOf(node, metadataField)) {
+        onnx::StringStringEntryProto entry;
+        if (!entry.ParsePartialFromString(bytes.toStdString())
+            || entry.key() != "pkg.torch.onnx.name_scopes")
+            continue;
+        for (const auto &match : quoted.globalMatch(toText(entry.value())))
+            scopes += match.captured(1);
+    }
+    // As in the older exporter's paths, a number keeps the name of its list: "layers.0".
+    static const QRegularExpression numbered(R"(^\d+(\.|$))");
+    QStringList parts;
+    for (qsizetype depth = 0; depth + 1 < scopes.size(); ++depth) {
+        const QString outer = scopes.value(depth - 1);
+        const QString &scope = scopes[depth];
+        const QString own = scope.startsWith(outer + '.') ? scope.sliced(outer.size() + 1) : scope;
+        parts += own != scope && own.contains(numbered) ? outer.section(u'.', -1) + '.' + own : own;
+    }
+    parts.removeAll(QString());
+    return parts.join(u'/');
+}
+
+// Without its metadata, which has stack traces and is most of a node.
+QString sourceOf(const onnx::NodeProto &proto)
+{
+    onnx::NodeProto bare;
+    bare.set_name(proto.name());
+    bare.set_op_type(proto.op_type());
+    *bare.mutable_input() = proto.input();
+    *bare.mutable_output() = proto.output();
+    *bare.mutable_attribute() = proto.attribute();
+    return excerpt(bare.ShortDebugString());
+}
+
 } // namespace
 
 GraphReader::GraphReader(const onnx::ModelProto &model, ParseContext &context,
@@ -55,6 +99,8 @@ GraphReader::GraphReader(const onnx::ModelProto &model, ParseContext &context,
     , m_context(context)
     , m_builder(builder)
     , m_inference(model)
+    , m_functions(model)
+    , m_run(builder.addRun(RunKind::Network))
 {}
 
 void GraphReader::read()
@@ -62,8 +108,10 @@ void GraphReader::read()
     m_run.conditions.set(Condition::Runtime, "ONNX");
     m_run.details += Detail{Tr::tr("Environment"), Tr::tr("Producer"),
                             toText(m_model.producer_name() + ' ' + m_model.producer_version())};
-    readInputs();
+    const Shape activation = asActivation(readInputs().value(0));
     readGraph(m_model.graph(), {});
+    if (activation.size() >= 2)
+        m_run.conditions.setBatch(inferBatch(m_run.layers, activation), Origin::Inferred);
 
     m_uninferredTypes.removeDuplicates();
     if (!m_inference.hasOpset()) {
@@ -79,10 +127,9 @@ void GraphReader::read()
         }))
         m_run.notes +=
             Tr::tr("Some shapes are unknown, and those layers are missing from the FLOPs.");
-    m_builder.addRun(RunKind::Network) = std::move(m_run);
 }
 
-void GraphReader::readInputs()
+QList<Tensor> GraphReader::readInputs()
 {
     // Old models list their initialisers as inputs too.
     QSet<QString> initialisers;
@@ -109,13 +156,15 @@ void GraphReader::readInputs()
         inputs += tensorOf(input.name(), &value);
     }
     describeInputs(m_run, inputs);
+    return inputs;
 }
 
 void GraphReader::readGraph(const onnx::GraphProto &graph, const QString &module)
 {
+    m_parameterRules.learn(graph);
     for (const auto *list : {&graph.value_info(), &graph.output()}) {
         for (const onnx::ValueInfoProto &info : *list)
-            m_declared[info.name()] = &info.type();
+            m_declared[info.name()] = info.type();
     }
     for (const onnx::ValueInfoProto &input : graph.input())
         m_values.try_emplace(input.name(), Value{input.type()});
@@ -127,6 +176,13 @@ void GraphReader::readGraph(const onnx::GraphProto &graph, const QString &module
 
 void GraphReader::readNode(const onnx::NodeProto &proto, const QString &module)
 {
+    // A few functions that call each other can stand for more nodes than any file holds.
+    m_context.input().checkCancelled();
+    m_context.input().checkLayerCount(++m_nodes);
+    if (const auto body = m_functions.expand(proto)) {
+        readBody(*body, module);
+        return;
+    }
     Node node{proto};
     for (const std::string &name : proto.input()) {
         const auto found = m_values.find(name);
@@ -146,6 +202,21 @@ void GraphReader::readNode(const onnx::NodeProto &proto, const QString &module)
         m_run.addNote(Tr::tr("Every branch and loop body counts once."));
         readGraph(attribute.g(), path + '/' + toText(attribute.name()));
     }
+}
+
+void GraphReader::readBody(const std::vector<onnx::NodeProto> &body, const QString &module)
+{
+    constexpr int deepest = 100;
+    constexpr qint64 mostNodes = 200'000;
+    m_functionNodes += std::ssize(body);
+    if (++m_functionDepth > deepest || m_functionNodes > mostNodes)
+        throw ParseError(
+            Tr::tr("functions call each other over %1 deep, or stand for over %2 nodes, "
+                   "which is the limit; the rest was skipped")
+                .arg(formatCount(deepest), formatCount(mostNodes)));
+    for (const onnx::NodeProto &node : body)
+        readNode(node, module);
+    --m_functionDepth;
 }
 
 QList<Value> GraphReader::outputsOf(const Node &node)
@@ -175,12 +246,18 @@ QList<Value> GraphReader::outputsOf(const Node &node)
         completeFromDeclaration(node.proto.output(index), outputs[index]);
     if (hasNoRule && !first.shape())
         m_uninferredTypes += toText(node.proto.op_type());
+    if (const Value *input = node.inputs.value(0); input && node.is("DequantizeLinear"))
+        first.quantizedType = input->dataType();
+    else if (input && (node.is("Transpose") || node.is("Reshape")))
+        first.quantizedType = input->quantizedType;
     if (first.source == Value::Activation)
         return outputs;
 
     if (const auto values = evaluate(node))
         first.setIntegers(*values);
-    if (first.source == Value::Constant && (node.is("Constant") || node.is("ConstantOfShape")))
+    // A function makes its constants anew in every call, and they are no weights.
+    if (m_functionDepth == 0 && first.source == Value::Constant
+        && (node.is("Constant") || node.is("ConstantOfShape")))
         addParameter(node.proto.output(0), first);
     for (const Value *input : node.inputs) {
         if (input && !node.is("Shape"))
@@ -193,9 +270,9 @@ QList<Value> GraphReader::outputsOf(const Node &node)
 void GraphReader::completeFromDeclaration(const std::string &name, Value &value) const
 {
     const auto found = m_declared.find(name);
-    if (found == m_declared.end() || !found->second->has_tensor_type())
+    if (found == m_declared.end() || !found->second.has_tensor_type())
         return;
-    const onnx::TypeProto::Tensor &declared = found->second->tensor_type();
+    const onnx::TypeProto::Tensor &declared = found->second.tensor_type();
     if (value.dataType().isEmpty())
         value.type.mutable_tensor_type()->set_elem_type(declared.elem_type());
     Shape shape = value.shape().value_or(Shape(declared.shape().dim_size(), unknownSize));
@@ -213,9 +290,9 @@ void GraphReader::completeFromDeclaration(const std::string &name, Value &value)
 
 void GraphReader::addParameter(const std::string &name, Value &value)
 {
-    if (holdsWeights(value)) {
+    if (const auto tensor = m_parameterRules.parameterOf(name, value)) {
         value.parameters = {std::ssize(m_run.parameters)};
-        m_run.parameters.push_back({tensorOf(name, &value)});
+        m_run.parameters.push_back({*tensor});
     }
 }
 
@@ -233,18 +310,20 @@ Layer GraphReader::makeLayer(const Node &node, const QList<Value> &outputs, cons
         layer.outputs += tensorOf(proto.output(index), &outputs[index]);
     if (layer.name.isEmpty())
         layer.name = layer.outputs.isEmpty() ? layer.type : layer.outputs.first().name;
-    layer.module = m_builder.intern(moduleOf(module, layer.name));
-    layer.workload = m_builder.intern(node.workload(layer.inputs, layer.outputs.value(0)));
+    const QString exported = dynamoModuleOf(proto);
+    layer.module = m_builder.intern(exported.isEmpty() ? moduleOf(module, layer.name) : exported);
+    layer.workload = m_builder.intern(workloadOf(node, layer.inputs, layer.outputs.value(0)));
     if (layer.type == u"Cast" || layer.type == u"Transpose" || layer.type.endsWith("uantizeLinear"))
         layer.role = Role::Conversion;
     if (std::ranges::none_of(proto.attribute(), &onnx::AttributeProto::has_g))
-        layer.sourceText = excerpt(proto.ShortDebugString());
+        layer.sourceText = sourceOf(proto);
 
-    if (layer.type.contains("MatMul") || layer.type.contains("Conv") || layer.type == u"Gemm")
+    if (layer.workload && isMatrixWork(layer.workload->geometry.op))
         layer.parameters = 0; // Its weights may be shared, or no parameters at all.
     for (const Value *input : node.inputs) {
-        for (const qsizetype parameter :
-             input ? input->parameters - m_usedParameters : QSet<qsizetype>()) {
+        for (const qsizetype parameter : input ? input->parameters : QSet<qsizetype>()) {
+            if (m_usedParameters.contains(parameter))
+                continue;
             addKnown(layer.parameters, m_run.parameters[parameter].tensor.elements());
             m_usedParameters.insert(parameter);
         }

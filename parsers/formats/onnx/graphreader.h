@@ -1,6 +1,8 @@
 #pragma once
 
+#include "functions.h"
 #include "inference.h"
+#include "parameters.h"
 #include "parserplugin.h"
 
 #include <unordered_map>
@@ -15,9 +17,10 @@ public:
     void read();
 
 private:
-    void readInputs();
+    QList<Tensor> readInputs();
     void readGraph(const onnx::GraphProto &graph, const QString &module);
     void readNode(const onnx::NodeProto &proto, const QString &module);
+    void readBody(const std::vector<onnx::NodeProto> &body, const QString &module);
     QList<Value> outputsOf(const Node &node);
     void completeFromDeclaration(const std::string &name, Value &value) const;
     void addParameter(const std::string &name, Value &value);
@@ -27,9 +30,14 @@ private:
     ParseContext &m_context;
     ProfileBuilder &m_builder;
     Inference m_inference;
-    Run m_run;
+    Functions m_functions;
+    ParameterRules m_parameterRules;
+    Run &m_run;
+    qint64 m_nodes = 0;
+    qint64 m_functionNodes = 0;
+    int m_functionDepth = 0;
     std::unordered_map<std::string, Value> m_values;
-    std::unordered_map<std::string, const onnx::TypeProto *> m_declared;
+    std::unordered_map<std::string, onnx::TypeProto> m_declared;
     std::unordered_map<std::string, qint64> m_namedSizes;
     QSet<qsizetype> m_usedParameters;
     QStringList m_uninferredTypes;

@@ -1,5 +1,8 @@
 #include "inference.h"
 
+#include "shaperules.h"
+#include "twins.h"
+
 #include <onnx/defs/schema.h>
 #include <onnx/shape_inference/implementation.h>
 
@@ -11,12 +14,10 @@ QString domainOf(const std::string &domain)
     return domain == "ai.onnx" ? QString() : toText(domain);
 }
 
-// A new attribute or input fails the schema's own check. These changed without either.
+// A new attribute or input fails the schema's own check. This changed without either.
 bool changedSilently(const Node &node, int opset)
 {
-    const bool poolsUpward =
-        node.proto.op_type().ends_with("Pool") && node.integer("ceil_mode", 0) != 0;
-    return (opset >= 22 && poolsUpward) || (opset >= 20 && node.is("DFT"));
+    return opset >= 20 && node.is("DFT");
 }
 
 qsizetype rankOf(const Node &node, int input)
@@ -115,16 +116,58 @@ Context inferenceContext(onnx::NodeProto &node, const Types &types, const Data &
         return Context(node, types, data, {}, {});
 }
 
+// Which input has the type of the outputs, where Layerscope's own rule gives their shapes.
+int typedInput(const Node &node)
+{
+    if (node.is("QAttention") || node.is("EmbedLayerNormalization")
+        || node.is("GatherBlockQuantized"))
+        return 2;
+    return 0;
+}
+
 } // namespace
 
 Inference::Inference(const onnx::ModelProto &model)
 {
-    for (const onnx::OperatorSetIdProto &opset : model.opset_import())
-        m_opsets.insert(domainOf(opset.domain()),
-                        int(std::clamp<qint64>(opset.version(), 0, 1000)));
+    const auto add = [this](const auto &imports) {
+        for (const onnx::OperatorSetIdProto &opset : imports)
+            m_opsets.insert(domainOf(opset.domain()),
+                            int(std::clamp<qint64>(opset.version(), 0, 1000)));
+    };
+    for (const onnx::FunctionProto &function : model.functions())
+        add(function.opset_import());
+    add(model.opset_import());
 }
 
 Inference::Outcome Inference::infer(const Node &node, QList<Value> &outputs) const
+{
+    for (qsizetype index = 0; index < node.inputs.size(); ++index) {
+        if (node.hasInput(index) && !node.inputShape(index))
+            return Outcome::UnknownInput;
+    }
+    const int opset = m_opsets.value(domainOf(node.proto.domain()));
+    if (const auto twin = Twin::of(node); twin && hasOpset()) {
+        QList<Value> first = outputs.first(1);
+        const Outcome outcome = inferByLibrary(twin->node(), twinOpset, first);
+        outputs.first().type = first.first().type;
+        if (twin->outputType() != 0)
+            outputs.first().type.mutable_tensor_type()->set_elem_type(twin->outputType());
+        return outcome;
+    }
+    const Value *typed = node.inputs.value(typedInput(node));
+    const auto shapes = typed && node.inputs.first() ? ownShapes(node, opset) : std::nullopt;
+    if (!shapes)
+        return inferByLibrary(node, opset, outputs);
+    for (qsizetype index = 0; index < std::min(shapes->size(), outputs.size()); ++index) {
+        const bool holdsIndices = index == 1 && node.is("MaxPool");
+        outputs[index].type.mutable_tensor_type()->set_elem_type(
+            holdsIndices ? onnx::TensorProto::INT64 : typed->type.tensor_type().elem_type());
+        outputs[index].setShape(shapes->at(index));
+    }
+    return shapes->isEmpty() ? Outcome::NoRule : Outcome::Inferred;
+}
+
+Inference::Outcome Inference::inferByLibrary(const Node &node, int opset, QList<Value> &outputs)
 {
     std::unordered_map<std::string, onnx::TypeProto> ownTypes;
     std::unordered_map<std::string, onnx::TypeProto *> types;
@@ -142,7 +185,7 @@ Inference::Outcome Inference::infer(const Node &node, QList<Value> &outputs) con
     }
 
     const QString domain = domainOf(node.proto.domain());
-    const int opset = m_opsets.value(domain);
+
     const onnx::OpSchema *schema =
         onnx::OpSchemaRegistry::Schema(node.proto.op_type(), opset, domain.toStdString());
     if (!schema || !schema->has_type_and_shape_inference_function() || changedSilently(node, opset)

@@ -4,8 +4,8 @@
 
 namespace Layerscope::Onnx {
 
-// The library's shape inference, one node at a time. Run on a whole graph, it would apply old rules
-// to newer operators without complaint, and it crashes on some invalid nodes.
+// Shape inference, one node at a time. Run on a whole graph, the library's would apply old rules to
+// newer operators without complaint, and it crashes on some invalid nodes.
 class Inference
 {
 public:
@@ -22,6 +22,8 @@ public:
     Outcome infer(const Node &node, QList<Value> &outputs) const;
 
 private:
+    static Outcome inferByLibrary(const Node &node, int opset, QList<Value> &outputs);
+
     QHash<QString, int> m_opsets;
 };
 

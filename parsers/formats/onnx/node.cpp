@@ -1,8 +1,8 @@
 #include "node.h"
 
-#include "operators.h"
 #include "text.h"
 #include "tr.h"
+#include "wire.h"
 
 #include <QtEndian>
 
@@ -11,82 +11,43 @@ namespace {
 
 constexpr qint64 mostKeptElements = 64;
 
-Window windowOf(const Node &node, const Shape &input, const Shape &kernel)
+// In bytes; 0 for a type that holds no shapes or conditions.
+int integerWidth(int elementType)
 {
-    Window window = Window::expanded(kernel, node.integers("strides"), node.integers("pads"),
-                                     node.integers("dilations"));
-    const onnx::AttributeProto *automatic = node.attribute("auto_pad");
-    if (automatic && automatic->s().starts_with("SAME")) {
-        window.padToSame(input.mid(2));
-        if (automatic->s() == "SAME_LOWER" && !window.padding.isEmpty())
-            window.padding =
-                window.padding.mid(kernel.size()) + window.padding.first(kernel.size());
+    switch (elementType) {
+    case onnx::TensorProto::INT64: return 8;
+    case onnx::TensorProto::INT32: return 4;
+    case onnx::TensorProto::BOOL: return 1;
+    default: return 0;
     }
-    return window;
-}
-
-std::optional<Workload> convolution(const Node &node, const Shape &input, const Shape &weights,
-                                    const std::optional<Shape> &output)
-{
-    if (weights.size() < 3)
-        return std::nullopt;
-    const qint64 groups = node.integer("group", 1);
-    const Window window = windowOf(node, input, weights.sliced(2));
-    if (!node.is("ConvTranspose"))
-        return Workloads::convolution(input, weights[0], window, groups);
-    // These two choose the padding by other rules, so only the sizes are taken.
-    const onnx::AttributeProto *automatic = node.attribute("auto_pad");
-    if (node.attribute("output_shape") || (automatic && automatic->s().starts_with("SAME")))
-        return Workloads::windowed(Operator::TransposedConvolution, input, output.value_or(Shape()),
-                                   {.kernel = window.kernel}, groups);
-    return Workloads::transposedConvolution(
-        input, elementCount({weights[1], groups}).value_or(unknownSize), window, groups,
-        node.integers("output_padding"));
-}
-
-Shape transposedIf(Shape shape, qint64 isTransposed)
-{
-    if (isTransposed != 0)
-        std::ranges::reverse(shape);
-    return shape;
-}
-
-std::optional<Workload> heavyWorkload(const Node &node, const std::optional<Shape> &output)
-{
-    const QString type = toText(node.proto.op_type());
-    const auto input = node.inputShape(0);
-    // A quantised operator has the input's scale and zero point before its weights.
-    const auto second = node.inputShape(type.startsWith("QLinear") ? 3 : 1);
-    if (!input)
-        return std::nullopt;
-    if (type.endsWith("MaxPool") || type.endsWith("AveragePool")) {
-        using enum Workloads::Rounding;
-        const Operator op = type.endsWith("MaxPool") ? Operator::MaxPool : Operator::AveragePool;
-        if (type.startsWith("Global"))
-            return Workloads::adaptivePooling(op, *input, {1});
-        return Workloads::pooling(op, *input, windowOf(node, *input, node.integers("kernel_shape")),
-                                  node.integer("ceil_mode", 0) != 0 ? Up : Down);
-    }
-    if (!second)
-        return std::nullopt;
-    if (QStringList{"Conv", "ConvTranspose", "ConvInteger", "QLinearConv", "FusedConv"}.contains(
-            type))
-        return convolution(node, *input, *second, output);
-    if (type == u"Gemm")
-        return Workloads::matrixProduct(transposedIf(*input, node.integer("transA", 0)),
-                                        transposedIf(*second, node.integer("transB", 0)));
-    if (QStringList{"MatMul", "MatMulInteger", "QLinearMatMul"}.contains(type))
-        return Workloads::matrixProduct(*input, *second);
-    if (type == u"Attention" && node.proto.domain().empty())
-        return Workloads::attention(*input, *second, node.inputShape(2).value_or(Shape()));
-    return std::nullopt;
 }
 
 } // namespace
 
+QByteArrayList fieldsOf(const google::protobuf::Message &message, int number)
+{
+    const std::string bytes = message.SerializePartialAsString();
+    QByteArrayList fields;
+    for (const Protobuf::WireField &field : Protobuf::leadingFields(bytes, std::ssize(bytes))) {
+        if (field.number == number)
+            fields += field.bytes.toByteArray();
+    }
+    return fields;
+}
+
 QString toText(const std::string &bytes)
 {
     return decodeText(bytes);
+}
+
+qint64 sumOfSizes(const Shape &sizes)
+{
+    qint64 sum = 0;
+    for (const qint64 size : sizes) {
+        if (size < 0 || qAddOverflow(sum, size, &sum))
+            return unknownSize;
+    }
+    return sum;
 }
 
 Value Value::of(const onnx::TensorProto &tensor)
@@ -154,37 +115,46 @@ QString Value::dataType() const
                                       "float8_e5m2fnuz",
                                       "uint4",
                                       "int4",
-                                      "float4_e2m1"};
+                                      "float4_e2m1",
+                                      "float8_e8m0",
+                                      "uint2",
+                                      "int2"};
     return names.value(type.tensor_type().elem_type());
 }
 
 std::optional<Shape> Value::integers() const
 {
-    if (!data
-        || (data->data_type() != onnx::TensorProto::INT64
-            && data->data_type() != onnx::TensorProto::INT32))
+    const int width = data ? integerWidth(data->data_type()) : 0;
+    if (width == 0)
         return std::nullopt;
-    const bool isWide = data->data_type() == onnx::TensorProto::INT64;
     if (!data->has_raw_data())
-        return isWide ? Shape(data->int64_data().begin(), data->int64_data().end())
-                      : Shape(data->int32_data().begin(), data->int32_data().end());
+        return width == 8 ? Shape(data->int64_data().begin(), data->int64_data().end())
+                          : Shape(data->int32_data().begin(), data->int32_data().end());
     Shape values;
     const std::string &raw = data->raw_data();
-    for (size_t at = 0; at < raw.size(); at += isWide ? 8 : 4)
-        values +=
-            isWide ? qFromLittleEndian<qint64>(&raw[at]) : qFromLittleEndian<qint32>(&raw[at]);
+    for (size_t at = 0; at + width <= raw.size(); at += width) {
+        values += width == 8   ? qFromLittleEndian<qint64>(&raw[at])
+                  : width == 4 ? qFromLittleEndian<qint32>(&raw[at])
+                               : raw[at];
+    }
     return values;
 }
 
 void Value::setIntegers(const Shape &values)
 {
     const auto sizes = shape();
-    if (type.tensor_type().elem_type() != onnx::TensorProto::INT64 || !sizes
-        || elementCount(*sizes) != values.size() || values.size() > mostKeptElements)
+    const int elementType = type.tensor_type().elem_type();
+    if (integerWidth(elementType) == 0 || !sizes || elementCount(*sizes) != values.size()
+        || values.size() > mostKeptElements)
         return;
-    data.emplace().set_data_type(onnx::TensorProto::INT64);
+    data.emplace().set_data_type(elementType);
     data->mutable_dims()->Add(sizes->begin(), sizes->end());
-    data->mutable_int64_data()->Add(values.begin(), values.end());
+    for (const qint64 value : values) {
+        if (elementType == onnx::TensorProto::INT64)
+            data->add_int64_data(value);
+        else
+            data->add_int32_data(int(value));
+    }
 }
 
 const onnx::AttributeProto *Node::attribute(std::string_view name) const
@@ -202,6 +172,12 @@ qint64 Node::integer(std::string_view name, qint64 fallback) const
     return found ? found->i() : fallback;
 }
 
+QString Node::text(std::string_view name) const
+{
+    const onnx::AttributeProto *found = attribute(name);
+    return found ? toText(found->s()) : QString();
+}
+
 Shape Node::integers(std::string_view name) const
 {
     const onnx::AttributeProto *found = attribute(name);
@@ -213,17 +189,14 @@ std::optional<Shape> Node::inputShape(qsizetype index) const
     return inputs.value(index) ? inputs[index]->shape() : std::nullopt;
 }
 
+Shape Node::inputSizes(qsizetype index) const
+{
+    return inputShape(index).value_or(Shape());
+}
+
 std::optional<Shape> Node::inputIntegers(qsizetype index) const
 {
     return inputs.value(index) ? inputs[index]->integers() : std::nullopt;
-}
-
-std::optional<Workload> Node::workload(const QList<Tensor> &inputTensors,
-                                       const Tensor &output) const
-{
-    if (const auto heavy = heavyWorkload(*this, output.shape))
-        return typed(heavy, inputs.first()->dataType(), output.dataType);
-    return simpleWorkload(is("Sum") ? "Add" : toText(proto.op_type()), inputTensors, output);
 }
 
 QList<Detail> Node::details() const

@@ -9,6 +9,11 @@
 namespace Layerscope::Onnx {
 
 QString toText(const std::string &bytes);
+// The payloads of a field that the system's schema may be too old to know.
+QByteArrayList fieldsOf(const google::protobuf::Message &message, int number);
+
+// Unknown if a size is, or if the sum overflows.
+qint64 sumOfSizes(const Shape &sizes);
 
 // What is known about a named value of the graph.
 struct Value
@@ -23,6 +28,8 @@ struct Value
     Source source = Activation;
     std::optional<onnx::TensorProto> data; // Only of small tensors, such as shapes and scales.
     QSet<qsizetype> parameters; // The run's parameter tensors that a constant is made from.
+
+    QString quantizedType; // What it was dequantised from, if it was.
 
     static Value of(const onnx::TensorProto &tensor);
     std::optional<Shape> shape() const;
@@ -43,10 +50,15 @@ struct Node
     const onnx::AttributeProto *attribute(std::string_view name) const;
     qint64 integer(std::string_view name, qint64 fallback) const;
     Shape integers(std::string_view name) const;
+    QString text(std::string_view name) const;
+    bool hasInput(qsizetype index) const
+    {
+        return index < proto.input_size() && !proto.input(int(index)).empty();
+    }
     std::optional<Shape> inputShape(qsizetype index) const;
+    Shape inputSizes(qsizetype index) const; // Empty if not known.
     std::optional<Shape> inputIntegers(qsizetype index) const;
 
-    std::optional<Workload> workload(const QList<Tensor> &inputTensors, const Tensor &output) const;
     QList<Detail> details() const;
 };
 

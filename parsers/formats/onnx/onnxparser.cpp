@@ -21,11 +21,13 @@ ModelProto readWithoutWeights(Input &input)
     const Protobuf::FieldFilter attribute{
         {{AttributeProto::kTFieldNumber, &tensor}, {AttributeProto::kGFieldNumber, &graph}}};
     const Protobuf::FieldFilter node{{{onnx::NodeProto::kAttributeFieldNumber, &attribute}}};
+    const Protobuf::FieldFilter function{{{onnx::FunctionProto::kNodeFieldNumber, &node}}};
     graph.nested = {{GraphProto::kNodeFieldNumber, &node},
                     {GraphProto::kInitializerFieldNumber, &tensor}};
 
     const QByteArray bytes =
-        Protobuf::readMessage(input, {{{ModelProto::kGraphFieldNumber, &graph}}});
+        Protobuf::readMessage(input, {{{ModelProto::kGraphFieldNumber, &graph},
+                                       {ModelProto::kFunctionsFieldNumber, &function}}});
     ModelProto model;
     // After a failure, the message still holds what came before it.
     if (bytes.size() > input.limits().documentBytes

@@ -1,8 +1,10 @@
 #include "session.h"
 
+#include "batchinference.h"
 #include "json.h"
 #include "node.h"
 #include "quantity.h"
+#include "sharedweights.h"
 #include "trace.h"
 
 namespace Layerscope::OnnxRuntime {
@@ -161,7 +163,8 @@ private:
             Shape shape = node.inputs.value(0).shape.value_or(Shape());
             if (shape.size() >= 2
                 && (node.type.contains("Conv") || node.type.contains("Gemm")
-                    || node.type.contains("MatMul")))
+                    || node.type.contains("MatMul") || node.type.endsWith("LSTM")
+                    || node.type == u"GRU" || node.type == u"RNN"))
                 return shape;
             if (shape.size() >= 2 && fallback.isEmpty())
                 fallback = shape;
@@ -177,6 +180,7 @@ private:
         run.variant = variant;
         if (group.size() == 1) {
             run.notes += Tr::tr("These are the figures of one cold call, warm-up included.");
+            run.caveat = Caveat::Cold;
         } else {
             run.notes += Tr::tr("The first call is left out as warm-up; it took %1.")
                              .arg(formatTime(group.front()->event->durationNs / 1e9));
@@ -185,14 +189,16 @@ private:
         if (m_poolsShapes)
             run.notes += Tr::tr(
                 "The input’s shape changes from call to call; times are means over all shapes.");
-        else
-            run.conditions.setBatch(inputOf(*group.front()).value(0), Origin::Inferred);
         for (const ModelRun *modelRun : m_kernels > 0 ? decltype(group)() : group) {
             if (modelRun->event)
                 addKnown(run.statedTimeS,
                          std::optional(modelRun->event->durationNs / 1e9 / group.size()));
         }
         addLayers(run, group);
+        markRepeatedWeights(run);
+        if (!m_poolsShapes)
+            run.conditions.setBatch(inferBatch(run.layers, inputOf(*group.front())),
+                                    Origin::Inferred);
 
         QStringList providers;
         for (const Execution *execution : group.front()->nodes)

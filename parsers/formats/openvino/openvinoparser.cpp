@@ -67,6 +67,17 @@ private:
     QStringList m_keys;
 };
 
+// Some versions of the Python tool print a timedelta, "0:00:00.002300", under the same title.
+std::optional<double> millisecondsIn(QString cell)
+{
+    static const QRegularExpression clock(R"(^(\d+):(\d\d):(\d\d(?:\.\d+)?)$)");
+    const auto match = clock.match(cell.replace(u',', u'.'));
+    if (!match.hasMatch())
+        return parseNumber(cell);
+    const double minutes = match.captured(1).toDouble() * 60 + match.captured(2).toDouble();
+    return (minutes * 60 + match.captured(3).toDouble()) * 1000;
+}
+
 QList<Block> readCsv(Input &input)
 {
     QList<Block> blocks;
@@ -93,7 +104,7 @@ QList<Block> readCsv(Input &input)
         const QString name =
             columns.isWhole(cells, *line) ? columns.cell(cells, "layername") : QString();
         const QString status = columns.cell(cells, "execstatus");
-        const auto milliseconds = parseNumber(columns.cell(cells, "realtime").replace(u',', u'.'));
+        const auto milliseconds = millisecondsIn(columns.cell(cells, "realtime"));
         if (name == u"Total" && status.isEmpty()) {
             blocks.last().totalMs = milliseconds;
             isOpen = false;

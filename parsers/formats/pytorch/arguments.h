@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workload.h"
+#include "tensor.h"
 
 #include <QStringList>
 
@@ -14,22 +14,16 @@ public:
     explicit Arguments(const QByteArray &json);
 
     QList<Tensor> tensors() const;
-    std::optional<Workload> workload(const QString &name) const;
-    // The leading size of the activation that the operator takes, where that is the batch.
-    std::optional<qint64> batch(const QString &name) const;
+    Tensor tensor(qsizetype position) const { return m_tensors.value(position); }
+    Shape shape(qsizetype position) const { return tensor(position).shape.value_or(Shape()); }
+    // The shapes in a list of tensors. Long lists are not recorded.
+    QList<Shape> shapes(qsizetype position) const { return m_lists.value(position); }
+    // Nothing for a negative number, and in traces before 2023, which record no values.
+    std::optional<Shape> values(qsizetype position) const;
 
 private:
-    Shape shape(qsizetype position) const
-    {
-        return m_tensors.value(position).shape.value_or(Shape());
-    }
-    // Nothing in traces before 2023, which do not record the values of scalars.
-    std::optional<Shape> values(qsizetype position) const;
-    std::optional<Workload> convolution(const QString &op) const;
-    std::optional<Workload> pooling(const QString &op) const;
-    std::optional<Workload> product(const QString &op) const;
-
     QList<Tensor> m_tensors; // Without a shape where the argument is no tensor.
+    QList<QList<Shape>> m_lists;
     QStringList m_values;
 };
 

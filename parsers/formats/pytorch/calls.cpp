@@ -1,24 +1,15 @@
 #include "calls.h"
 
+#include "launches.h"
+
 #include <QHash>
 
 #include <numeric>
-#include <span>
 
 namespace Layerscope::PyTorch {
 namespace {
 
 using Trace::Event;
-
-struct Launch
-{
-    const Event *event;
-    const Event *wrapper; // The innermost range around it, if no operator is.
-    quint32 correlation;
-    quint32 scope;
-    int process;
-    int call; // -1 if no operator encloses it.
-};
 
 class CallFinder
 {
@@ -33,11 +24,12 @@ public:
 
     Calls find() &&
     {
+        m_found.hostLanes = Trace::eventsByLane(
+            m_recording, [this](const Event &event) { return !traitsOf(&event).isOnGpu(); });
         m_launches.reserve(
             std::ranges::count(m_recording.events, Kind::Launch,
                                [this](const Event &event) { return traitsOf(&event).kind; }));
-        for (const auto &lane : Trace::eventsByLane(
-                 m_recording, [this](const Event &event) { return !traitsOf(&event).isOnGpu(); })) {
+        for (const auto &lane : m_found.hostLanes) {
             if (!lane.empty())
                 walk(lane);
         }
@@ -92,13 +84,14 @@ private:
         const Kind operatorKind = m_found.hasGpuRanges ? Kind::GpuRange : Kind::Operator;
         std::vector<std::pair<const Event *, quint32>> wrappers;
         int call = -1;
-        // A clock that counts whole microseconds makes a short event start as its parent ends.
-        const auto isAfter = [](const Event *event, const Event *range) {
-            return event->startNs > range->endNs()
-                   || (event->startNs == range->endNs() && event->durationNs > 0);
+        const auto moduleCall = [&] {
+            const auto module = std::ranges::find(
+                wrappers.rbegin(), wrappers.rend(), Kind::Module,
+                [this](const auto &wrapper) { return traitsOf(wrapper.first).kind; });
+            return module == wrappers.rend() ? 0 : quint32(module->first->startNs);
         };
 
-        for (const Event *event : lane) {
+        for (const Event *const &event : lane) {
             const Traits &traits = traitsOf(event);
             if (call >= 0 && isAfter(event, process.calls[call].event))
                 call = -1;
@@ -107,6 +100,8 @@ private:
             const auto [wrapper, scope] =
                 wrappers.empty() ? std::pair<const Event *, quint32>() : wrappers.back();
 
+            if (call >= 0)
+                ++process.calls[call].insideCount;
             if (traits.kind == Kind::Step) {
                 process.steps.push_back(event);
             } else if (traits.kind == Kind::Launch) {
@@ -114,12 +109,14 @@ private:
                     m_launches.push_back(
                         {event, wrapper, event->correlation, scope, processIndex, call});
             } else if (call >= 0) {
-                addInner(process.calls[call], event);
+                continue;
             } else if (traits.kind == operatorKind) {
                 call = int(process.calls.size());
-                addInner(process.calls.emplace_back(
-                             Call{.event = event, .startNs = event->startNs, .scope = scope}),
-                         event);
+                process.calls.push_back({.event = event,
+                                         .startNs = event->startNs,
+                                         .firstInside = &event + 1,
+                                         .scope = scope,
+                                         .moduleCall = moduleCall()});
             } else if (traits.kind != Kind::Operator && wrappers.size() < deepestScope) {
                 wrappers.emplace_back(event, scopeInside(scope, event));
                 if (!process.firstCompiled
@@ -127,34 +124,6 @@ private:
                     process.firstCompiled = event;
             }
         }
-    }
-
-    void addInner(Call &call, const Event *event) const
-    {
-        const Traits &traits = traitsOf(event);
-        call.isCollective = call.isCollective || traits.isCollective;
-        if (traits.isProduct) {
-            call.hasSeveralProducts = call.hasSeveralProducts || call.product;
-            call.product = call.hasSeveralProducts ? nullptr : event;
-        }
-    }
-
-    const Launch *launchOf(const Event &work)
-    {
-        // Kernels mostly come in the order of their launches, so the next few are searched first.
-        constexpr size_t nearby = 16;
-        std::span<const Launch> candidates = m_launches;
-        if (m_lastLaunch + nearby < m_launches.size()
-            && m_launches[m_lastLaunch].correlation < work.correlation
-            && work.correlation < m_launches[m_lastLaunch + nearby].correlation)
-            candidates = candidates.subspan(m_lastLaunch, nearby);
-        const auto same =
-            std::ranges::equal_range(candidates, work.correlation, {}, &Launch::correlation);
-        m_lastLaunch = std::to_address(same.begin()) - m_launches.data();
-        // Merged traces of several ranks repeat their correlations.
-        const auto exact = std::ranges::find(
-            same, work.externalId, [](const Launch &launch) { return launch.event->externalId; });
-        return same.empty() ? nullptr : &*(exact == same.end() ? same.begin() : exact);
     }
 
     // Only without a launch, since from 2022 to 2024 the external id merely repeats the
@@ -188,12 +157,12 @@ private:
 
     void attributeGpuWork()
     {
-        if (!std::ranges::is_sorted(m_launches, {}, &Launch::correlation))
-            std::ranges::stable_sort(m_launches, {}, &Launch::correlation);
+        LaunchIndex index(m_recording, m_traits, m_launches);
         for (const Event &work : m_recording.events) {
             if (!traitsOf(&work).isOnGpu())
                 continue;
-            if (const Launch *launch = launchOf(work)) {
+            if (Launch *launch = index.launchOf(work)) {
+                launch->hasWork = true;
                 Process &process = m_found.processes[launch->process];
                 if (launch->call < 0)
                     process.calls.push_back(callWithoutOperator(work, *launch));
@@ -206,6 +175,14 @@ private:
             }
         }
         keepUnlaunchedWork();
+        for (const Launch &launch : m_launches) {
+            if (!traitsOf(launch.event).launchesKernels)
+                continue;
+            Process &process = m_found.processes[launch.process];
+            process.kernelLaunchesNs.push_back(launch.event->startNs);
+            if (!launch.hasWork)
+                process.lostLaunchesNs.push_back(launch.event->startNs);
+        }
     }
 
     Call callWithoutOperator(const Event &work, const Launch &launch) const
@@ -217,8 +194,7 @@ private:
         return {.event = &work,
                 .startNs = launch.event->startNs,
                 .scope = launch.scope,
-                .origin = hasOwner ? Call::Bare : Call::Unattributed,
-                .isCollective = traitsOf(&work).isCollective};
+                .origin = hasOwner ? Call::Bare : Call::Unattributed};
     }
 
     // Without steps it cannot distort them; and if nothing has a launch, it is all that there is.
@@ -233,10 +209,8 @@ private:
         Process &process = processes.empty() ? processes.emplace_back() : processes.front();
         for (const Event *work : std::exchange(m_found.unlaunched, {})) {
             process.gpuWork.emplace_back(process.calls.size(), work);
-            process.calls.push_back({.event = work,
-                                     .startNs = work->startNs,
-                                     .origin = Call::Unattributed,
-                                     .isCollective = traitsOf(work).isCollective});
+            process.calls.push_back(
+                {.event = work, .startNs = work->startNs, .origin = Call::Unattributed});
         }
     }
 
@@ -268,7 +242,7 @@ private:
     const std::vector<Traits> &m_traits;
     Calls m_found;
     std::vector<Launch> m_launches;
-    size_t m_lastLaunch = 0;
+
     QHash<std::pair<quint32, quint32>, quint32> m_scopes; // By the outer scope and a signature.
     bool m_hasOperatorIndex = false;
     QHash<quint32, const Event *> m_operatorsById;

@@ -2,7 +2,18 @@
 
 #include "eventkind.h"
 
+#include <span>
+
 namespace Layerscope::PyTorch {
+
+using Events = std::span<const Trace::Event *const>;
+
+// A clock that counts whole microseconds makes a short event start as its parent ends.
+inline bool isAfter(const Trace::Event *event, const Trace::Event *range)
+{
+    return event->startNs > range->endNs()
+           || (event->startNs == range->endNs() && event->durationNs > 0);
+}
 
 // Where a call was made. Equal scopes are one entry.
 struct Scope
@@ -25,11 +36,13 @@ struct Call
 
     const Trace::Event *event = nullptr; // The operator's, or else the kernel's.
     qint64 startNs = 0; // On the host, so a kernel's is its launch.
-    const Trace::Event *product = nullptr; // Inside it; only if there is just one.
+    const Trace::Event *const *firstInside = nullptr; // In its lane.
+    quint32 insideCount = 0;
     quint32 scope = 0;
+    quint32 moduleCall = 0; // Tells the calls of one module apart.
     Origin origin = Operator;
-    bool hasSeveralProducts = false;
-    bool isCollective = false;
+
+    Events inside() const { return {firstInside, insideCount}; }
 };
 
 // The calls of one process, in order of time.
@@ -39,11 +52,14 @@ struct Process
     std::vector<const Trace::Event *> steps;
     std::vector<Call> calls;
     std::vector<std::pair<quint32, const Trace::Event *>> gpuWork; // With its call, in their order.
+    std::vector<qint64> kernelLaunchesNs; // When each began.
+    std::vector<qint64> lostLaunchesNs; // Those whose kernels are not in the file.
     const Trace::Event *firstCompiled = nullptr;
 };
 
 struct Calls
 {
+    std::vector<std::vector<const Trace::Event *>> hostLanes; // Calls point into them.
     std::vector<Scope> scopes;
     std::vector<Process> processes;
     std::vector<const Trace::Event *> unlaunched; // GPU work from before the recording began.

@@ -1,5 +1,8 @@
 #include "eventkind.h"
 
+#include "kernelnames.h"
+#include "torchnames.h"
+
 #include <QRegularExpression>
 
 namespace Layerscope::PyTorch {
@@ -50,22 +53,20 @@ Kind kindOf(const Trace::Signature &signature)
 
 Traits Traits::of(const Trace::Signature &signature)
 {
-    static const QRegularExpression backward(
-        R"(Backward\d*$|^(autograd::engine|torch::autograd)::|_backward)");
-    static const QRegularExpression collective(
-        "^(record_param_comms|c10d::|_c10d_functional::|[nr]ccl|gloo:)");
+    static const QRegularExpression launch("Launch(?!HostFunc)");
     static const QStringList products = {"aten::convolution", "aten::addmm", "aten::mm",
                                          "aten::bmm", "aten::baddbmm"};
     const Kind kind = kindOf(signature);
-    if (kind == Kind::Ignored || kind == Kind::Launch)
-        return {kind};
     const QString &name = signature.name;
+    if (kind == Kind::Ignored || kind == Kind::Launch)
+        return {.kind = kind, .launchesKernels = kind == Kind::Launch && name.contains(launch)};
     const bool isOnHost = kind != Kind::Kernel && kind != Kind::Copy;
     return {.kind = kind,
             .isBackward = isOnHost && kind != Kind::Annotation && kind != Kind::Module
-                          && name.contains(backward),
+                          && namesBackwardWork(name),
             .isOptimizer = name.startsWith(u"Optimizer."),
-            .isCollective = name.contains(collective),
+            .isCollective = isOnHost ? namesCollective(name)
+                                     : categoryOfKernel(name) == KernelCategory::Communication,
             .isProduct = products.contains(name)};
 }
 

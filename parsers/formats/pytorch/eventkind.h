@@ -26,8 +26,9 @@ struct Traits
     bool isBackward = false;
     bool isOptimizer = false;
     bool isCollective = false;
-    bool isProduct =
-        false; // The one operator that each convolution or matrix product goes through.
+    // The one operator that each convolution or matrix product goes through.
+    bool isProduct = false;
+    bool launchesKernels = false; // Other calls of the GPU's API copy, wait or ask.
 
     static Traits of(const Trace::Signature &signature);
     bool isOnGpu() const { return kind == Kind::Kernel || kind == Kind::Copy; }

@@ -1,3 +1,4 @@
+#include "arguments.h"
 #include "jsondocument.h"
 #include "parserplugin.h"
 #include "quantity.h"

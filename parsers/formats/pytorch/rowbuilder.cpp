@@ -1,6 +1,10 @@
 #include "rowbuilder.h"
 
+#include "batchinference.h"
+#include "kernelnames.h"
+#include "operatorrules.h"
 #include "quantity.h"
+#include "sharedweights.h"
 #include "tr.h"
 
 namespace Layerscope::PyTorch {
@@ -14,11 +18,12 @@ RowBuilder::RowBuilder(const Trace::Recording &recording, const std::vector<Trai
     , m_calls(calls)
     , m_process(process)
     , m_builder(builder)
+    , m_work(recording, traits, builder, !process.gpuWork.empty())
 {}
 
 void RowBuilder::fill(Run &run, int iterations)
 {
-    chooseSteps(run);
+    m_steps = wholeSteps(m_process, m_recording.isCutOff, run);
     if (m_steps.empty()) {
         run.notes += iterations > 0 ? Tr::tr("The trace marks no steps; times are divided by the "
                                              "%1 iterations that you set.")
@@ -34,67 +39,20 @@ void RowBuilder::fill(Run &run, int iterations)
     run.layers.reserve(m_rows.size());
     for (const Row &row : m_rows)
         run.layers.push_back(makeLayer(row, isTraining, steps));
+    markSharedWeights(run);
 
     const bool isOnGpu = !m_process.gpuWork.empty() || m_calls.hasGpuRanges;
     run.conditions.set(Condition::Pass, isTraining ? trainingPass : inferencePass,
                        Origin::Inferred);
     run.conditions.set(Condition::Clock, isOnGpu ? deviceClock : hostClock);
     run.conditions.set(Condition::Runtime, "PyTorch");
-    run.conditions.setBatch(inferBatch(), Origin::Inferred);
+    run.conditions.setBatch(inferBatch(run.layers, firstActivation()), Origin::Inferred);
     // The GPU works on after a step's range ends, so only on the host is that the iteration time.
     for (const Event *step : isOnGpu ? std::vector<const Event *>() : m_steps)
         addKnown(run.statedTimeS, std::optional(step->durationNs / 1e9 / steps));
     if (std::ranges::any_of(m_rows, &Row::hasChangingShapes))
         run.notes +=
             Tr::tr("Some layers change their shapes from step to step, and so have no workload.");
-}
-
-void RowBuilder::chooseSteps(Run &run)
-{
-    m_steps = m_process.steps;
-    const auto callsIn = [this](const Event *step) {
-        const auto from = [this](qint64 timeNs) {
-            return std::ranges::lower_bound(m_process.calls, timeNs, {}, &Call::startNs);
-        };
-        return from(step->endNs()) - from(step->startNs);
-    };
-    std::erase_if(m_steps, [&](const Event *step) { return callsIn(step) == 0; });
-    // The recording often stops just after the last step began.
-    if (m_steps.size() > 1 && 2 * callsIn(m_steps.back()) < callsIn(m_steps[m_steps.size() - 2]))
-        m_steps.pop_back();
-    if (m_recording.isCutOff)
-        dropCutSteps(run);
-    if (const qint64 dropped = std::ssize(m_process.steps) - std::ssize(m_steps); dropped > 0)
-        run.notes += Tr::tr("Left out as empty or unfinished: %Ln step(s).", nullptr, dropped);
-}
-
-// Kernels are written after all operators, so a cut leaves steps that look whole but lack theirs.
-void RowBuilder::dropCutSteps(Run &run)
-{
-    std::vector<qint64> events(m_steps.size());
-    const auto count = [&](const Call &call) {
-        if (const int step = stepAt(call.startNs); step >= 0)
-            ++events[step];
-    };
-    if (m_process.gpuWork.empty())
-        std::ranges::for_each(m_process.calls, count);
-    for (const auto &work : m_process.gpuWork)
-        count(m_process.calls[work.first]);
-    while (events.size() > 1 && events.back() < std::max<qint64>(std::ranges::max(events), 1))
-        events.pop_back();
-    m_steps.resize(events.size());
-    run.notes += Tr::tr("The trace is cut off, so times may be too low.");
-    if (m_process.gpuWork.empty())
-        run.notes += Tr::tr("Any GPU kernels were cut off; these are the host’s times.");
-}
-
-// -1 between and around the steps.
-int RowBuilder::stepAt(qint64 timeNs) const
-{
-    const auto next = std::ranges::upper_bound(m_steps, timeNs, {}, &Event::startNs);
-    return next == m_steps.begin() || timeNs > (*(next - 1))->endNs()
-               ? -1
-               : int(next - m_steps.begin()) - 1;
 }
 
 bool RowBuilder::isBackward(const Call &call) const
@@ -155,7 +113,7 @@ void RowBuilder::collectRows(int iterations)
             std::exchange(work, std::find_if(work, m_process.gpuWork.end(), [=](const auto &next) {
                               return next.first != index;
                           }));
-        int step = m_steps.empty() ? 0 : stepAt(call.startNs);
+        int step = m_steps.empty() ? 0 : stepAt(m_steps, call.startNs);
         if (step < 0)
             continue;
         Row &row = rowFor(call, step, iterations);
@@ -171,23 +129,10 @@ void RowBuilder::collectRows(int iterations)
         row.times.add(step, timeNs);
         if (call.origin == Call::Operator && call.event->signature != row.first->event->signature
             && !row.hasChangingShapes) {
-            const Workload *first = factsOf(row.first->event).workload.get();
-            row.hasChangingShapes = factsOf(call.event).workload.get() != first;
+            const Workload *first = m_work.factsOf(row.first->event).workload.get();
+            row.hasChangingShapes = m_work.factsOf(call.event).workload.get() != first;
         }
     }
-}
-
-const RowBuilder::Facts &RowBuilder::factsOf(const Event *event)
-{
-    auto found = m_facts.find(event->signature);
-    if (found == m_facts.end()) {
-        const Trace::Signature &signature = m_recording.signatureOf(*event);
-        const Arguments arguments(signature.arguments);
-        found = m_facts.insert(
-            event->signature,
-            {arguments.tensors(), m_builder.intern(arguments.workload(signature.name))});
-    }
-    return *found;
 }
 
 Layer RowBuilder::makeLayer(const Row &row, bool isTraining, int steps)
@@ -201,7 +146,15 @@ Layer RowBuilder::makeLayer(const Row &row, bool isTraining, int steps)
     row.times.fill(layer, steps);
     layer.details = Trace::kernelDetails(m_recording, row.kernels, steps);
 
-    if (call.isCollective || scope.isCollective)
+    if (call.origin == Call::Operator && !row.hasChangingShapes && !scope.isOptimizer)
+        describeWork(call, layer);
+    if (!row.kernels.isEmpty()) {
+        const auto longest = std::ranges::max(row.kernels, {}, &std::pair<quint32, qint64>::second);
+        layer.arithmetic = arithmeticOfKernel(m_recording.signatures[longest.first].name);
+    }
+
+    // An operator that computes and then communicates is no collective.
+    if (scope.isCollective || (m_work.communicates(call) && m_work.partsOf(call).isEmpty()))
         layer.role = Role::Collective;
     else if (call.origin == Call::Unattributed)
         layer.role = Role::Unattributed;
@@ -226,38 +179,60 @@ Layer RowBuilder::makeLayer(const Row &row, bool isTraining, int steps)
         layer.name = scope.module + ' ' + name;
     if (m_slots[row.slot].rows.size() > 1)
         layer.name += " #" + QString::number(row.occurrence + 1);
-    if (row.hasChangingShapes)
-        return layer;
-    layer.inputs = factsOf(call.event).inputs;
-    // Under autocast, only the inner operator has the data type that was computed in.
-    const auto inner = call.product ? factsOf(call.product).workload : nullptr;
-    if (!scope.isOptimizer)
-        layer.workload = inner ? inner : factsOf(call.event).workload;
+    if (!row.hasChangingShapes)
+        layer.inputs = m_work.factsOf(call.event).inputs;
     return layer;
 }
 
-std::optional<qint64> RowBuilder::inferBatch() const
+void RowBuilder::describeWork(const Call &call, Layer &layer)
 {
-    const auto batchAt = [this](const Event *event) {
+    const QList<Workload> parts = m_work.partsOf(call);
+    layer.workload =
+        parts.isEmpty()
+            ? m_work.factsOf(call.event).workload
+            : m_builder.intern(Workloads::composite(layer.type.section("::", -1), parts));
+}
+
+// A module's later calls use the weights of its first. Without modules, there is no telling a
+// second layer from a second call.
+void RowBuilder::markSharedWeights(Run &run) const
+{
+    markRepeatedWeights(run);
+    QHash<QString, quint32> firstCalls;
+    for (size_t index = 0; index < m_rows.size(); ++index) {
+        Layer &layer = run.layers[index];
+        const Call &call = *m_rows[index].first;
+        const QString &module = m_calls.scopes[call.scope].module;
+        if (module.isEmpty() || !layer.workload || layer.phase == Phase::Backward
+            || weightSizes(layer.workload->geometry).isEmpty())
+            continue;
+        layer.mayShareWeights = false;
+        if (*firstCalls.insert(module, firstCalls.value(module, call.moduleCall))
+            != call.moduleCall)
+            layer.parameters = 0;
+    }
+}
+
+Shape RowBuilder::firstActivation() const
+{
+    const auto activationAt = [this](const Event *event) {
         const Trace::Signature &signature = m_recording.signatureOf(*event);
-        return Arguments(signature.arguments).batch(signature.name);
+        return activationOf(signature.name, Arguments(signature.arguments));
     };
     // A convolution's leading size is surely the batch; the others' only probably.
-    for (const QStringList &hints :
-         {QStringList{"aten::conv"},
-          QStringList{"aten::embedding", "aten::linear", "aten::layer_norm"}}) {
+    for (const char *prefix : {"aten::conv", "aten::"}) {
+        QSet<quint32> tried;
         for (const Row &row : m_rows) {
-            const QString &name = m_recording.signatureOf(*row.first->event).name;
-            const bool isHint = std::ranges::any_of(
-                hints, [&](const QString &hint) { return name.contains(hint); });
-            if (const auto batch =
-                    isHint && row.first->origin == Call::Operator && !isBackward(*row.first)
-                        ? batchAt(row.first->event)
-                        : std::nullopt)
-                return row.hasChangingShapes ? std::nullopt : batch;
+            const Event *event = row.first->event;
+            if (tried.contains(event->signature) || isBackward(*row.first)
+                || !m_recording.signatureOf(*event).name.startsWith(prefix))
+                continue;
+            tried.insert(event->signature);
+            if (const Shape shape = activationAt(event); shape.size() >= 2)
+                return row.hasChangingShapes ? Shape() : shape;
         }
     }
-    return m_process.firstCompiled ? batchAt(m_process.firstCompiled) : std::nullopt;
+    return m_process.firstCompiled ? activationAt(m_process.firstCompiled) : Shape();
 }
 
 } // namespace Layerscope::PyTorch

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "arguments.h"
-#include "calls.h"
-#include "profilebuilder.h"
+#include "callwork.h"
+#include "stepchoice.h"
 
 namespace Layerscope::PyTorch {
 
@@ -37,21 +36,13 @@ private:
         int allCalls = 0;
     };
 
-    struct Facts
-    {
-        QList<Tensor> inputs;
-        std::shared_ptr<const Workload> workload;
-    };
-
-    void chooseSteps(Run &run);
-    void dropCutSteps(Run &run);
-    int stepAt(qint64 timeNs) const;
     int slotOf(const Call &call);
     Row &rowFor(const Call &call, int &step, int iterations);
     void collectRows(int iterations);
     Layer makeLayer(const Row &row, bool isTraining, int steps);
-    const Facts &factsOf(const Trace::Event *event);
-    std::optional<qint64> inferBatch() const;
+    void describeWork(const Call &call, Layer &layer);
+    void markSharedWeights(Run &run) const;
+    Shape firstActivation() const;
     bool isBackward(const Call &call) const;
 
     const Trace::Recording &m_recording;
@@ -59,12 +50,12 @@ private:
     const Calls &m_calls;
     const Process &m_process;
     ProfileBuilder &m_builder;
+    CallWork m_work;
     std::vector<const Trace::Event *> m_steps;
     std::vector<Row> m_rows;
     std::vector<Slot> m_slots;
     QHash<std::pair<quint32, quint32>, int> m_slotsBySignature; // And by scope.
     QHash<QString, int> m_slotsByName;
-    QHash<quint32, Facts> m_facts;
 };
 
 } // namespace Layerscope::PyTorch

@@ -2,8 +2,12 @@
 #include "parserplugin.h"
 #include "quantity.h"
 #include "text.h"
+#include "torchnames.h"
 
 #include <QRegularExpression>
+#include <QSet>
+
+#include <cmath>
 
 namespace Layerscope::PyTorchTable {
 namespace {
@@ -16,6 +20,7 @@ struct Row
     double hostS = 0;
     double selfDeviceS = 0;
     double calls = 0;
+    double hostShare = 0;
     Place place;
     QString source;
 
@@ -31,6 +36,15 @@ struct Table
     std::optional<double> hostTotalS;
     std::optional<double> deviceTotalS;
     Place place;
+    bool isMarkdown = false;
+
+    bool listsAllHostRows() const
+    {
+        double share = 0;
+        for (const Row &row : rows)
+            share += row.hostShare;
+        return share >= 0.99;
+    }
 };
 
 Table readHeader(const QString &text, Place place)
@@ -71,10 +85,20 @@ std::optional<Row> readRow(const Table &table, const QString &text)
             return std::nullopt;
         if (title.endsWith("Calls"))
             row.calls = cell.toInt();
+        if (title.startsWith("Self CPU") && title.endsWith(u'%'))
+            row.hostShare = cell.chopped(cell.endsWith(u'%') ? 1 : 0).toDouble() / 100;
     }
     static const QRegularExpression nestedList(R"(\[.*\])");
     row.shapes = nestedList.match(tokens.join(u' ')).captured();
     return row.calls > 0 ? std::optional(row) : std::nullopt;
+}
+
+// A table in Markdown has bars between its cells, and may escape what is in them.
+QString withoutMarkdown(QString text)
+{
+    static const QRegularExpression bars(R"((?<!\\)\||`|\*\*)");
+    static const QRegularExpression escape(R"(\\(?=[][_*<>|#]))");
+    return text.contains(u'|') ? text.replace(bars, " ").remove(escape) : text;
 }
 
 QList<Table> readTables(Input &input)
@@ -85,9 +109,10 @@ QList<Table> readTables(Input &input)
     QList<Table> tables;
     LineReader lines(input);
     while (const auto line = lines.next()) {
-        const QString text = plainText(line->bytes);
+        const QString text = withoutMarkdown(plainText(line->bytes));
         if (text.contains(header))
-            tables += readHeader(text, line->place);
+            tables.emplace_back(readHeader(text, line->place)).isMarkdown =
+                line->bytes.contains('|');
         if (tables.isEmpty())
             continue;
         Table &table = tables.last();
@@ -108,34 +133,104 @@ QList<Table> readTables(Input &input)
     return tables;
 }
 
+QList<Row> kernelRows(const Table &table)
+{
+    // A range that is mirrored on the device spans the kernels inside it.
+    QSet<QString> onHost;
+    for (const Row &row : table.rows) {
+        if (!row.isOnDevice())
+            onHost.insert(row.name);
+    }
+    QList<Row> kernels = table.rows;
+    kernels.removeIf([&](const Row &row) {
+        return !row.isOnDevice() || row.name.startsWith("ProfilerStep")
+               || row.name.endsWith(" Sync") || onHost.contains(row.name);
+    });
+    return kernels;
+}
+
+double deviceTime(const QList<Row> &rows)
+{
+    double sum = 0;
+    for (const Row &row : rows)
+        sum += row.selfDeviceS;
+    return sum;
+}
+
+// The kernels that no operator launched. The table does not say which they are, so they are named
+// only if they add up to the time that the operators leave over.
+QList<Row> unclaimedKernels(const Table &table, const QList<Row> &operators)
+{
+    QList<Row> kernels = kernelRows(table);
+    const double allS = std::min(deviceTime(kernels), table.deviceTotalS.value_or(1e9));
+    const double unclaimedS = allS - deviceTime(operators);
+    const double roundingS = 2e-3 * allS;
+    if (!table.listsAllHostRows() || unclaimedS <= roundingS)
+        return {};
+    QSet<double> claimed;
+    for (const Row &row : operators)
+        claimed.insert(row.selfDeviceS);
+    std::ranges::stable_sort(kernels, std::greater(), &Row::selfDeviceS);
+    QList<Row> named;
+    double leftS = unclaimedS;
+    for (const Row &kernel : std::as_const(kernels)) {
+        if (leftS > roundingS && kernel.selfDeviceS <= leftS + roundingS
+            && !claimed.contains(kernel.selfDeviceS)) {
+            named += kernel;
+            leftS -= kernel.selfDeviceS;
+        }
+    }
+    // Many small kernels could add up to it by chance.
+    constexpr qsizetype mostNamed = 3;
+    if (leftS <= roundingS && named.size() <= mostNamed)
+        return named;
+    return {{.name = "(kernels that no operator launched)",
+             .selfDeviceS = unclaimedS,
+             .place = table.place}};
+}
+
 // GPU time is listed twice, on the operator and on its kernel, so only one kind may be kept.
 QList<Row> layerRows(const Table &table, bool isOnDevice)
 {
-    static const QRegularExpression noLayer("^(ProfilerStep|(cuda?|hip)[A-Z]|\\[memory\\])");
+    // The calls of CUDA, HIP, oneAPI, Ascend, MUSA and MTIA are no operators.
+    static const QRegularExpression noLayer(
+        R"(^(ProfilerStep|(cuda?|hip|ur|ze|pi|sycl|acl|aclrt|musa|mtia)[A-Z]|\[memory\]))");
     QList<Row> host = table.rows;
     host.removeIf([&](const Row &row) {
         return row.isOnDevice() || row.name.contains(noLayer)
                || (isOnDevice && row.selfDeviceS == 0);
     });
-    if (!isOnDevice || !host.isEmpty())
+    if (!isOnDevice)
         return host;
-    // A range that is mirrored on the device spans the kernels inside it.
-    QList<Row> kernels = table.rows;
-    kernels.removeIf([&](const Row &row) {
-        return !row.isOnDevice() || row.name.startsWith("ProfilerStep")
-               || std::ranges::any_of(table.rows, [&](const Row &other) {
-                      return other.name == row.name && !other.isOnDevice();
-                  });
-    });
-    return kernels;
+    return host.isEmpty() ? kernelRows(table) : host + unclaimedKernels(table, host);
+}
+
+// After the last step() the profiler begins one more step, which is empty. The device never sees
+// it, and the operators' calls do not divide by it.
+std::optional<double> stepCount(const Table &table)
+{
+    std::optional<double> onHost;
+    std::optional<double> onDevice;
+    for (const Row &row : table.rows) {
+        if (row.name.startsWith("ProfilerStep"))
+            (row.isOnDevice() ? onDevice : onHost) = row.calls;
+    }
+    if (!onHost || *onHost < 2)
+        return onHost;
+    const auto rowsDividedBy = [&](double steps) {
+        return std::ranges::count_if(table.rows, [=](const Row &row) {
+            return !row.name.startsWith("ProfilerStep") && std::fmod(row.calls, steps) == 0;
+        });
+    };
+    const bool endsEmpty = onDevice ? *onDevice == *onHost - 1
+                                    : rowsDividedBy(*onHost - 1) > 2 * rowsDividedBy(*onHost);
+    return *onHost - (endsEmpty ? 1 : 0);
 }
 
 void addRun(const Table &table, ParseContext &context, Run &run)
 {
-    const auto step = std::ranges::find_if(table.rows, [](const Row &row) {
-        return row.name.startsWith("ProfilerStep") && !row.isOnDevice();
-    });
-    const double given = step == table.rows.end() ? context.iterations() : step->calls;
+    const auto marked = stepCount(table);
+    const double given = marked ? *marked : context.iterations();
     const double steps = std::max(given, 1.0);
     if (given == 0)
         run.notes += Tr::tr(
@@ -145,20 +240,23 @@ void addRun(const Table &table, ParseContext &context, Run &run)
     const bool isOnDevice =
         std::ranges::any_of(table.rows, [](const Row &row) { return row.selfDeviceS > 0; });
     for (const Row &row : layerRows(table, isOnDevice)) {
-        run.layers.push_back({.name = row.shapes.isEmpty() ? row.name : row.name + ' ' + row.shapes,
-                              .type = row.name,
-                              .timeS = (isOnDevice ? row.selfDeviceS : row.selfHostS) / steps,
-                              .calls = row.calls / steps,
-                              .place = row.place,
-                              .sourceText = row.source});
+        run.layers.push_back(
+            {.name = row.shapes.isEmpty() ? row.name : row.name + ' ' + row.shapes,
+             .type = row.name,
+             .timeS = (isOnDevice ? row.selfDeviceS : row.selfHostS) / steps,
+             .calls = row.calls > 0 ? std::optional(row.calls / steps) : std::nullopt,
+             .role = namesCollective(row.name) ? Role::Collective : Role::Operator,
+             .place = row.place,
+             .sourceText = row.source});
     }
     if (const auto totalS = isOnDevice ? table.deviceTotalS : table.hostTotalS)
         run.statedTimeS = *totalS / steps;
-    if (!table.hostTotalS)
+    // Whoever turns a table into Markdown mostly leaves its totals behind.
+    if (!table.hostTotalS && !(table.isMarkdown && table.listsAllHostRows()))
         context.input().reportLoss(
             Tr::tr("the table is cut off: it has no total, and may lack rows"), table.place);
     if (std::ranges::any_of(table.rows, [](const Row &row) {
-            return row.name.contains("backward", Qt::CaseInsensitive);
+            return !row.isOnDevice() && namesBackwardWork(row.name);
         }))
         run.conditions.set(Condition::Pass, trainingPass, Origin::Inferred);
     run.conditions.set(Condition::Clock, isOnDevice ? deviceClock : hostClock);
@@ -184,7 +282,7 @@ public:
         LineSplitter lines(head);
         while (const auto line = lines.next()) {
             if (line->bytes.contains("Self")
-                && plainText(line->bytes).simplified().contains("Name Self CPU"))
+                && withoutMarkdown(plainText(line->bytes)).simplified().contains("Name Self CPU"))
                 return Match::Certain;
         }
         return Match::No;

@@ -1,5 +1,6 @@
 #include "layerinfo.h"
 
+#include "kernelnames.h"
 #include "operators.h"
 #include "quantity.h"
 #include "tr.h"
@@ -60,6 +61,12 @@ std::optional<Workload> workloadOf(Json info, const Layer &layer)
         return Workloads::windowed(op, input, output, windowOf(info, {}, "Kernel"),
                                    info["Groups"].integer().value_or(1));
     }
+    // A compiled convolution lists its weights, but not its stride.
+    const Shape weights = info["Constants"][0]["Dimensions"].integers().value_or(Shape());
+    if (layer.type == u"correlation" && weights.size() > 2 && weights.size() == input.size()
+        && weights[0] == output.value(1) && weights[1] > 0)
+        return Workloads::windowed(Operator::Convolution, input, output,
+                                   {.kernel = weights.sliced(2)}, input[1] / weights[1]);
     if (operation == "Pooling")
         return Workloads::windowed(info["PoolingType"].utf8() == "MAX" ? Operator::MaxPool
                                                                        : Operator::AveragePool,
@@ -85,6 +92,7 @@ Layer layerOf(Json info, ProfileBuilder &builder)
     layer.workload = builder.intern(typed(workloadOf(info, layer), layer.inputs.value(0).dataType,
                                           layer.outputs.value(0).dataType));
     layer.sourceText = excerpt(info);
+    layer.arithmetic = arithmeticOfKernel(info["TacticName"].string());
     if (layer.type == u"Reformat")
         layer.role = Role::Conversion;
     else if (layer.type == u"kgen")
@@ -98,7 +106,8 @@ Layer layerOf(Json info, ProfileBuilder &builder)
     const QString section = Tr::tr("Engine");
     const QList<std::pair<QString, QString>> facts = {
         {Tr::tr("Precision"), layer.outputs.value(0).dataType},
-        {Tr::tr("Layout"), info["Outputs"][0]["Format/Datatype"].string()},
+        {Tr::tr("Layout"),
+         info["Outputs"][0]["Format/Datatype"].string() + info["Outputs"][0]["Format"].string()},
         {Tr::tr("Tactic"), info["TacticName"].string()},
         {Tr::tr("Tactic value"), info["TacticValue"].string()},
         {Tr::tr("Activation"), info["Activation"].string()},
@@ -115,7 +124,7 @@ QString usualPrecision(const Run &run)
 {
     QMap<QString, int> counts;
     for (const Layer &layer : run.layers) {
-        if (layer.workload && layer.parameters > 0)
+        if (layer.workload && (layer.parameters > 0 || layer.type == u"correlation"))
             ++counts[layer.workload->dataType];
     }
     return counts.isEmpty() ? QString() : counts.key(std::ranges::max(counts.values()));
@@ -149,7 +158,11 @@ Run readLayerInfo(JsonDocument &document, ProfileBuilder &builder)
         layer.place = document.locate(layer.name);
     }
 
-    const QString binding = root["Bindings"][0].string();
+    QString binding = root["Bindings"][0].string();
+    for (const Json &tensor : root["I/O Tensors"].elements()) { // Since TensorRT 11.
+        if (binding.isEmpty() && tensor["IOMode"].utf8() == "Input")
+            binding = tensor["Name"].string();
+    }
     for (const Layer &layer : run.layers) {
         for (const Tensor &input : layer.inputs) {
             if (!run.conditions.batch() && input.shape

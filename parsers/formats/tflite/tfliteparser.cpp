@@ -14,6 +14,11 @@ const QRegularExpression
     rowPattern(R"re(^\s*"?(.*?)"?[\s,]+(?:[-+.\de]+[\s,]+){1,2}([^\s,]+)[\s,]+)re"
                R"(([^\s,]+)%[\s,]+[^\s,]+%[\s,]+[-+.\de]+[\s,]+(\d+)[\s,]+(.*)$)");
 
+// Of the summary: type, nodes, their time together, two percentages, memory and calls.
+const QRegularExpression
+    typePattern(R"re(^\s*"?(.+?)"?[\s,]+\d+[\s,]+([^\s,]+)[\s,]+[^\s,]+%[\s,]+[^\s,]+%[\s,]+)re"
+                R"([-+.\de]+[\s,]+(\d+)\s*$)");
+
 class LogReader
 {
 public:
@@ -33,6 +38,8 @@ public:
                 readRow(text, *line);
             if (!m_isInTable)
                 readOtherLine(text);
+            if (!m_isInTable && m_run.layers.empty())
+                readSummaryLine(text, *line);
             last = line->place;
         }
         if (m_isInTable && !m_run.layers.empty())
@@ -74,11 +81,35 @@ private:
         m_isInTable =
             text.contains("Run Order", Qt::CaseInsensitive) && !m_isInSetUp && m_run.layers.empty();
         const auto match = timings.match(text);
-        if (match.hasMatch() && !m_run.layers.empty() && !m_run.statedTimeS) {
+        if (match.hasMatch() && !(m_run.layers.empty() && m_types.empty()) && !m_run.statedTimeS) {
             m_builder.recorded().steps = match.captured(1).toLongLong();
             if (const auto microseconds = parseNumber(match.captured(2) + match.captured(3));
                 microseconds && isPlausibleTime(*microseconds / 1e6))
                 m_run.statedTimeS = *microseconds / 1e6;
+        }
+    }
+
+    void readSummaryLine(const QString &text, const Line &line)
+    {
+        if (text.contains("====")) {
+            m_isInSummary = text.contains("Summary by node type", Qt::CaseInsensitive)
+                            && !m_isInSetUp && m_types.empty();
+        }
+        if (!m_isInSummary)
+            return;
+        const auto row = typePattern.match(text);
+        const double seconds = parseNumber(row.captured(2)).value_or(-1) / 1000;
+        if (isPlausibleTime(seconds)) {
+            const QString type = row.captured(1).simplified();
+            m_types.push_back({.name = type,
+                               .type = type,
+                               .timeS = seconds,
+                               .calls = row.captured(3).toDouble(),
+                               .place = line.place,
+                               .sourceText = excerpt(line.bytes)});
+        } else if (text.contains(u'%') && !text.contains("node type", Qt::CaseInsensitive)) {
+            m_input.reportLoss(Tr::tr("the row is damaged or cut off, and was skipped"),
+                               line.place);
         }
     }
 
@@ -125,7 +156,12 @@ private:
                 layer.timeS = m_shares[row] * *m_run.statedTimeS;
             layer.samples = m_builder.recorded().steps;
         }
-        m_run.statedRoundingS = 0.5e-6 * m_shares.size();
+        if (m_run.layers.empty() && !m_types.empty()) {
+            m_run.layers = m_types;
+            m_run.notes +=
+                Tr::tr("Only the summary is in the file, so a row is all nodes of a type.");
+        }
+        m_run.statedRoundingS = 0.5e-6 * m_run.layers.size();
         m_run.conditions.set(Condition::Pass, inferencePass);
         m_run.conditions.set(Condition::Clock, hostClock);
         m_run.conditions.set(Condition::Runtime, "TFLite");
@@ -135,9 +171,11 @@ private:
     ProfileBuilder &m_builder;
     Run &m_run;
     QList<double> m_shares;
+    std::vector<Layer> m_types; // They count only if there is no table of the nodes.
     QChar m_separator; // Null in a log.
     bool m_isInSetUp = false;
     bool m_isInTable = false;
+    bool m_isInSummary = false;
 };
 
 } // namespace
@@ -159,8 +197,8 @@ public:
         if (!head.contains("===="))
             return Match::No;
         const QString text = plainText(head).toLower();
-        return text.contains("run order") && text.contains("node type") ? Match::Certain
-                                                                        : Match::No;
+        const bool hasTable = text.contains("run order") || text.contains("summary by node type");
+        return hasTable && text.contains("node type") ? Match::Certain : Match::No;
     }
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "input.h"
+
+namespace Layerscope::Csv {
+
+// "Total" and the like, which no operator is called. "Sum" may be either.
+bool isTotalLabel(const QString &text);
+bool isSumLabel(const QString &text);
+
+// Takes the rows that are totals out of a run's layers, and makes them its stated time.
+void extractTotals(Run &run, Input &input);
+
+} // namespace Layerscope::Csv
