@@ -10,6 +10,9 @@ set_property(SOURCE support/testing.cpp PROPERTY COMPILE_DEFINITIONS
 
 add_custom_target(tests)
 add_dependencies(tests layerscope)
+# Those of the parsers and the models, which the address sanitizer runs. They need no window.
+add_custom_target(core_tests)
+add_dependencies(core_tests plugins)
 
 # One program per FOLDER/tst_NAME.cpp. They lie one level down, like bin/, so they find the plugins.
 function(layerscope_test path)
@@ -25,11 +28,16 @@ function(layerscope_test path)
     set(nowhere ${CMAKE_CURRENT_BINARY_DIR}/no-home)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
         "QT_QPA_PLATFORM=offscreen;XDG_CONFIG_HOME=${nowhere};XDG_DATA_HOME=${nowhere};DBUS_SESSION_BUS_ADDRESS=")
+    if(path MATCHES "^(models|parsers)/")
+        set_property(TEST ${name} APPEND PROPERTY LABELS core)
+        add_dependencies(core_tests ${name})
+    endif()
 endfunction()
 
 layerscope_test(models/tst_workload)
 layerscope_test(models/tst_analysis)
 layerscope_test(models/tst_chartspecs)
+layerscope_test(models/tst_costs LINKS layerscope_resources)
 layerscope_test(models/tst_diff)
 layerscope_test(models/tst_explanations LINKS layerscope_resources)
 layerscope_test(models/tst_items)
@@ -44,12 +52,16 @@ layerscope_test(parsers/tst_damage)
 layerscope_test(parsers/tst_frameworks)
 layerscope_test(parsers/tst_onnx LINKS ONNX::onnx)
 layerscope_test(parsers/tst_onnxoperators LINKS ONNX::onnx)
+layerscope_test(parsers/tst_onnxcosts LINKS ONNX::onnx)
 layerscope_test(parsers/tst_pytorch)
+layerscope_test(parsers/tst_pytorchcosts)
+layerscope_test(parsers/tst_quirks)
 layerscope_test(parsers/tst_runtimes)
 layerscope_test(parsers/tst_tvmtuners)
 layerscope_test(widgets/tst_charts LINKS layerscope_widgets)
 layerscope_test(widgets/tst_latestjob LINKS layerscope_widgets)
 layerscope_test(app/tst_commands)
+layerscope_test(app/tst_gate)
 layerscope_test(app/tst_surroundings)
 layerscope_test(app/tst_installed)
 layerscope_test(app/tst_systemtheme LINKS layerscope_window Qt6::DBus RUN_BY dbus-run-session --)
@@ -82,7 +94,7 @@ add_dependencies(generated outdated_plugin_autogen)
 
 # Those that the thread sanitizer runs. It cannot follow a QProcess.
 set(loading_tests tst_autotvm tst_damage tst_everyfixture tst_readers)
-set_tests_properties(${loading_tests} PROPERTIES LABELS loading)
+set_property(TEST ${loading_tests} APPEND PROPERTY LABELS loading)
 add_custom_target(loading_tests)
 add_dependencies(loading_tests plugins ${loading_tests})
 

@@ -1,6 +1,6 @@
 #include "chartexport.h"
+#include "outputfile.h"
 #include "pagelayout.h"
-#include "savefile.h"
 #include "viewcommand.h"
 
 #include <QRegularExpression>
@@ -111,9 +111,7 @@ ExitStatus writeChart(Invocation &invocation)
         fontPt < page.fontPt && (invocation.isSet("font-size") || invocation.isSet("preset")))
         printMessage(
             Tr::tr("The text was reduced to %1 pt to fit the page.").arg(fontPt, 0, 'f', 1));
-    if (const auto failure =
-            saveFile(path, chartFile(spec, page, *format), invocation.inputPaths()))
-        throw CommandError(ExitStatus::Failed, *failure);
+    writeOutputFile(path, chartFile(spec, page, *format), invocation);
     return invocation.inputStatus();
 }
 

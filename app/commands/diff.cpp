@@ -90,19 +90,13 @@ ExitStatus printAndJudge(const View &view, Invocation &invocation)
         output.print(answer.main(), answer.tables);
     }
 
-    switch (limit ? judge(diff, *limit) : Verdict::Passes) {
-    case Verdict::CannotJudge:
-        throw CommandError(ExitStatus::Failed,
-                           diff.isComparable
-                               ? Tr::tr("cannot judge: a file is partial, or the old total is zero")
-                               : Tr::tr("cannot judge: the runs are not comparable"));
-    case Verdict::Regressed:
+    const Verdict verdict = limit ? judge(diff, *limit) : Verdict();
+    if (verdict.outcome == Verdict::Outcome::CannotJudge)
+        throw CommandError(ExitStatus::Failed, Tr::tr("cannot judge: %1").arg(verdict.reason));
+    if (verdict.outcome == Verdict::Outcome::Regressed)
         throw CommandError(
             ExitStatus::Regression,
-            Tr::tr("the total grew by %1, which is over %2")
-                .arg(formatQuantity(*diff.growth(), Unit::Share), invocation.value("fail-over")));
-    case Verdict::Passes: break;
-    }
+            Tr::tr("%1, which is over %2").arg(verdict.reason, invocation.value("fail-over")));
     return invocation.inputStatus();
 }
 

@@ -45,7 +45,8 @@ Flags inputFlags()
          Tr::tr(
              "Correct a condition (model, device, batch, pass, clock, precision, runtime); give a "
              "run a name or a color, or its device a price, watts or a peak (fp32_tflops, "
-             "tf32_tflops, fp16_tflops, int8_tops, bandwidth_gb_s); or give an import setting. "
+             "tf32_tflops, fp16_tflops, bf16_tflops, fp8_tflops, int8_tops, bandwidth_gb_s); or "
+             "give an import setting. "
              "RUN:KEY=VALUE limits all but the last to matching runs. Repeatable."),
          "KEY=VALUE"},
         {"format", Tr::tr("Read the files as this format."), "ID"},

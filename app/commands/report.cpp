@@ -2,7 +2,7 @@
 
 #include "chartexport.h"
 #include "command.h"
-#include "savefile.h"
+#include "outputfile.h"
 #include "viewflags.h"
 
 namespace Layerscope {
@@ -18,9 +18,7 @@ ExitStatus writeReport(Invocation &invocation)
     QMap<QString, QVariantMap> states;
     for (const View &view : allViews())
         states[view.name] = stateOf(view, invocation, subject);
-    if (const auto failure =
-            saveFile(path, makeReport(subject, states).html(chartFigure), invocation.inputPaths()))
-        throw CommandError(ExitStatus::Failed, *failure);
+    writeOutputFile(path, makeReport(subject, states).html(chartFigure), invocation);
     return invocation.inputStatus();
 }
 

@@ -8,6 +8,7 @@
 
 #include <QFileInfo>
 #include <QMessageBox>
+#include <QPushButton>
 
 namespace Layerscope {
 namespace {
@@ -22,6 +23,12 @@ bool holdsWork(const SavedWorkspace &workspace)
                   return file.source.pastedText || !file.source.settings.isEmpty()
                          || std::ranges::any_of(file.runs, isChanged);
               });
+}
+
+QByteArray contentOf(const QString &path)
+{
+    QFile file(path);
+    return !path.isEmpty() && file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 } // namespace
@@ -66,7 +73,25 @@ bool WorkspaceDocument::open(const QString &path)
 
 bool WorkspaceDocument::save()
 {
-    return m_path.isEmpty() ? saveAs() : saveTo(m_path);
+    if (m_path.isEmpty())
+        return saveAs();
+    const QByteArray onDisk = contentOf(m_path);
+    if (onDisk.isEmpty() || onDisk == m_contentOnDisk)
+        return saveTo(m_path);
+
+    QMessageBox box(
+        QMessageBox::Warning, tr("Changed Elsewhere"),
+        tr("%1 has been changed by another window or program since this window read it. "
+           "Replacing it loses those changes.")
+            .arg(QFileInfo(m_path).fileName()),
+        QMessageBox::Cancel, m_window);
+    box.setTextFormat(Qt::PlainText);
+    QPushButton *copy = box.addButton(tr("Save &As…"), QMessageBox::AcceptRole);
+    const QPushButton *replace = box.addButton(tr("&Replace"), QMessageBox::DestructiveRole);
+    box.setDefaultButton(copy);
+    box.exec();
+    return box.clickedButton() == copy ? saveAs()
+                                       : box.clickedButton() == replace && saveTo(m_path);
 }
 
 bool WorkspaceDocument::saveAs()
@@ -148,6 +173,7 @@ bool WorkspaceDocument::saveTo(const QString &path)
 void WorkspaceDocument::setFile(const QString &path)
 {
     m_path = path;
+    m_contentOnDisk = contentOf(path);
     m_savedFingerprint = fingerprint();
     if (!path.isEmpty())
         Preferences().addRecentPaths({path});

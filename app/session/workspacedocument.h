@@ -41,6 +41,7 @@ private:
     QWidget *m_window;
     QString m_path;
     QByteArray m_savedFingerprint;
+    QByteArray m_contentOnDisk; // As this window last read or wrote it.
     std::optional<ViewState> m_viewToShow; // Once the files have been read.
     std::optional<SavedSelection> m_awaitedSelection; // Its file may yet be located.
     QTimer m_titleTimer;

@@ -36,6 +36,7 @@ QString markedText(const Column &column, int row)
     case Emphasis::Inferred: return '~' + text;
     case Emphasis::Best: return '*' + text;
     case Emphasis::AtLeast:
+    case Emphasis::AtMost:
     case Emphasis::None: break;
     }
     return text;
@@ -189,11 +190,16 @@ QString printable(const QString &text)
     QString safe = text;
     for (QChar &c : safe) {
         const char16_t code = c.unicode();
+        // XML allows neither of the last two code units, nor half a surrogate pair.
+        const bool isHalf =
+            c.isHighSurrogate()
+                ? &c == &safe.back() || !(&c + 1)->isLowSurrogate()
+                : c.isLowSurrogate() && (&c == &safe.front() || !(&c - 1)->isHighSurrogate());
         const bool reordersText =
             (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
         if (code < 0x20)
             c = QChar(0x2400 + code); // The "control pictures" block.
-        else if ((code >= 0x7F && code < 0xA0) || reordersText)
+        else if ((code >= 0x7F && code < 0xA0) || reordersText || isHalf || code >= 0xFFFE)
             c = QChar::ReplacementCharacter;
     }
     return safe;

@@ -16,7 +16,8 @@ constexpr int peakFileVersion = 1;
 DevicePeaks deviceOf(const nlohmann::json &entry)
 {
     DevicePeaks device{.name = QString::fromStdString(entry.at("name")),
-                       .note = QString::fromStdString(entry.value("note", ""))};
+                       .note = QString::fromStdString(entry.value("note", "")),
+                       .source = QString::fromStdString(entry.value("source", ""))};
     for (const auto &match : entry.value("matches", nlohmann::json::array()))
         device.matches += QString::fromStdString(match);
     for (const Peak peak : allPeaks) {

@@ -28,6 +28,8 @@ SummaryModel::SummaryModel(const ProfilePtr &profile, const RunViews &runs)
         m_totals += totalOf(run);
         if (const QString gap = statedTotalNotice(run); !gap.isEmpty())
             caption.notices += runs.size() == 1 ? gap : run.label + ": " + gap;
+        if (m_totals.last().flops && m_totals.last().lacksFlops)
+            caption.notices += unknownCostNotice(run);
     }
     setTable({caption, makeColumns(), int(runs.size())});
 }
@@ -96,8 +98,12 @@ QList<Column> SummaryModel::makeColumns() const
                 [this](int row) { return m_runs[row].run->statedTimeS; }},
                {"parameters", tr("Parameters"), Unit::Count, tr("Weight elements"),
                 [this](int row) {
-                    return Cell(m_totals[row].parameters)
-                        .marked(Emphasis::Inferred, m_totals[row].hasDerivedParameters);
+                    const Figures &sum = m_totals[row];
+                    // A file cannot mark a bound, so it gets no number.
+                    if (sum.parameters && sum.mayOvercountParameters())
+                        return Cell().shownAs("≤ " + formatQuantity(*sum.parameters, Unit::Count));
+                    return Cell(sum.parameters)
+                        .marked(Emphasis::Inferred, sum.hasDerivedParameters);
                 }},
                {"trainable_parameters", tr("Trainable"), Unit::Count,
                 tr("Those that training changes"),

@@ -69,10 +69,9 @@ public:
     // Reads the built-in peaks and the user's. Trouble with the user's file becomes a problem.
     void loadPeaks(const QString &builtInPath, const QString &usersPath);
     const QList<DevicePeaks> &peakTable() const { return m_peaks; }
-    // Peaks without any rate take the user's entry away.
-    void setOwnPeaks(DevicePeaks peaks);
-    // Returns why it failed.
-    std::optional<QString> saveOwnPeaks() const;
+    // Applies them, and adds them to the user's file; peaks without any rate take the entry away.
+    // Returns why they could not be saved.
+    std::optional<QString> saveOwnPeaks(DevicePeaks peaks);
 
 signals:
     // Runs came or went, or their labels or conditions changed.

@@ -5,6 +5,7 @@
 #include "workspace.h"
 
 #include <QDir>
+#include <QLockFile>
 
 namespace Layerscope {
 
@@ -32,28 +33,35 @@ void Workspace::loadPeaks(const QString &builtInPath, const QString &usersPath)
     publishRuns();
 }
 
-void Workspace::setOwnPeaks(DevicePeaks peaks)
+std::optional<QString> Workspace::saveOwnPeaks(DevicePeaks peaks)
 {
-    m_peaks.removeIf([&](const DevicePeaks &other) {
-        return other.isUsers && other.name.compare(peaks.name, Qt::CaseInsensitive) == 0;
+    // Another window may have saved peaks since these were read, and they must not be lost.
+    constexpr int longestWaitMs = 2000;
+    QDir().mkpath(QFileInfo(m_usersPeaksPath).path());
+    QLockFile lock(m_usersPeaksPath + ".lock");
+    const bool isBusy = !lock.tryLock(longestWaitMs) && lock.error() == QLockFile::LockFailedError;
+    PeakFile own = PeakFile::read(m_usersPeaksPath, true);
+    if (!own.error.isEmpty())
+        std::ranges::copy_if(m_peaks, std::back_inserter(own.devices), &DevicePeaks::isUsers);
+
+    own.devices.removeIf([&](const DevicePeaks &other) {
+        return other.name.compare(peaks.name, Qt::CaseInsensitive) == 0;
     });
     peaks.isUsers = true;
+    if (std::ranges::any_of(allPeaks, [&](Peak peak) { return peaks[peak].has_value(); }))
+        own.devices.prepend(peaks);
     if (m_devices.contains(peaks.name))
         m_devices[peaks.name].peaks.reset();
-    if (std::ranges::any_of(allPeaks, [&](Peak peak) { return peaks[peak].has_value(); }))
-        m_peaks.prepend(peaks);
+    m_peaks.removeIf([](const DevicePeaks &other) { return other.isUsers; });
+    m_peaks = own.devices + m_peaks;
     publishRuns();
-}
 
-std::optional<QString> Workspace::saveOwnPeaks() const
-{
     // Writing over a file that could not be read would lose what is in it.
-    if (!m_peakProblems.isEmpty())
-        return m_peakProblems.first().text();
-    QList<DevicePeaks> own = m_peaks;
-    own.removeIf([](const DevicePeaks &peaks) { return !peaks.isUsers; });
-    QDir().mkpath(QFileInfo(m_usersPeaksPath).path());
-    return saveFile(m_usersPeaksPath, PeakFile::write(own), inputPaths());
+    if (!own.error.isEmpty())
+        return tr("%1: your device peaks were not read: %2").arg(m_usersPeaksPath, own.error);
+    if (isBusy)
+        return tr("%1: another window is writing it").arg(m_usersPeaksPath);
+    return saveFile(m_usersPeaksPath, PeakFile::write(own.devices), inputPaths());
 }
 
 } // namespace Layerscope

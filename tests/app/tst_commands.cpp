@@ -27,6 +27,24 @@ class TestCommands : public QObject
     Q_OBJECT
 
 private slots:
+    void anOutputNeverReplacesAProfile()
+    {
+        const QByteArray sheet = "name,ms\na,1\n";
+        const QString input = writeScratch("input.csv", sheet);
+        for (const char *name : {"slip.csv", "disguised.html"}) {
+            const ProgramResult result =
+                runProgram({"report", "-o", writeScratch(name, sheet), input});
+            QCOMPARE(result.status, 1);
+            VERIFY_CONTAINS(result.err, "would be lost");
+            QCOMPARE(readFile(scratchPath(name)), sheet);
+        }
+        QCOMPARE(runProgram({"chart", "layers", "-o", writeScratch("disguised.svg", sheet), input})
+                     .status,
+                 1);
+        for (int time = 0; time < 2; ++time)
+            QCOMPARE(runProgram({"report", "-o", scratchPath("again.txt"), input}).status, 0);
+    }
+
     void helpAndVersion()
     {
         VERIFY_CONTAINS(runProgram({"--help"}).out, "compare");

@@ -10,11 +10,13 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
 import generate
+import growth
 import runaways
 
 HERE = Path(__file__).resolve().parent
@@ -109,12 +111,24 @@ def measure_format(program: Path, folder: Path, kind: str, large: bool) -> None:
               f"{big.megabytes / small[0].megabytes:.1f} times the memory")
 
 
+def measure_growth(program: Path, folder: Path) -> None:
+    for unit, command, size, write in growth.CASES:
+        paths = [folder / f"{unit}{count}" for count in (size, 10 * size)]
+        # In another process, since a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            list(pool.map(write, paths, (size, 10 * size)))
+        small, big = race([[program, command, path] for path in paths], 3)
+        print(f"{command}, {size} {unit}: {small}; ten times as many: {big}; "
+              f"{big.seconds / small.seconds:.1f} times the time and "
+              f"{big.megabytes / small.megabytes:.1f} times the memory")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path, help="where the inputs are kept")
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
-    parser.add_argument("--only", choices=("log", "trace", "limits", "window"))
+    parser.add_argument("--only", choices=("log", "trace", "growth", "limits", "window"))
     options = parser.parse_args()
     folder: Path = options.folder
     folder.mkdir(parents=True, exist_ok=True)
@@ -122,6 +136,8 @@ def main() -> None:
     for kind in ("log", "trace"):
         if options.only in (None, kind):
             measure_format(options.build / "bin/layerscope", folder, kind, not options.quick)
+    if options.only in (None, "growth"):
+        measure_growth(options.build / "bin/layerscope", folder)
     if options.only in (None, "limits"):
         runaways.measure(options.build / "bin/layerscope", folder)
     if options.only in (None, "window"):

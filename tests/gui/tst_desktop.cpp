@@ -141,6 +141,21 @@ private slots:
         QVERIFY(driver.window.findChild<WelcomePage *>()->isVisible());
     }
 
+    void anotherWindowsChangesAreNotLostUnasked()
+    {
+        const QString path = scratchPath("both.layerscope");
+        WindowDriver first({fixturePath("csv/own-sheet.csv")});
+        first.saveWorkspace(path);
+        {
+            WindowDriver second({path});
+            second.correct("model", "theirs");
+            QVERIFY(second.window.findChild<WorkspaceDocument *>()->save());
+        }
+        first.onQuestion(QMessageBox::Cancel);
+        QVERIFY(!first.window.findChild<WorkspaceDocument *>()->save());
+        QVERIFY(readFile(path).contains("theirs"));
+    }
+
     void growingLogKeepsTheSelection()
     {
         const QByteArray log = readFile(fixturePath("autotvm/three-devices.log"));

@@ -165,8 +165,8 @@ private slots:
         Viewport zoomed;
         {
             WindowDriver driver({network, tuningLog});
-            driver.window.workspace()->setOwnPeaks(
-                {.name = "fast", .rates = {2e12, {}, {}, {}, 50e9}});
+            driver.window.workspace()->setPeaks(
+                {.name = "fast", .rates = {2e12, {}, {}, {}, {}, {}, 50e9}});
             clickRun(driver, 1, 0);
             driver.rename("Ours");
             driver.onDialog([](QWidget *dialog) {

@@ -1,3 +1,4 @@
+#include "compare/comparablegroup.h"
 #include "comparison.h"
 #include "estimate/estimate.h"
 #include "grouping.h"
@@ -121,7 +122,7 @@ private slots:
         VERIFY_NEAR(comparison.standings[1].pairwise.geomean, std::cbrt(2 * 8 * 0.5));
         VERIFY_NEAR(comparison.standings[1].pairwise.sum, 20.0 / 7);
         QCOMPARE(comparison.rows[2].winner, 1);
-        QVERIFY(!comparison.rows[1].entries[2].timeS);
+        QVERIFY(!comparison.rows[1].of(2).timeS);
     }
 
     void differentPassesAreNotRanked()
@@ -132,7 +133,7 @@ private slots:
         QVERIFY(!comparison.isComparable);
         QVERIFY(!comparison.winner);
         QVERIFY(!comparison.rows[0].winner);
-        VERIFY_NEAR(comparison.rows[1].entries[0].timeS, 0.001);
+        VERIFY_NEAR(comparison.rows[1].of(0).timeS, 0.001);
         VERIFY_CONTAINS(comparison.notices.join(u' '), "passes differ");
         VERIFY_CONTAINS(comparison.notices.join(u' '), "matched with float32");
     }

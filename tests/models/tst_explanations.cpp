@@ -22,7 +22,7 @@ namespace {
 RunView onToyDevice(const QByteArray &rows)
 {
     Workspace workspace;
-    workspace.setOwnPeaks({.name = "Toy", .rates = {2e9, std::nullopt, 8e9, std::nullopt, 1e9}});
+    workspace.setPeaks({.name = "Toy", .rates = {2e9, {}, 8e9, {}, {}, {}, 1e9}});
     workspace.add(
         loadText("device,pass,name,type,ms,workload,workload_batch,dtype\n" + rows).profile);
     return workspace.runs().first();
@@ -62,8 +62,20 @@ private slots:
         QCOMPARE(match("NVIDIA A100-SXM4-80GB"), "A100 SXM4 80GB");
         QCOMPARE(match("NVIDIA A100 80GB PCIe"), "A100 PCIe 80GB");
         QCOMPARE(match("Tesla V100-PCIE-16GB"), "V100 PCIe");
+        QCOMPARE(match("NVIDIA H100 80GB HBM3"), "H100 SXM");
+        QCOMPARE(match("NVIDIA H100 PCIe"), "H100 PCIe");
+        QCOMPARE(match("NVIDIA GeForce RTX 4070 Ti SUPER"), "RTX 4070 Ti Super");
+        QCOMPARE(match("rtx3090ti"), "RTX 3090 Ti");
+        QCOMPARE(match("NVIDIA A10G"), "A10G");
+        QCOMPARE(match("GeForce GTX TITAN X"), "GTX TITAN X (Maxwell)");
+        for (const DevicePeaks &entry : table) {
+            QVERIFY2(!entry.source.isEmpty(), qPrintable(entry.name));
+            QCOMPARE(match(entry.name), entry.name);
+        }
         for (const char *other :
-             {"NVIDIA L40S", "RTX 3090 Ti", "RTX 4090 Laptop GPU", "H100 PCIe", "llvm:tx2", ""})
+             {"NVIDIA L40", "RTX 4090 Laptop GPU", "NVIDIA GeForce RTX 4090 D", "NVIDIA GH200",
+              "Tesla V100S-PCIE-32GB", "RTX 3080 12GB", "Jetson AGX Orin 32GB",
+              "A100-SXM4-40GB MIG 1g.5gb", "RTX A1000", "llvm:tx2", ""})
             QCOMPARE(match(other), "");
     }
 
@@ -72,15 +84,19 @@ private slots:
         const QString path = scratchPath("config/peaks.json");
         Workspace first;
         first.loadPeaks(builtInPeaksPath(), path);
-        first.setOwnPeaks({.name = "T4", .rates = {1.5e12}});
-        QVERIFY(!first.saveOwnPeaks());
+        Workspace otherWindow;
+        otherWindow.loadPeaks(builtInPeaksPath(), path);
+        QVERIFY(!first.saveOwnPeaks({.name = "T4", .rates = {1.5e12}}));
+        QVERIFY(!otherWindow.saveOwnPeaks({.name = "L4", .rates = {2.5e12}}));
         Workspace second;
         second.loadPeaks(builtInPeaksPath(), path);
         VERIFY_NEAR((*findPeaks(second.peakTable(), "t4"))[Peak::Fp32], 1.5e12);
 
+        VERIFY_NEAR((*findPeaks(second.peakTable(), "l4"))[Peak::Fp32], 2.5e12);
+
         const QByteArray newer = "{\"version\": 2}";
         second.loadPeaks(builtInPeaksPath(), writeScratch("config/peaks.json", newer));
-        VERIFY_CONTAINS(second.saveOwnPeaks().value_or(""), "newer version");
+        VERIFY_CONTAINS(second.saveOwnPeaks({.name = "T4"}).value_or(""), "newer version");
         QCOMPARE(readFile(path), newer);
     }
 

@@ -155,7 +155,10 @@ private slots:
         double lostS = 0;
         qsizetype layers = 0;
         for (const Diff::Change &change : diffRuns(runs[0], runs[1]).changes) {
+            // A time that one run lacks moves the sum, but is neither a loss nor a gain.
             lostS += change.lostS();
+            if (change.lacksTime())
+                lostS += change.newS.value_or(0) - change.oldS.value_or(0);
             layers += (change.oldLayer ? 1 : 0) + (change.newLayer ? 1 : 0);
         }
         VERIFY_NEAR(lostS, after.totalS - before.totalS);

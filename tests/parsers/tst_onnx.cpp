@@ -1,41 +1,8 @@
 #include "figures.h"
-#include "testing.h"
-
-#include <onnx/defs/parser.h>
-#include <onnx/defs/schema.h>
+#include "onnxmodels.h"
 
 using namespace Layerscope;
 using namespace Layerscope::Testing;
-
-namespace {
-
-// From ONNX's own text syntax.
-onnx::ModelProto parsed(int opset, const QString &graph)
-{
-    onnx::ModelProto model;
-    const QByteArray text =
-        QString("<ir_version: 8, opset_import: [\"\" : %1]> g %2").arg(opset).arg(graph).toUtf8();
-    if (const auto status = onnx::OnnxParser::Parse(model, text.constData()); !status.IsOK())
-        qFatal("%s", status.ErrorMessage().c_str());
-    model.mutable_graph()->clear_output();
-    return model;
-}
-
-onnx::TensorProto *addWeights(onnx::ModelProto &model, const std::string &name, const Shape &shape)
-{
-    onnx::TensorProto *tensor = model.mutable_graph()->add_initializer();
-    tensor->set_name(name);
-    tensor->set_data_type(onnx::TensorProto::FLOAT);
-    tensor->mutable_dims()->Add(shape.begin(), shape.end());
-    return tensor;
-}
-
-LoadResult loadModel(const onnx::ModelProto &model)
-{
-    return loadText(QByteArray::fromStdString(model.SerializeAsString()));
-}
-
-} // namespace
 
 class TestOnnx : public QObject
 {
@@ -105,13 +72,13 @@ private slots:
         QCOMPARE(result.outcome, Outcome::Complete);
         const auto &layers = result.profile->runs.at(0).layers;
         QCOMPARE(layers[0].outputs[0].shape, Shape({2, 3}));
-        if (onnx::OpSchemaRegistry::Schema("ReduceMean", 18)->since_version() == 18) {
-            QCOMPARE(layers[2].outputs[0].shape, Shape({2, 1}));
-            return;
-        }
-        QVERIFY(!layers[1].outputs[0].shape);
-        QVERIFY(!layers[2].outputs[0].shape);
-        VERIFY_CONTAINS(problemsOf(result.profile), "ReduceMean");
+        QCOMPARE(layers[2].outputs[0].shape, Shape({2, 1}));
+
+        const ProfilePtr unknown =
+            loadModel(parsed(30, "(float[2, 3] x) => (float y) { r = Novel(x) y = Relu(r) }"))
+                .profile;
+        QVERIFY(!unknown->runs.at(0).layers[1].outputs[0].shape);
+        VERIFY_CONTAINS(problemsOf(unknown), "Novel");
     }
 
     void invalidModelsKeepTheirLayers()

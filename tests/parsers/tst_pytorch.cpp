@@ -1,6 +1,8 @@
 #include "figures.h"
 #include "scaling.h"
+#include "summarymodel.h"
 #include "testing.h"
+#include "traces.h"
 
 #include <QJsonDocument>
 
@@ -8,23 +10,6 @@ using namespace Layerscope;
 using namespace Layerscope::Testing;
 
 namespace {
-
-// In `arguments`, apostrophes are quotes.
-QByteArray range(const QString &category, const QString &name, double start, double duration,
-                 QString arguments = {}, const QString &thread = "1")
-{
-    return QString(
-               R"({"ph": "X", "cat": "%1", "name": "%2", "pid": 1, "tid": %3, "ts": %4, "dur": %5, "args": {%6}})")
-        .arg(category, name, thread, QString::number(start, 'f', 3), QString::number(duration),
-             arguments.replace(u'\'', u'"'))
-        .toUtf8();
-}
-
-LoadResult loadEvents(const QByteArrayList &events, const LoadOptions &options = {})
-{
-    return loadText("{\"schemaVersion\": 1, \"traceEvents\": [\n" + events.join(",\n") + "\n]}",
-                    options);
-}
 
 const Layer &named(const Run &run, const char *name)
 {
@@ -100,7 +85,7 @@ private slots:
         VERIFY_NEAR(totalTime(run), (40 + 4 + 6 + 7 + 50 + 100) * 1e-6);
         QVERIFY(!run.run->statedTimeS);
         VERIFY_CONTAINS(run.run->notes.join(u' '), "1 GPU operation, taking 500.0 µs");
-        QVERIFY(!runProgram({"summary", profile->path, "--json"}).out.contains("private"));
+        QVERIFY(!toJson(SummaryModel(profile, {run}).toRecord()).contains("private"));
     }
 
     void kernelsGoToTheOperatorThatLaunchedThem()

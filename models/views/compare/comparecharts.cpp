@@ -8,7 +8,7 @@ namespace {
 
 QString describeEntry(const Comparison &comparison, const Comparison::Row &row, int run)
 {
-    QString text = comparison.labels[run] + ": " + formatTime(*row.entries[run].timeS);
+    QString text = comparison.labels[run] + ": " + formatTime(*row.of(run).timeS);
     if (const auto ratio = comparison.ratio(row, run); ratio && run != comparison.baseline)
         text += " (" + formatQuantity(*ratio, Unit::Ratio) + ')';
     return text;
@@ -57,7 +57,7 @@ ChartSpec compareDotsChart(const CompareModel &model)
         const Comparison::Row &own = model.comparisonRow(row);
         const QString label = model.labelOf(row);
         for (int run = 0; run < comparison.runs.size(); ++run) {
-            if (const Comparison::Entry &entry = own.entries[run]; entry.timeS > 0) {
+            if (const Comparison::Entry &entry = own.of(run); entry.timeS > 0) {
                 spec.series[run].points +=
                     ChartPoint{.x = *entry.timeS,
                                .y = double(spec.y.categories.size()),
@@ -95,8 +95,8 @@ ChartSpec compareScatterChart(const CompareModel &model, int other)
                        comparison.runs[other].style};
     for (const int row : model.orderedRows()) {
         const Comparison::Row &own = model.comparisonRow(row);
-        const auto x = own.entries[baseline].timeS;
-        const auto y = own.entries[other].timeS;
+        const auto x = own.of(baseline).timeS;
+        const auto y = own.of(other).timeS;
         if (x > 0 && y > 0) {
             points.points += ChartPoint{.x = *x,
                                         .y = *y,

@@ -23,6 +23,18 @@ std::optional<double> gapIn(const Comparison::Row &row)
     return fastestS ? std::optional(*slowestS / *fastestS) : std::nullopt;
 }
 
+// Many runs that each have rows of their own make a table whose size is the square of the input's.
+qsizetype mostRowsOf(const Comparison &comparison)
+{
+    constexpr qsizetype alwaysAllowedCells = 250'000;
+    constexpr qsizetype cellsPerEntry = 20;
+    qsizetype entries = 0;
+    for (const Comparison::Row &row : comparison.rows)
+        entries += std::ssize(row.entries);
+    return std::max(alwaysAllowedCells, cellsPerEntry * entries)
+           / std::max<qsizetype>(comparison.runs.size(), 1);
+}
+
 QString allOf(qsizetype count)
 {
     const QStringList words = {CompareModel::tr("both"), CompareModel::tr("all three"),
@@ -114,7 +126,7 @@ CompareModel::CompareModel(Comparison comparison, const TextFilter &filter, Orde
     }
     std::ranges::stable_sort(m_rows, std::greater(), [&](int index) {
         const Comparison::Row &row = m_comparison.rows[index];
-        const auto timeS = row.entries[m_comparison.baseline].timeS;
+        const auto timeS = row.of(m_comparison.baseline).timeS;
         return std::pair(row.measuredRuns, order == Order::SlowestFirst ? timeS
                                            : order == Order::ByName     ? 0
                                                                         : gapIn(row));
@@ -123,6 +135,8 @@ CompareModel::CompareModel(Comparison comparison, const TextFilter &filter, Orde
         std::ranges::stable_sort(m_rows, {}, [this](int index) {
             return std::pair(-m_comparison.rows[index].measuredRuns, m_comparison.rows[index].name);
         });
+    const qsizetype matching = m_rows.size();
+    m_rows.resize(std::min(matching, mostRowsOf(m_comparison)));
     m_batchVaries = variesIn(&CompareModel::batchOf);
     m_dataTypeVaries = variesIn(&CompareModel::dataTypeOf);
 
@@ -130,6 +144,11 @@ CompareModel::CompareModel(Comparison comparison, const TextFilter &filter, Orde
     Caption caption{listed(m_comparison.labels), describeComparison(m_comparison),
                     m_comparison.notices + sourceNotices(runs), sourceFiles(runs)};
     caption.notices.prepend(limitingRunNotice(m_comparison));
+    if (m_rows.size() < matching)
+        caption.notices +=
+            tr("The table would be nearly all blank, so it has only the %1 of %2 rows "
+               "that most runs share; the totals use all.")
+                .arg(formatCount(m_rows.size()), formatCount(matching));
     if (!filter.isEmpty())
         caption.notices += tr("Rows are filtered by “%1”; the totals are not.").arg(filter.text());
     setTable({caption, makeColumns(), int(m_rows.size())});
@@ -147,14 +166,14 @@ QList<Column> CompareModel::makeColumns() const
     };
     const QStringList &labels = m_comparison.labels;
     for (int run = 0; run < labels.size(); ++run) {
-        columns += Column{
-            "time_s:" + labels[run], labels[run], Unit::Seconds,
-            tr("Time of one call on %1; blank if it was not measured. The fastest is bold")
-                .arg(labels[run]),
-            [this, run](int row) {
-                const Comparison::Row &own = comparisonRow(row);
-                return Cell(own.entries[run].timeS).marked(Emphasis::Best, own.winner == run);
-            }};
+        columns +=
+            Column{"time_s:" + labels[run], labels[run], Unit::Seconds,
+                   tr("Time of one call on %1; blank if it was not measured. The fastest is bold")
+                       .arg(labels[run]),
+                   [this, run](int row) {
+                       const Comparison::Row &own = comparisonRow(row);
+                       return Cell(own.of(run).timeS).marked(Emphasis::Best, own.winner == run);
+                   }};
         if (run == m_comparison.baseline)
             continue;
         columns +=
@@ -183,10 +202,9 @@ Cell CompareModel::batchOf(int row) const
 
 Cell CompareModel::dataTypeOf(int row) const
 {
-    for (int run = 0; run < m_comparison.runs.size() && !m_comparison.isByName; ++run) {
-        const QList<int> &layers = comparisonRow(row).entries[run].layers;
-        if (layers.isEmpty())
-            continue;
+    if (m_comparison.isByName)
+        return {};
+    for (const auto &[run, timeS, layers] : comparisonRow(row).entries) {
         const RunView &view = m_comparison.runs[run];
         if (const QString types = view.dataTypesOf(*view.layers()[layers.first()].workload);
             !types.isEmpty())
@@ -217,13 +235,10 @@ QString CompareModel::labelOf(int row) const
 
 LayerSet CompareModel::layersOf(int row) const
 {
-    const QList<Comparison::Entry> &entries = comparisonRow(row).entries;
-    qsizetype run = m_comparison.baseline;
-    if (entries[run].layers.isEmpty())
-        run =
-            std::ranges::find_if(entries, [](const auto &entry) { return !entry.layers.isEmpty(); })
-            - entries.begin();
-    return {m_comparison.runs[run].id, entries[run].layers};
+    const Comparison::Row &own = comparisonRow(row);
+    const Comparison::Entry &ofBaseline = own.of(m_comparison.baseline);
+    const Comparison::Entry &entry = ofBaseline.layers.isEmpty() ? own.entries.front() : ofBaseline;
+    return {m_comparison.runs[entry.run].id, entry.layers};
 }
 
 QList<int> CompareModel::rowsOf(const RunView &run, const QList<int> &layers) const
@@ -233,9 +248,8 @@ QList<int> CompareModel::rowsOf(const RunView &run, const QList<int> &layers) co
     for (int column = 0; column < m_comparison.runs.size() && rows.isEmpty(); ++column) {
         const RunView &other = m_comparison.runs[column];
         if (!isCompared || other.id == run.id) {
-            rows =
-                rowsWithLayers(int(m_rows.size()), correspondingLayers(run, layers, other),
-                               [&](int row) { return comparisonRow(row).entries[column].layers; });
+            rows = rowsWithLayers(int(m_rows.size()), correspondingLayers(run, layers, other),
+                                  [&](int row) { return comparisonRow(row).of(column).layers; });
         }
     }
     return rows;
@@ -248,7 +262,7 @@ Record CompareModel::content() const
         QVariantList times;
         QVariantList ratios;
         for (int run = 0; run < m_comparison.runs.size(); ++run) {
-            times += Cell(comparisonRow(row).entries[run].timeS).value;
+            times += Cell(comparisonRow(row).of(run).timeS).value;
             ratios += Cell(m_comparison.ratio(comparisonRow(row), run)).value;
         }
         rows += toVariant(rowRecord(row).first(3)

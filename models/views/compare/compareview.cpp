@@ -1,5 +1,6 @@
 #include "compareview.h"
 
+#include "comparablegroup.h"
 #include "comparecharts.h"
 #include "notices.h"
 #include "totalschart.h"

@@ -3,6 +3,7 @@
 #include "figures.h"
 #include "matching.h"
 #include "notices.h"
+#include "quantity.h"
 #include "tr.h"
 
 #include <cmath>
@@ -41,6 +42,23 @@ Diff::Change changeOf(const Diff &diff, std::optional<int> oldLayer, std::option
     return change;
 }
 
+// A layer that one run lists without a time would count as gained or lost.
+QString missingTimeObstacle(const Diff &diff)
+{
+    QStringList names;
+    for (const Diff::Change &change : diff.changes) {
+        if (change.lacksTime())
+            names += shortened(change.name, 40);
+    }
+    return names.isEmpty() ? QString() : Tr::tr("A time is missing for %1.").arg(listed(names));
+}
+
+// The part of the file's own total that the listed layers explain.
+double coverageOf(const RunView &run, double listedS)
+{
+    return run.run->statedTimeS > 0 ? listedS / *run.run->statedTimeS : 1;
+}
+
 QStringList obstacles(const Diff &diff)
 {
     QStringList reasons;
@@ -48,6 +66,14 @@ QStringList obstacles(const Diff &diff)
         reasons += Tr::tr("A catalog has no total; use Compare for it.");
     else if (!diff.oldS || !diff.newS)
         reasons += Tr::tr("One of the runs has no timings.");
+    else if (const QString missing = missingTimeObstacle(diff); !missing.isEmpty())
+        reasons += missing;
+    const Caveat before = diff.oldRun.run->caveat;
+    const Caveat after = diff.newRun.run->caveat;
+    if (before == Caveat::LostKernels || after == Caveat::LostKernels)
+        reasons += Tr::tr("A trace lacks kernels that were launched.");
+    else if (before != after)
+        reasons += Tr::tr("One run is a single cold call, and the other is warm.");
     if (diff.matched == 0)
         reasons += Tr::tr("The runs have no layer in common.");
     const auto oldBatch = diff.oldRun.conditions.batch();
@@ -120,11 +146,33 @@ std::pair<RunId, RunId> likelyPair(const RunViews &runs, RunId baseline,
 
 Verdict judge(const Diff &diff, double allowedGrowth)
 {
-    if (!diff.isComparable || !diff.growth() || !diff.oldRun.profile->isComplete()
-        || !diff.newRun.profile->isComplete())
-        return Verdict::CannotJudge;
+    using enum Verdict::Outcome;
+    if (!diff.isComparable)
+        return {CannotJudge, Tr::tr("the runs are not comparable. %1").arg(diff.notices.value(0))};
+    if (!diff.growth() || !diff.oldRun.profile->isComplete() || !diff.newRun.profile->isComplete())
+        return {CannotJudge, Tr::tr("a file is partial, or the old total is zero")};
     // Growth of exactly the threshold must not fail on its last binary digit.
-    return *diff.growth() > allowedGrowth + 1e-12 ? Verdict::Regressed : Verdict::Passes;
+    const auto exceeds = [=](double growth) { return growth > allowedGrowth + 1e-12; };
+    const auto percent = [](double share) { return formatQuantity(share, Unit::Share); };
+    if (exceeds(*diff.growth()))
+        return {Regressed, Tr::tr("the total grew by %1").arg(percent(*diff.growth()))};
+
+    // Where much of the time is in no listed layer, only the files' own totals are evidence.
+    constexpr double enoughCoverage = 0.9;
+    const double coverage =
+        std::min(coverageOf(diff.oldRun, *diff.oldS), coverageOf(diff.newRun, *diff.newS));
+    if (coverage >= enoughCoverage)
+        return {Passes};
+    const auto oldStatedS = diff.oldRun.run->statedTimeS;
+    const auto newStatedS = diff.newRun.run->statedTimeS;
+    if (oldStatedS.value_or(0) == 0 || !newStatedS)
+        return {CannotJudge, Tr::tr("the listed layers are only %1 of one file’s total, and the "
+                                    "other file states none")
+                                 .arg(percent(coverage))};
+    const double growth = *newStatedS / *oldStatedS - 1;
+    if (exceeds(growth))
+        return {Regressed, Tr::tr("the files’ own total grew by %1").arg(percent(growth))};
+    return {Passes};
 }
 
 } // namespace Layerscope

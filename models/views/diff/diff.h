@@ -6,7 +6,7 @@
 namespace Layerscope {
 
 // What changed between two runs of a network. Every layer of either is in exactly one change, so
-// the changes add up to the change in the total.
+// the changes add up to the change in the total, unless a time is missing.
 struct Diff
 {
     struct Change
@@ -18,7 +18,11 @@ struct Diff
         std::optional<double> newS;
         std::optional<bool> isWithinNoise; // Nothing unless both runs measured a spread.
 
-        double lostS() const { return newS.value_or(0) - oldS.value_or(0); }
+        bool lacksTime() const
+        {
+            return newLayer && (oldLayer ? oldS.has_value() != newS.has_value() : !newS);
+        }
+        double lostS() const { return lacksTime() ? 0 : newS.value_or(0) - oldS.value_or(0); }
     };
 
     RunView oldRun;
@@ -46,7 +50,15 @@ RunViews diffCandidates(RunViews runs);
 std::pair<RunId, RunId> likelyPair(const RunViews &runs, RunId baseline,
                                    const std::stop_token &stop = {});
 
-enum class Verdict { Passes, Regressed, CannotJudge };
+struct Verdict
+{
+    enum class Outcome { Passes, Regressed, CannotJudge };
+
+    Outcome outcome = Outcome::Passes;
+    QString reason; // Empty if it passes.
+};
+
+// It passes only on evidence: what is missing is never a gain.
 Verdict judge(const Diff &diff, double allowedGrowth);
 
 } // namespace Layerscope

@@ -25,7 +25,7 @@ void poolSmallest(QList<Diff::Change> &changes, qsizetype mostRows)
 
 bool isUnchanged(const Diff::Change &change)
 {
-    return change.oldLayer && change.newLayer
+    return change.oldLayer && change.newLayer && !change.lacksTime()
            && (change.lostS() == 0 || change.isWithinNoise == true);
 }
 
@@ -89,6 +89,8 @@ Cell DiffModel::statusOf(int row) const
     if (own.oldLayer.has_value() != own.newLayer.has_value())
         return own.newLayer ? Cell(QString("added")).shownAs(tr("added"))
                             : Cell(QString("removed")).shownAs(tr("removed"));
+    if (own.lacksTime())
+        return Cell(QString("untimed")).shownAs(tr("a time is missing"));
     if (own.isWithinNoise == true)
         return Cell(QString("noise")).shownAs(tr("within noise"));
     const bool isRenamed = own.oldLayer && m_diff.oldRun.layers()[*own.oldLayer].name != own.name;
@@ -126,7 +128,7 @@ QList<Column> DiffModel::makeColumns() const
         {"change_s", tr("Change"), Unit::Seconds,
          tr("Time lost. These add up to the change in the total"),
          [this](int row) {
-             return change(row).oldS || change(row).newS
+             return (change(row).oldS || change(row).newS) && !change(row).lacksTime()
                         ? changeCell(change(row).lostS(), Unit::Seconds)
                         : Cell();
          },
@@ -198,6 +200,14 @@ Caption DiffModel::makeCaption() const
     if (std::ranges::all_of(runs, isDeviceTimeOfSteps))
         caption.notices += tr("This is device time, not step time: a change in waiting for data or "
                               "for the host does not show.");
+    const auto oldStatedS = m_diff.oldRun.run->statedTimeS;
+    const auto newStatedS = m_diff.newRun.run->statedTimeS;
+    if (oldStatedS > 0 && newStatedS
+        && !(statedTotalNotice(runs[0]) + statedTotalNotice(runs[1])).isEmpty())
+        caption.notices += tr("The files’ own totals, which include time in no listed layer, went "
+                              "from %1 to %2 (%3).")
+                               .arg(formatTime(*oldStatedS), formatTime(*newStatedS),
+                                    formatChange(*newStatedS / *oldStatedS - 1, Unit::Share));
     caption.notices += sourceNotices(runs);
     return caption;
 }

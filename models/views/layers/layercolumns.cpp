@@ -1,6 +1,7 @@
 // The columns of LayerModel. Their keys are the Layerscope CSV format, which parsers/csv reads.
 
 #include "layermodel.h"
+#include "roofcolumns.h"
 #include "workloadtext.h"
 
 namespace Layerscope {
@@ -123,7 +124,8 @@ QList<Column> LayerModel::costColumns() const
          [this](int row) {
              const Figures figures = inclusiveFigures(row);
              return Cell(figures.parameters)
-                 .marked(Emphasis::Inferred, figures.hasDerivedParameters);
+                 .marked(Emphasis::Inferred, figures.hasDerivedParameters)
+                 .marked(Emphasis::AtMost, figures.mayOvercountParameters());
          },
          Visibility::Shown, m_leadingKey == u"parameters"},
         {"flops", tr("FLOPs"), Unit::Flops,
@@ -142,7 +144,10 @@ QList<Column> LayerModel::costColumns() const
         {"flops_per_s", tr("FLOP/s"), Unit::FlopsPerSecond,
          tr("Nominal FLOPs over time. A training step counts three times the forward FLOPs, a "
             "backward row twice"),
-         [this](int row) { return inclusiveFigures(row).flopsPerSecond(); }},
+         [this](int row) {
+             const Figures figures = inclusiveFigures(row);
+             return rateCell(figures.flopsPerSecond(), Unit::FlopsPerSecond, figures);
+         }},
         {"activation_bytes", tr("Activations"), Unit::Bytes,
          tr("Size of the output; float32 where the data type is unknown"),
          [this](int row) { return inclusiveFigures(row).activationBytes; }, shownIf(!isTimed),
@@ -172,7 +177,8 @@ QList<Column> LayerModel::workloadColumns() const
          ofWorkload([](const RunView &, const Workload &workload) { return workload.batch; }),
          catalogVaries(Condition::Batch)},
         {"dtype", tr("Data type"), Unit::None,
-         tr("Of the input, and after “>” of the output if that differs"),
+         tr("Of the input; where they differ, after “*” of the weights and after “>” of the "
+            "output"),
          ofWorkload([](const RunView &run, const Workload &workload) {
              return run.dataTypesOf(workload);
          }),
@@ -238,8 +244,24 @@ QList<Column> LayerModel::runColumns() const
             notices += tr("Only the layers that match “%1”.").arg(m_listing.filter.text());
         return notices.join(" | ");
     });
-    // Last, so that a row which has lost its end shows it.
     add("complete", [](const RunView &run) { return run.profile->isComplete(); });
+    add("caveat", [](const RunView &run) { return caveatKey(run.run->caveat); });
+    columns += Column{"arithmetic",
+                      {},
+                      Unit::None,
+                      {},
+                      [this](int row) {
+                          return singleLayer(row) ? arithmeticKey(singleLayer(row)->arithmetic)
+                                                  : QString();
+                      },
+                      Visibility::FilesOnly};
+    // Last and never blank, so that a row which has lost its end shows it.
+    columns += Column{"may_share_weights",
+                      {},
+                      Unit::None,
+                      {},
+                      [this](int row) { return inclusiveFigures(row).mayShareWeights; },
+                      Visibility::FilesOnly};
     return columns;
 }
 

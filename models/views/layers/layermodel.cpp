@@ -102,6 +102,7 @@ Caption LayerModel::makeCaption() const
     if (runs.size() == 1) {
         caption.title = runs.first().label;
         caption.notices += statedTotalNotice(runs.first());
+        caption.notices += unknownCostNotice(runs.first());
         if (!roofsInUse(runs.first()).isEmpty())
             caption.notices += roofNotices(runs).first();
     }

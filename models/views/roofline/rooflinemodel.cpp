@@ -102,9 +102,14 @@ Caption RooflineModel::makeCaption() const
         caption.notices += trainingRateNotice(run);
     caption.notices += aboveRoofNotice();
     if (m_runs.size() == 1 && std::ssize(m_points) < std::ssize(m_runs.first().layers())) {
-        caption.notices += tr("Only %1 of %2 layers have a time and known FLOPs.")
-                               .arg(formatCount(std::ssize(m_points)),
-                                    formatCount(std::ssize(m_runs.first().layers())));
+        const double ratedShare = totalOf(m_runs.first()).partlyRatedShare().value_or(1);
+        const QString counts = tr("Only %1 of %2 layers have a time and known FLOPs")
+                                   .arg(formatCount(std::ssize(m_points)),
+                                        formatCount(std::ssize(m_runs.first().layers())));
+        caption.notices += ratedShare == 1
+                               ? counts + '.'
+                               : tr("%1; they take %2 of the time.")
+                                     .arg(counts, formatQuantity(ratedShare, Unit::Share));
     }
     caption.notices += sourceNotices(m_runs);
     return caption;

@@ -1,0 +1,61 @@
+"""Measure how time and memory grow when an input that was once costly is ten times as large."""
+
+from __future__ import annotations
+
+import random
+from pathlib import Path
+from typing import Callable
+
+
+def varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number // 128)
+
+
+def field(number: int, value: int | str | bytes) -> bytes:
+    """One field of a protobuf message."""
+    if isinstance(value, int):
+        return varint(number * 8) + varint(value)
+    payload = value.encode() if isinstance(value, str) else value
+    return varint(number * 8 + 2) + varint(len(payload)) + payload
+
+
+def write_model(path: Path, nodes: int) -> None:
+    """An ONNX chain of products, each with weights of its own."""
+    shape = field(1, field(1, 4)) + field(1, field(1, 8))
+    parts = [
+        field(1, field(1, f"t{i}") + field(1, f"w{i}") + field(2, f"t{i + 1}") + field(4, "MatMul"))
+        for i in range(nodes)
+    ]
+    parts += [field(5, field(1, 8) * 2 + field(2, 1) + field(8, f"w{i}")) for i in range(nodes)]
+    parts.append(field(11, field(1, "t0") + field(2, field(1, field(1, 1) + field(2, shape)))))
+    path.write_bytes(field(1, 8) + field(7, b"".join(parts)) + field(8, field(2, 17)))
+
+
+def write_sweep(path: Path, batches: int) -> None:
+    rng = random.Random(4)
+    rows = [
+        f"{batch},layer{layer},{batch / 10 + rng.random():.4f}\n"
+        for batch in range(1, batches + 1)
+        for layer in range(100)
+    ]
+    path.write_text("batch,name,time_ms\n" + "".join(rows))
+
+
+def write_devices(path: Path, runs: int) -> None:
+    """A quarter of each run's workloads are shared by all, and the rest are its own."""
+    rng = random.Random(5)
+    rows = [
+        f"gpu{run},fc{layer},{rng.random():.4f},"
+        f"dense in={layer + 1 + (run * 100 if layer >= 25 else 0)} out=64,8\n"
+        for run in range(runs)
+        for layer in range(100)
+    ]
+    path.write_text("device,name,time_ms,workload,workload_batch\n" + "".join(rows))
+
+
+# What is counted, the command, the smaller size, and what writes the input.
+CASES: list[tuple[str, str, int, Callable[[Path, int], None]]] = [
+    ("nodes", "summary", 40_000, write_model),
+    ("batches", "summary", 200, write_sweep),
+    ("runs", "compare", 100, write_devices),
+]

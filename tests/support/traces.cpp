@@ -1,0 +1,36 @@
+#include "traces.h"
+
+#include "testing.h"
+
+namespace Layerscope::Testing {
+
+QByteArray range(const QString &category, const QString &name, double start, double duration,
+                 QString arguments, const QString &thread, const QString &process)
+{
+    return QString(R"({"ph": "X", "cat": "%1", "name": "%2", "pid": %7, "tid": %3, "ts": %4, )"
+                   R"("dur": %5, "args": {%6}})")
+        .arg(category, name, thread, QString::number(start, 'f', 3),
+             QString::number(duration, 'g', 12), arguments.replace(u'\'', u'"'), process)
+        .toUtf8();
+}
+
+QByteArrayList launched(int correlation, double launch, const QString &kernel, double start,
+                        double duration)
+{
+    const QString id = QString("'correlation': %1").arg(correlation);
+    return {range("cuda_runtime", "cudaLaunchKernel", launch, 1, id),
+            range("kernel", kernel, start, duration, id + ", 'device': 0", "7", "0")};
+}
+
+QByteArray traceOf(const QByteArrayList &events, const QByteArray &device)
+{
+    return R"({"schemaVersion": 1, "deviceProperties": [{"id": 0, "name": ")" + device
+           + "\"}], \"traceEvents\": [\n" + events.join(",\n") + "\n]}";
+}
+
+LoadResult loadEvents(const QByteArrayList &events, const LoadOptions &options)
+{
+    return loadText(traceOf(events), options);
+}
+
+} // namespace Layerscope::Testing
