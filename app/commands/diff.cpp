@@ -1,4 +1,5 @@
 #include "diff/diffmodel.h"
+#include "diff/gate.h"
 #include "output.h"
 #include "tablewriter.h"
 #include "viewcommand.h"
@@ -70,6 +71,18 @@ std::optional<double> allowedGrowth(const Invocation &invocation)
     return percent / 100;
 }
 
+Gate gateOf(const Invocation &invocation)
+{
+    if (!invocation.isSet("gate"))
+        return Gate::Both;
+    const QString text = invocation.value("gate");
+    if (!invocation.isSet("fail-over"))
+        failUsage(Tr::tr("--gate goes with --fail-over"));
+    if (text != u"layers" && text != u"step")
+        failUsage(Tr::tr("--gate takes layers or step, not “%1”").arg(text));
+    return text == u"step" ? Gate::Step : Gate::Layers;
+}
+
 ExitStatus printAndJudge(const View &view, Invocation &invocation)
 {
     constexpr qsizetype rowsInMarkdown = 25;
@@ -78,19 +91,21 @@ ExitStatus printAndJudge(const View &view, Invocation &invocation)
     if (isMarkdown && output.form() != Form::Text)
         failUsage(Tr::tr("--markdown goes with neither --csv nor --json"));
     const auto limit = allowedGrowth(invocation);
+    const Gate gate = gateOf(invocation);
 
     const Answer answer =
         answersOnPair(view, invocation, invocation.arguments(), output.form()).first();
     const Diff &diff = static_cast<const DiffModel &>(answer.main()).diff();
     if (isMarkdown) {
-        const DiffModel largest(diffRuns(diff.oldRun, diff.newRun), DiffModel::Order::MostLostFirst,
-                                rowsInMarkdown);
+        const DiffModel largest(
+            regrouped(diffRuns(diff.oldRun, diff.newRun), diff.rows, diff.filter),
+            DiffModel::Order::MostLostFirst, rowsInMarkdown);
         print(toMarkdown(largest, output.columnsOf(largest)).toUtf8());
     } else {
         output.print(answer.main(), answer.tables);
     }
 
-    const Verdict verdict = limit ? judge(diff, *limit) : Verdict();
+    const Verdict verdict = limit ? judge(diff, *limit, gate) : Verdict();
     if (verdict.outcome == Verdict::Outcome::CannotJudge)
         throw CommandError(ExitStatus::Failed, Tr::tr("cannot judge: %1").arg(verdict.reason));
     if (verdict.outcome == Verdict::Outcome::Regressed)
@@ -104,14 +119,17 @@ ExitStatus printAndJudge(const View &view, Invocation &invocation)
 
 ViewSyntax diffSyntax()
 {
-    return {.synopsis = "OLD NEW [OPTIONS]",
-            .answers = answersOnPair,
-            .ownFlags = {{"fail-over",
-                          Tr::tr("Exit with 3 if the total grew by more than this, such as 5%."),
-                          "PERCENT"},
-                         {"markdown",
-                          Tr::tr("Print the largest changes as a table for a pull request.")}},
-            .run = printAndJudge};
+    return {
+        .synopsis = "OLD NEW [OPTIONS]",
+        .answers = answersOnPair,
+        .ownFlags = {{"fail-over",
+                      Tr::tr("Exit with 3 if the step or the sum of layers grew by more than this, "
+                             "such as 5%."),
+                      "PERCENT"},
+                     {"gate", Tr::tr("Let only one of those two fail: layers or step."), "WHAT"},
+                     {"markdown",
+                      Tr::tr("Print the largest changes as a table for a pull request.")}},
+        .run = printAndJudge};
 }
 
 } // namespace Layerscope

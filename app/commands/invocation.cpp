@@ -47,7 +47,8 @@ Flags inputFlags()
              "run a name or a color, or its device a price, watts or a peak (fp32_tflops, "
              "tf32_tflops, fp16_tflops, bf16_tflops, fp8_tflops, int8_tops, bandwidth_gb_s); or "
              "give an import setting. "
-             "RUN:KEY=VALUE limits all but the last to matching runs. Repeatable."),
+             "RUN:KEY=VALUE limits it to matching runs, and FILE:KEY=VALUE to one file. "
+             "Repeatable."),
          "KEY=VALUE"},
         {"format", Tr::tr("Read the files as this format."), "ID"},
         {"samples", Tr::tr("Also read the bundled samples.")},
@@ -97,11 +98,11 @@ void Invocation::read(const QStringList &paths)
     const QString format = value("format");
     if (isSet("format") && !ParserRegistry::installed().byId(format))
         failUsage(Tr::tr("there is no format “%1”; “layerscope formats” lists them").arg(format));
-    const QMap<QString, QString> settings = parserSettings(values("set"));
     for (const QString &argument : all) {
         for (const Source &source : sourcesOf(argument)) {
             LoadOptions options = optionsOf(source);
-            options.settings.insert(settings);
+            options.settings.insert(parserSettings(values("set"), source.path));
+            options.keepsEvents = m_keepsEvents;
             options.openedWith += all;
             if (!format.isEmpty())
                 options.format = format;

@@ -35,6 +35,8 @@ public:
     void openWorkspaces();
     const ViewState &savedView() const { return m_savedView; }
 
+    // Of traces. Most commands need only what is worked out from them.
+    void keepEvents(bool areKept) { m_keepsEvents = areKept; }
     // Reads files, folders and workspaces, reports their problems, and applies --set.
     void read(const QStringList &paths);
     // Also those that could not be read.
@@ -86,6 +88,7 @@ private:
     QMap<QString, QStringList> m_pathsByArgument;
     QMap<QString, QList<SavedFile>> m_savedFiles; // By the workspace's path.
     ViewState m_savedView;
+    bool m_keepsEvents = false;
 };
 
 } // namespace Layerscope

@@ -82,7 +82,7 @@ void Output::print(const TableModel &model, const QList<Answer::Table> &others)
     for (const Answer::Table &other : others) {
         if (other.inText == Answer::Table::InText::Before)
             text += tableText(*other.model, shownColumns(*other.model));
-        else if (other.inText == Answer::Table::InText::After)
+        else if (other.inText == Answer::Table::InText::After && !other.title.isEmpty())
             after += '\n' + printable(other.model->caption().headline) + '\n'
                      + tableText(*other.model, shownColumns(*other.model));
     }

@@ -13,6 +13,7 @@ ExitStatus writeReport(Invocation &invocation)
     const QString path = invocation.value("output");
     if (path.isEmpty())
         failUsage(Tr::tr("-o must name the HTML file to write"));
+    invocation.keepEvents(true);
     invocation.read(invocation.arguments());
     const Subject subject = invocation.subject(invocation.runsInUse(), true);
     QMap<QString, QVariantMap> states;

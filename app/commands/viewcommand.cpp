@@ -8,6 +8,7 @@ namespace {
 QList<Answer> answersOnFiles(const View &view, Invocation &invocation, const QStringList &paths,
                              Form form)
 {
+    invocation.keepEvents(view.needsEvents);
     invocation.read(paths);
     const bool isOfOneRun = view.takes == View::Takes::CurrentRun;
     // A table lists every run in use, where a chart has room for only the current one.

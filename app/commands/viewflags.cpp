@@ -24,7 +24,7 @@ QVariant parseValue(const Option &option, const QString &text)
             refuse(Tr::tr("one of %1").arg(words.join(", ")));
         return flag.choicePrefix + text;
     case Option::Kind::Duration:
-        if (parseTime(text).value_or(0) <= 0)
+        if (parseTime(text) < 0 || (parseTime(text) == 0 && option.choices.isEmpty()))
             refuse(Tr::tr("a time with its unit, such as 25ms"));
         return *parseTime(text) * 1000;
     case Option::Kind::Number:

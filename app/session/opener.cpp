@@ -49,7 +49,7 @@ void Opener::open(const QStringList &paths, const QString &format)
 void Opener::open(QList<Source> sources)
 {
     for (Source &source : sources)
-        source.settings.insert(parserSettings(m_assignments));
+        source.settings.insert(parserSettings(m_assignments, source.path));
     m_showsNextFile = true;
     m_loader->start(sources);
 }

@@ -111,6 +111,8 @@ void MainWindow::createDocks()
     auto *findings = new FindingsPanel(&m_workspace, &m_selection);
     connect(m_views, &ViewTabs::frontChanged, findings,
             [this, findings] { findings->showFindingsOfView(currentPage()->answer().findings); });
+    connect(findings, &FindingsPanel::timelineWanted, this,
+            [this] { m_views->showView("timeline"); });
 
     m_problems->setAccessibleName(tr("Import Problems"));
     connect(m_problems, &QListWidget::itemActivated, this, [this](const QListWidgetItem *item) {

@@ -46,7 +46,7 @@ Factor keysSeen(const Geometry &geometry)
     const Size keys = kernelArea(geometry);
     if (!geometry.isCausal)
         return {QT_TRANSLATE_NOOP("Layerscope", "keys"), keys};
-    const double queries = double(geometry.input[1]);
+    const auto queries = double(geometry.input[1]);
     Size seen;
     if (keys && queries > 0)
         seen = queries <= *keys ? *keys - queries / 2 : *keys * *keys / (2 * queries);

@@ -3,6 +3,7 @@
 #include "grouping.h"
 #include "notices.h"
 #include "quantity.h"
+#include "stepfindings.h"
 #include "tr.h"
 #include "tuning.h"
 
@@ -12,11 +13,6 @@
 
 namespace Layerscope {
 namespace {
-
-QString percent(double share)
-{
-    return formatQuantity(share, Unit::Share);
-}
 
 QString layerCount(qint64 count)
 {
@@ -63,7 +59,7 @@ public:
             Tr::tr(
                 "One workload, %1, occurs %2 times and takes %3 (%4), so tuning it pays %2 times.")
                 .arg(shortened(top->name), formatCount(top->layers.size()),
-                     formatTime(*top->own.timeS), percent(*top->own.timeS / m_totalS)));
+                     formatTime(*top->own.timeS), formatShare(*top->own.timeS / m_totalS)));
     }
 
     void findCostlyRole(Role role, double leastShare, const QString &text)
@@ -78,7 +74,8 @@ public:
         }
         if (timeS >= leastShare * m_totalS)
             add(roleKey(role) + 's', timeS, layers,
-                text.arg(formatTime(timeS), percent(timeS / m_totalS), layerCount(layers.size())));
+                text.arg(formatTime(timeS), formatShare(timeS / m_totalS),
+                         layerCount(layers.size())));
     }
 
     void findFarBelowRoof()
@@ -93,7 +90,7 @@ public:
             Tr::tr("%1 takes %2 in %3 but reaches only %4 of its nominal %5 roof; reaching it "
                    "would save %6.")
                 .arg(shortened(top->name), formatTime(*figures.timeS),
-                     layerCount(top->layers.size()), percent(*figures.shareOfRoof()),
+                     layerCount(top->layers.size()), formatShare(*figures.shareOfRoof()),
                      figures.bound(), formatTime(*figures.savingS)));
     }
 
@@ -224,7 +221,7 @@ Findings findWeakWorkloads(const Comparison &comparison)
 // `series` is null for a run that is in none.
 Findings findingsOfOne(const RunView &run, const SeriesFacts *series)
 {
-    Findings findings;
+    Findings findings = stepFindings(run);
     if (hasTrials(run))
         findTuningGaps(run, findings);
     // Shares of a total that lost some layers would be wrong.

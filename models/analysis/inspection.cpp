@@ -89,6 +89,7 @@ void addRun(Sheet &sheet, const RunView &run)
     const Figures total = totalOf(run);
     sheet.section(run.isCatalog() ? Tr::tr("Catalog") : Tr::tr("Totals"));
     sheet.add(run.isCatalog() ? Tr::tr("Workloads") : Tr::tr("Layers"), total.layers, Unit::Count);
+    sheet.add(Tr::tr("Step"), run.run->stepTimeS, Unit::Seconds);
     sheet.add(Tr::tr("Sum of layers"), total.timeS, Unit::Seconds);
     sheet.add(Tr::tr("Stated total"), run.run->statedTimeS, Unit::Seconds);
     addFigures(sheet, total);
@@ -208,6 +209,7 @@ QList<Detail> inspect(const RunViews &runs)
         }
         sheet.add(run.isCatalog() ? Tr::tr("Workloads") : Tr::tr("Layers"),
                   std::ssize(run.layers()), Unit::Count);
+        sheet.add(Tr::tr("Step"), run.run->stepTimeS, Unit::Seconds);
         sheet.add(Tr::tr("Sum of layers"), totalTime(run), Unit::Seconds);
     }
     sheet.section(Tr::tr("Source"));

@@ -60,6 +60,8 @@ QString describeRun(const RunView &run)
     if (run.isCatalog())
         return Tr::tr("%Ln workload(s)", nullptr, total.layers);
     QStringList facts = {Tr::tr("%Ln layer(s)", nullptr, total.layers)};
+    if (run.run->stepTimeS)
+        facts += Tr::tr("%1 a step").arg(formatTime(*run.run->stepTimeS));
     if (total.timeS)
         facts += Tr::tr("%1 sum of listed layers").arg(formatTime(*total.timeS));
     else if (total.parameters && !total.mayOvercountParameters())

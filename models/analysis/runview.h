@@ -2,6 +2,7 @@
 
 #include "peaks.h"
 #include "profile.h"
+#include "timespan.h"
 
 #include <QVariant>
 
@@ -45,6 +46,8 @@ struct RunView
 
     const std::vector<Layer> &layers() const { return run->layers; }
     bool isCatalog() const { return run->kind == RunKind::Catalog; }
+    // Null unless it is from a trace.
+    const TimelineSummary *trace() const { return run->timelineSummary.get(); }
     bool hasTimes() const;
     bool hasInclusiveTimes() const;
     // The device, or the file's name while the device is not known.
@@ -62,6 +65,7 @@ struct LayerSet
 {
     RunId run = RunId::None;
     QList<int> layers;
+    std::optional<Moment> moment; // Where the run's timeline should go, if not to those layers.
 
     bool operator==(const LayerSet &) const = default;
 };

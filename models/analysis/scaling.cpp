@@ -119,6 +119,17 @@ Curve wholeRunCurve(const Series &series)
     return curve;
 }
 
+Curve stepCurve(const Series &series)
+{
+    Curve curve;
+    for (const RunView &run : series.runs) {
+        if (!run.run->stepTimeS)
+            return {};
+        curve += ScalingPoint{batchOf(run), *run.run->stepTimeS, {run.id}};
+    }
+    return curve;
+}
+
 Curve layersCurve(const Series &series, const RunView &from, const QList<int> &layers)
 {
     // Workloads join only at one batch, so find the layers there and follow them by name.

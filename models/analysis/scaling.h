@@ -36,6 +36,8 @@ struct ScalingPoint
 using Curve = QList<ScalingPoint>;
 
 Curve wholeRunCurve(const Series &series);
+// Empty unless every run has a step time.
+Curve stepCurve(const Series &series);
 // For the layers that correspond to `layers` of `from`, which may be any run. A batch at which
 // none of them has a time has no point.
 Curve layersCurve(const Series &series, const RunView &from, const QList<int> &layers);

@@ -75,6 +75,15 @@ struct ChartCloud
     RunId run = RunId::None; // That the points are of.
 };
 
+// A trace's events. They are drawn straight from the run, since there may be millions.
+struct ChartTimeline
+{
+    RunView run;
+    std::shared_ptr<const Timeline> events; // Null in any other chart.
+    std::optional<TimeSpan> range; // The one that is measured.
+    std::vector<bool> matches; // By label; empty without a search.
+};
+
 // All that a chart shows, as plain data. The window and every export draw from it.
 struct ChartSpec
 {
@@ -86,6 +95,7 @@ struct ChartSpec
     bool hasEqualAxes = false;
     ChartCloud cloud;
     QList<QPointF> inView; // Further places that the axes must include.
+    ChartTimeline timeline; // With one, the series are only its legend.
 
     bool isIcicle() const
     {
@@ -94,8 +104,9 @@ struct ChartSpec
 
     bool isEmpty() const
     {
-        return std::ranges::all_of(series,
-                                   [](const ChartSeries &one) { return one.points.isEmpty(); });
+        return !timeline.events && std::ranges::all_of(series, [](const ChartSeries &one) {
+            return one.points.isEmpty();
+        });
     }
 };
 

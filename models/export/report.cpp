@@ -103,7 +103,7 @@ void addAnswer(HtmlPage &page, const Answer &answer)
     for (const Answer::Table &table : answer.tables.sliced(1)) {
         const bool isWanted =
             table.inText != Answer::Table::InText::Never || table.name == answer.frontTable;
-        if (isWanted && table.name != u"totals") {
+        if (isWanted && table.name != u"totals" && !table.title.isEmpty()) {
             page.addParagraph(table.model->caption().headline);
             page.addTable(*table.model);
         }
@@ -122,6 +122,11 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
     QList<View> views = allViews();
     std::ranges::stable_partition(
         views, [](const View &view) { return view.takes == View::Takes::SeveralRuns; });
+    // The step comes before the layers that are only a part of it.
+    const auto named = [&](const char *name) {
+        return std::ranges::find(views, name, &View::name);
+    };
+    std::iter_swap(named("layers"), named("steps"));
     QList<Chapter> chapters;
     Findings findings;
     for (const View &view : std::as_const(views)) {

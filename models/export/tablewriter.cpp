@@ -57,6 +57,8 @@ QList<int> allColumns(const TableModel &model)
 {
     QList<int> columns(model.columnCount());
     std::iota(columns.begin(), columns.end(), 0);
+    std::ranges::stable_partition(
+        columns, [&](int column) { return !model.columns()[column].followsCaption; });
     return columns;
 }
 
@@ -96,7 +98,7 @@ QByteArray toCsv(const TableModel &model, const QList<int> &columns)
 {
     const bool addsCaption = model.columnOf("notices") < 0 && columns.size() == model.columnCount();
     const qsizetype captionPlace =
-        std::ranges::find_if(model.columns(), &Column::followsCaption) - model.columns().begin();
+        std::ranges::count(model.columns(), false, &Column::followsCaption);
     const auto line = [=](const QStringList &fields, const QStringList &caption) {
         const QStringList all =
             addsCaption ? fields.first(captionPlace) + caption + fields.sliced(captionPlace)

@@ -22,6 +22,13 @@ enum class KernelCategory : quint8 {
 
 // A guess; the operator that launched the kernel is better evidence.
 KernelCategory categoryOfKernel(const QString &name);
+// The name's category, put right by the operator's name.
+KernelCategory categoryOfKernel(KernelCategory byName, const QString &launchedBy);
+bool namesCommunication(const QString &kernel);
+// Its spelling in CSV and JSON.
+QString categoryKey(KernelCategory category);
+// Demangled and without namespaces or arguments: "elementwise_kernel<MulFunctor>".
+QString shortKernelName(const QString &name);
 bool mayMultiplyMatrices(KernelCategory category);
 Arithmetic arithmeticOfKernel(const QString &name);
 

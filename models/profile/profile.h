@@ -13,6 +13,9 @@
 
 namespace Layerscope {
 
+struct Timeline;
+struct TimelineSummary;
+
 // Where something stands in a file, after decompression.
 struct Place
 {
@@ -149,6 +152,9 @@ struct Run
     QList<Detail> details; // Never exported.
     Caveat caveat = Caveat::None;
     bool isBackwardOnly = false; // Of its matrix work. ProfileBuilder works this out.
+    std::optional<double> stepTimeS; // The length of an iteration, with all its waiting.
+    std::shared_ptr<const TimelineSummary> timelineSummary; // Null unless it is from a trace.
+    std::shared_ptr<const Timeline> timeline; // Null too if its events were not wanted.
 
     void addNote(const QString &note)
     {

@@ -72,6 +72,11 @@ QString formatTime(double seconds)
     return formatQuantity(seconds, Unit::Seconds);
 }
 
+QString formatShare(double share)
+{
+    return formatQuantity(share, Unit::Share);
+}
+
 QString formatCount(qint64 count)
 {
     return numberLocale().toString(count);

@@ -25,6 +25,7 @@ QString formatQuantity(double value, Unit unit);
 // The same without trailing zeros, for round values such as axis ticks: "25 ms".
 QString formatRoundQuantity(double value, Unit unit);
 QString formatTime(double seconds);
+QString formatShare(double share);
 QString formatCount(qint64 count);
 // For a sentence, with no more digits than it takes: "1.03×", "1.8×", "44×".
 QString formatFactor(double factor);

@@ -83,11 +83,18 @@ struct Column
     std::function<Cell(int row)> cell; // Several threads may call it at once.
     Visibility visibility = Visibility::Shown;
     bool hasBar = false;
-    // In a CSV, "notices" and "sources" keep their released places: they stand before the first
-    // column that has this set.
+    // In a CSV, the released columns keep their places, "notices" and "sources" among them. One
+    // that was added later has this set, and goes after them all.
     bool followsCaption = false;
 
     QString textOf(const Cell &cell) const;
 };
+
+inline QList<Column> addedLater(QList<Column> columns)
+{
+    for (Column &column : columns)
+        column.followsCaption = true;
+    return columns;
+}
 
 } // namespace Layerscope

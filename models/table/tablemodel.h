@@ -64,6 +64,11 @@ public:
     // These link the table to the selection.
     virtual LayerSet layersOf(int row) const;
     virtual QList<int> rowsOf(const RunView &run, const QList<int> &layers) const;
+    // Those that stand for just that pick, or else those of its layers.
+    virtual QList<int> rowsOfPick(const RunView &run, const LayerSet &pick) const
+    {
+        return rowsOf(run, pick.layers);
+    }
 
     // The whole answer, as --json prints it.
     Record toRecord() const;

@@ -1,17 +1,20 @@
 #include "compare/compareview.h"
 #include "diff/diffview.h"
 #include "estimate/estimateview.h"
+#include "kernels/kernelsview.h"
 #include "layers/layersview.h"
 #include "roofline/rooflineview.h"
 #include "scaling/scalingview.h"
+#include "steps/stepsview.h"
+#include "timeline/timelineview.h"
 #include "tuning/tuningview.h"
 
 namespace Layerscope {
 
 QList<View> allViews()
 {
-    return {layersView(),  rooflineView(), tuningView(), scalingView(),
-            compareView(), estimateView(), diffView()};
+    return {layersView(), stepsView(),   timelineView(), kernelsView(),  rooflineView(),
+            tuningView(), scalingView(), compareView(),  estimateView(), diffView()};
 }
 
 } // namespace Layerscope

@@ -17,7 +17,7 @@ struct Option
         Choice, // A choice's key; an enum in the order of the choices.
         Switch, // bool
         Text, // QString
-        Duration, // Milliseconds, 0 for none; std::optional<double> in seconds.
+        Duration, // Milliseconds, 0 for none; std::optional<double> in seconds. A choice allows 0.
         Number, // A count or null; std::optional<qint64>. The first choice names 0.
         Run, // RunId
     };

@@ -26,6 +26,14 @@ QVariantList idsOf(const RunViews &runs)
     return ids;
 }
 
+QList<RunViews> eachRunAlone(const Subject &subject)
+{
+    QList<RunViews> sections;
+    for (const RunView &run : subject.runs)
+        sections.emplace_back(RunViews{run});
+    return sections;
+}
+
 Answer View::answer(const Subject &subject, const QVariantMap &state,
                     const std::stop_token &stop) const
 {

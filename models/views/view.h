@@ -16,12 +16,18 @@ struct Subject
     std::optional<RunView> current; // Without one, a view of the current run takes all in use.
     QList<int> selectedLayers; // Of the current run.
     RunId anchor = RunId::None; // A view across runs starts from those that go with it.
+
+    // For a view of the current run.
+    RunViews currentOrAll() const { return current ? RunViews{*current} : runs; }
 };
 
 // The key of a view's state that lists the runs of its chips. Without it the view picks them
 // itself.
 inline const QString chosenRunsKey = QStringLiteral("runs");
 QVariantList idsOf(const RunViews &runs);
+
+// The sections of a view that prints each run by itself.
+QList<RunViews> eachRunAlone(const Subject &subject);
 
 // The one definition of a view, from which its tab, command, charts and part of the report come.
 // docs/architecture.md has the steps for adding one.
@@ -34,6 +40,7 @@ struct View
     QString purpose; // One line of help.
     Takes takes = Takes::SeveralRuns;
     bool usesBaseline = false;
+    bool needsEvents = false; // Of a trace. Its command would else not keep them.
     // Whether these runs could fill it. It must be quick.
     bool (*fits)(const RunViews &runs) = nullptr;
     QList<Option::Flag> tableFlags; // Each prints only the table of its name.

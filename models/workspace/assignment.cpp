@@ -1,13 +1,24 @@
 #include "assignment.h"
 
 #include "runmatching.h"
+#include "savefile.h"
 #include "tr.h"
 #include "usageerror.h"
+#include <QFileInfo>
 
 namespace Layerscope {
 namespace {
 
 const QStringList runProperties = {"name", "color", "price", "watts"};
+
+bool setsOneFile(const Assignment &assignment, const QList<ProfilePtr> &profiles)
+{
+    return std::ranges::any_of(profiles, [&](const ProfilePtr &profile) {
+        return std::ranges::count(profile->settings, assignment.keyForFile(profile->path),
+                                  &Setting::key)
+               > 0;
+    });
+}
 
 void checkKeysAreKnown(const QStringList &assignments, const QList<ProfilePtr> &profiles)
 {
@@ -23,8 +34,9 @@ void checkKeysAreKnown(const QStringList &assignments, const QList<ProfilePtr> &
     }
     known.removeDuplicates();
     for (const QString &text : assignments) {
-        if (const Assignment assignment(text);
-            assignment.scope.isEmpty() && !known.contains(assignment.key))
+        if (const Assignment assignment(text); assignment.scope.isEmpty()
+                                               && !known.contains(assignment.key)
+                                               && !setsOneFile(assignment, profiles))
             failUsage(Tr::tr("--set knows no “%1” for these files, only %2")
                           .arg(assignment.key, known.join(", ")));
     }
@@ -101,13 +113,29 @@ Assignment::Assignment(const QString &text)
     value = *normalized;
 }
 
-QMap<QString, QString> parserSettings(const QStringList &assignments)
+QString Assignment::keyForFile(const QString &path) const
+{
+    // Both a path and the name of a model's input may have colons of their own.
+    for (qsizetype colon = key.indexOf(u':', 1); colon > 0; colon = key.indexOf(u':', colon + 1)) {
+        const QString file = key.first(colon);
+        if (file == path || file == QFileInfo(path).fileName() || isSameFile(file, path))
+            return key.sliced(colon + 1);
+    }
+    return {};
+}
+
+QMap<QString, QString> parserSettings(const QStringList &assignments, const QString &path)
 {
     QMap<QString, QString> settings;
+    QMap<QString, QString> ownSettings;
     for (const QString &text : assignments) {
-        if (const Assignment assignment(text); assignment.scope.isEmpty())
+        const Assignment assignment(text);
+        if (const QString key = assignment.keyForFile(path); !key.isEmpty())
+            ownSettings.insert(key, assignment.value);
+        else if (assignment.scope.isEmpty())
             settings.insert(assignment.key, assignment.value);
     }
+    settings.insert(ownSettings);
     return settings;
 }
 
@@ -116,15 +144,20 @@ void applyAssignments(const QStringList &assignments, Workspace &workspace)
     checkKeysAreKnown(assignments, workspace.profiles() + workspace.failedProfiles());
 
     // Labels count as they were read, whatever an earlier assignment makes of them.
-    const auto runsInScope = [runs = workspace.runs()](const QString &scope) {
+    const auto runsInScope = [runs = workspace.runs()](const Assignment &assignment) {
+        RunViews matches = matchingLabel(runs, assignment.scope);
+        if (matches.isEmpty())
+            std::ranges::copy_if(runs, std::back_inserter(matches), [&](const RunView &run) {
+                return !assignment.keyForFile(run.profile->path).isEmpty();
+            });
         QList<RunId> ids;
-        for (const RunView &run : requireMatches(matchingLabel(runs, scope), scope, runs))
+        for (const RunView &run : requireMatches(matches, assignment.scope, runs))
             ids += run.id;
         return ids;
     };
     for (const QString &text : assignments) {
         if (const Assignment assignment(text); assignment.condition)
-            workspace.setCondition(runsInScope(assignment.scope), *assignment.condition,
+            workspace.setCondition(runsInScope(assignment), *assignment.condition,
                                    assignment.value);
     }
     // Afterwards, since peaks and costs belong to the device's final name.
@@ -133,7 +166,7 @@ void applyAssignments(const QStringList &assignments, Workspace &workspace)
         if (!assignment.peak
             && (assignment.property.isEmpty() || isImportSetting(assignment.key, workspace)))
             continue;
-        for (const RunId id : runsInScope(assignment.scope))
+        for (const RunId id : runsInScope(assignment))
             applyToRun(assignment, RunView(*findRun(workspace.runs(), id)), workspace);
     }
 }

@@ -17,11 +17,14 @@ struct Assignment
     std::optional<Peak> peak;
     QString property; // One of a run's name, color, price and watts; else empty.
     QString scope;
+
+    // The rest of a key that starts with the file's path or name and a colon; else empty.
+    QString keyForFile(const QString &path) const;
 };
 
 // These throw UsageError.
-// What the assignments tell the parsers, before the files are read.
-QMap<QString, QString> parserSettings(const QStringList &assignments);
+// What the assignments tell the parser of one file, before it is read.
+QMap<QString, QString> parserSettings(const QStringList &assignments, const QString &path = {});
 // Sets the conditions and peaks afterwards. It refuses a key that none of the files has use for.
 void applyAssignments(const QStringList &assignments, Workspace &workspace);
 

@@ -15,7 +15,7 @@ Selection::Selection(const Workspace *workspace, QObject *parent)
 void Selection::select(const LayerSet &layers)
 {
     if (const RunView *run = findRun(m_workspace->runs(), layers.run))
-        moveTo(*run, layers.layers, run->id != m_run.id);
+        moveTo(*run, layers.layers, run->id != m_run.id, layers.moment);
 }
 
 void Selection::setRun(RunId run)
@@ -57,16 +57,18 @@ void Selection::followWorkspace()
         moveTo(m_workspace->runs().value(0), {}, true);
 }
 
-void Selection::moveTo(const RunView &run, QList<int> layers, bool isNewRun)
+void Selection::moveTo(const RunView &run, QList<int> layers, bool isNewRun,
+                       const std::optional<Moment> &moment)
 {
     // A view may still show the run as it was before its file was read again.
     layers.removeIf([&](int layer) { return layer >= std::ssize(run.layers()); });
     std::ranges::sort(layers);
     layers.erase(std::ranges::unique(layers).begin(), layers.end());
-    if (!isNewRun && layers == m_layers)
+    if (!isNewRun && layers == m_layers && moment == m_moment)
         return;
     m_run = run;
     m_layers = std::move(layers);
+    m_moment = moment;
     if (isNewRun) {
         emit runChanged();
         emit describedRunsChanged();

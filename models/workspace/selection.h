@@ -15,6 +15,9 @@ public:
     // Null only while nothing is open.
     const RunView *run() const { return m_run.run ? &m_run : nullptr; }
     const QList<int> &layers() const { return m_layers; }
+    // Where the run's timeline should be, if the pick says more than its layers.
+    const std::optional<Moment> &moment() const { return m_moment; }
+    LayerSet picked() const { return {m_run.id, m_layers, m_moment}; }
 
     void select(const LayerSet &layers);
     // The user turns to this run. It keeps the picked layers, as far as the run has them.
@@ -41,12 +44,14 @@ signals:
 
 private:
     void followWorkspace();
-    void moveTo(const RunView &run, QList<int> layers, bool isNewRun);
+    void moveTo(const RunView &run, QList<int> layers, bool isNewRun,
+                const std::optional<Moment> &moment = {});
     QList<int> carriedTo(const RunView &run) const;
 
     const Workspace *m_workspace;
     RunView m_run;
     QList<int> m_layers;
+    std::optional<Moment> m_moment;
     RunId m_anchor = RunId::None;
     RunViews m_shownRuns;
 };

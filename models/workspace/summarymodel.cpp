@@ -1,6 +1,7 @@
 #include "summarymodel.h"
 
 #include "notices.h"
+#include "stepwording.h"
 
 namespace Layerscope {
 namespace {
@@ -53,7 +54,8 @@ QString SummaryModel::headline() const
         facts += tr("no timings");
     if (!m_profile->isComplete())
         facts += tr("partial");
-    return facts.join(", ");
+    const QString step = m_runs.size() == 1 ? stepBesideLayers(m_runs.first()) : QString();
+    return step.isEmpty() ? facts.join(", ") : tr("%1 Read as %2.").arg(step, facts.join(", "));
 }
 
 QList<Column> SummaryModel::makeColumns() const
@@ -92,6 +94,10 @@ QList<Column> SummaryModel::makeColumns() const
                 Visibility::Optional},
                {"layers", tr("Layers"), Unit::Count, tr("Rows of the run"),
                 total(&Figures::layers)},
+               {"step_time_s", tr("Step"), Unit::Seconds,
+                tr("The length of an iteration, with all its waiting"),
+                [this](int row) { return m_runs[row].run->stepTimeS; }, Visibility::Shown, false,
+                true},
                {"time_s", tr("Sum of layers"), Unit::Seconds,
                 tr("Sum of the listed layers, per iteration"), total(&Figures::timeS)},
                {"stated_time_s", tr("Stated"), Unit::Seconds, tr("The file’s own total"),

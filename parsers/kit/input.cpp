@@ -77,6 +77,11 @@ const QString &Input::path() const
     return m_state->path;
 }
 
+bool Input::keepsEvents() const
+{
+    return m_state->options.keepsEvents;
+}
+
 const Limits &Input::limits() const
 {
     return m_state->options.limits;

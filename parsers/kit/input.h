@@ -17,6 +17,8 @@ public:
 
     const QString &path() const;
     const Limits &limits() const;
+    // Whether a trace's events are wanted, or only what is worked out from them.
+    bool keepsEvents() const;
     // The first bytes, which reading does not use up.
     QByteArrayView head() const;
 

@@ -88,7 +88,11 @@ void cutToLimits(Profile &profile, const Limits &limits)
     profile.runs.resize(std::min<size_t>(profile.runs.size(), limits.runs));
     size_t room = limits.layers;
     for (Run &run : profile.runs) {
-        run.layers.resize(std::min(run.layers.size(), room));
+        if (run.layers.size() > room) {
+            run.layers.resize(room);
+            run.timeline.reset(); // These refer to the layers.
+            run.timelineSummary.reset();
+        }
         room -= run.layers.size();
     }
     std::erase_if(profile.runs,

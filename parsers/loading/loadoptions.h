@@ -32,6 +32,7 @@ struct LoadOptions
     std::optional<QByteArray> content; // Read in place of the file.
     qsizetype chunkBytes = qsizetype(256) << 10; // It stays in a core's cache.
     Limits limits;
+    bool keepsEvents = true; // Of a trace; else only the summary of its timeline is kept.
 };
 
 } // namespace Layerscope

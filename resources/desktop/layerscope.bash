@@ -5,7 +5,11 @@ _layerscope() {
     local program=$1 current=$2 previous=$3 command=${COMP_WORDS[1]} words=
     case $previous in
     --format) words=$("$program" formats --csv --columns id | tail -n +2) ;;
-    --group-by) words='auto type workload module' ;;
+    --group-by)
+        words='auto type workload module'
+        [[ " ${COMP_WORDS[*]:1:2} " == *' diff '* ]] && words+=' none kernel'
+        ;;
+    --gate) words='layers step' ;;
     --metric) words='latency throughput per-sample throughput-latency' ;;
     --axes) words='linear log-x log' ;;
     --preset) words='slide column page' ;;

@@ -104,7 +104,7 @@ private slots:
                                   "\"${COMP_WORDS[-2]}\"; echo -n \"${COMPREPLY[*]}\"")
                 .out;
         };
-        QCOMPARE(completions("s"), "summary scaling");
+        QCOMPARE(completions("s"), "summary steps scaling");
         QCOMPARE(completions("chart r"), "roofline");
         QCOMPARE(completions("diff --fa"), "--fail-over");
         QCOMPARE(completions("layers --format te"), "tensorrt");

@@ -4,9 +4,12 @@
 #include "chartexport.h"
 #include "platform.h"
 #include "resources.h"
+#include "timelinebuilder.h"
+#include "timelinewidget.h"
 
 #include <QElapsedTimer>
 #include <QProcess>
+#include <QRandomGenerator>
 #include <QToolButton>
 #include <QWindow>
 
@@ -72,7 +75,7 @@ int showFirstChart()
     window.greet();
     window.show();
     while (!window.currentPage()->chart()->isVisible()
-           || window.currentPage()->chart()->plot().spec().isEmpty()
+           || window.currentPage()->chart()->spec().isEmpty()
            || !window.windowHandle()->isExposed())
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     QApplication::processEvents();
@@ -153,6 +156,75 @@ void measureMillionTrials(const QString &path)
     report("scatter, as PDF", chartFile(spec, {}, ChartFormat::Pdf).size() / 1e6, "MB");
 }
 
+// Each launch comes with three nested operators and a kernel; the gaps between kernels add to that.
+RunView runOfEvents(int launches)
+{
+    TimelineBuilder builder;
+    constexpr quint32 names = 200;
+    for (quint32 name = 0; name < names; ++name) {
+        builder.addLabel({QString("aten::operator_%1").arg(name), EventKind::Operator});
+        builder.addLabel({QString("void at::kernel_%1<float>(float*)").arg(name), EventKind::Kernel,
+                          KernelCategory(name % 8)});
+    }
+    const quint32 launch = builder.addLabel({"cudaLaunchKernel", EventKind::ApiCall});
+    const size_t thread = builder.addLane(Lane::Kind::Thread, "thread");
+    const size_t stream = builder.addLane(Lane::Kind::Stream, "stream", "0");
+    QRandomGenerator random(1);
+    constexpr qint64 periodNs = 25'000;
+    for (qint64 index = 0; index < launches; ++index) {
+        const qint64 nowNs = periodNs * index;
+        for (qint64 depth = 0; depth < 3; ++depth)
+            builder.add(thread,
+                        {nowNs + 1000 * depth, 20'000 - 2000 * depth, 2 * random.bounded(names)});
+        builder.add(thread, {nowNs + 6000, 4000, launch}, index + 1);
+        builder.add(stream,
+                    {nowNs + 12'000, random.bounded(periodNs), 2 * random.bounded(names) + 1},
+                    index + 1);
+        if (index % 1000 == 0)
+            builder.addStep({.span = {nowNs, nowNs + 1000 * periodNs}, .lane = thread});
+    }
+    Run run;
+    std::move(builder).finish(run, {});
+    return {.run = std::make_shared<const Run>(std::move(run))};
+}
+
+void measureTimeline()
+{
+    const RunView run = runOfEvents(2'000'000);
+    double events = 0;
+    double bytes = 0;
+    for (const Lane &lane : run.run->timeline->lanes) {
+        events += lane.events.size();
+        bytes += lane.events.capacity() * sizeof(TimelineEvent);
+        for (const Lane::Row &row : lane.rows) {
+            bytes += row.positions.capacity() * sizeof(quint32);
+            for (const auto &level : row.levels)
+                bytes += level.capacity() * sizeof(EventBundle);
+        }
+    }
+    report("timeline, events", events, "");
+    report("timeline, bytes an event", bytes / events, "");
+
+    TimelineWidget widget;
+    widget.resize(1920, 800);
+    widget.setSpec({.timeline = {run, run.run->timeline}});
+    widget.show();
+    if (!QTest::qWaitForWindowExposed(&widget))
+        qFatal("the timeline was not shown");
+    double slowest = 0;
+    for (int zoom = 0; zoom < 55; ++zoom) {
+        QTest::keyClick(&widget, Qt::Key_W);
+        slowest = std::max(slowest, medianOf([&](int round) {
+                               QElapsedTimer timer;
+                               timer.start();
+                               QTest::keyClick(&widget, round % 2 == 0 ? Qt::Key_A : Qt::Key_D);
+                               QApplication::processEvents();
+                               return timer.nsecsElapsed() / 1e6;
+                           }));
+    }
+    report("timeline, a frame of panning at the slowest zoom", slowest);
+}
+
 void measureManyFiles()
 {
     QStringList paths;
@@ -184,12 +256,17 @@ int main(int argc, char *argv[])
     const QStringList arguments = QApplication::arguments();
     if (arguments.contains("--first-chart"))
         return showFirstChart();
+    if (arguments.contains("--timeline")) {
+        measureTimeline();
+        return 0;
+    }
     if (arguments.size() != 4)
         qFatal("usage: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG");
     report("launch to the first chart", medianOf(launch));
     measureLoading(arguments[1]);
     measureMillionRows(arguments[2]);
     measureMillionTrials(arguments[3]);
+    measureTimeline();
     measureManyFiles();
     return 0;
 }

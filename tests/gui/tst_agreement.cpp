@@ -87,6 +87,15 @@ void stackFilterAndSort(WindowDriver &driver)
     driver.choose("new", "half");
 }
 
+void zoomToAStep(WindowDriver &driver)
+{
+    driver.choose("group_by", "Type");
+    driver.showView("timeline");
+    driver.type(driver.find<QSpinBox>("step"), "2");
+    driver.showView("kernels");
+    driver.choose("chart", "Categories");
+}
+
 using SetUp = void (*)(WindowDriver &);
 using Headlines = QMap<QString, QString>;
 
@@ -114,6 +123,10 @@ private slots:
                          {"scaling", "Only maxPool2d_4"},
                          {"estimate", "No catalog has any workload"},
                          {"diff", "from 3.500 ms to 1.750 ms (-50.0%)"}};
+        QTest::newRow("a trace") << 3
+                                 << Headlines{{"layers", "A step takes 1.000 ms"},
+                                              {"steps", "idle for 520.0 µs"},
+                                              {"kernels", "60.0% matmul"}};
         QTest::newRow("stacked, filtered and sorted")
             << 2
             << Headlines{{"scaling", "Batch 2 is best under 5 ms"},
@@ -125,8 +138,10 @@ private slots:
     {
         QFETCH(int, setUp);
         QFETCH(Headlines, expected);
-        WindowDriver driver(files);
-        QList<SetUp>{leaveAsItOpens, chooseRunsAndLayers, stackFilterAndSort}[setUp](driver);
+        WindowDriver driver(setUp == 3 ? QStringList{fixturePath("pytorch/input-bound.json")}
+                                       : files);
+        QList<SetUp>{leaveAsItOpens, chooseRunsAndLayers, stackFilterAndSort,
+                     zoomToAStep}[setUp](driver);
 
         const QString stem = scratchPath(QString::number(setUp));
         const QString workspace = stem + ".layerscope";
@@ -151,13 +166,15 @@ private slots:
                 command += {"--run", driver.window.selection()->run()->label};
             QCOMPARE(runProgram(command).out, QString::fromUtf8(toJson(answer.main().toRecord())));
 
-            const ChartSpec &chart = driver.chart()->plot().spec();
+            const ChartSpec &chart = driver.window.currentPage()->chart()->spec();
             const ProgramResult drawn =
                 runProgram({"chart", view.name, workspace, "-o", stem + ".svg"});
             QCOMPARE(drawn.status, chart.isEmpty() ? 1 : 0);
             if (!chart.isEmpty())
                 QCOMPARE(labelsIn(readFile(stem + ".svg")),
-                         labelsIn(chartFile(chart, {}, ChartFormat::Svg)));
+                         labelsIn(chartFile(chart,
+                                            {.zoom = driver.window.currentPage()->chart()->zoom()},
+                                            ChartFormat::Svg)));
 
             const QString heading = "<h2>" + view.title + "</h2>";
             QCOMPARE(report.contains(heading.toUtf8()), answer.isWorthReporting);

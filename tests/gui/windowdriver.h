@@ -187,9 +187,7 @@ public:
 
     void showView(const QString &name)
     {
-        const QList<View> views = allViews();
-        const auto view = std::ranges::find(views, name, &View::name);
-        press(Qt::Key(Qt::Key_1 + (view - views.begin())), Qt::ControlModifier);
+        trigger("show-" + name);
         if (window.currentPage()->view().name != name)
             qFatal("the view %s did not come to the front", qPrintable(name));
     }
@@ -210,7 +208,10 @@ public:
         qFatal("no visible widget is named %s", qPrintable(name));
     }
 
-    ChartWidget *chart() const { return window.currentPage()->chart(); }
+    ChartWidget *chart() const
+    {
+        return qobject_cast<ChartWidget *>(window.currentPage()->chart());
+    }
     DataTable *table() const { return window.currentPage()->tables()->front(); }
     QString headline() const { return find<QLabel>("headline")->text(); }
     QString notices() const { return find<QLabel>("notices")->text(); }

@@ -1,4 +1,5 @@
 #include "diff/diffchart.h"
+#include "diff/gate.h"
 #include "tablewriter.h"
 #include "testing.h"
 
@@ -33,7 +34,7 @@ private slots:
         for (const Diff::Change &change : diff.changes)
             names += change.name;
         QCOMPARE(names, QStringList({"new", "a", "extra", "a", "gone"}));
-        QCOMPARE(diff.changes[1].oldLayer, 1);
+        QCOMPARE(diff.changes[1].oldRow, 1);
         VERIFY_NEAR(diff.growth(), -2.0 / 15);
 
         for (const qsizetype rows : {5, 2}) {

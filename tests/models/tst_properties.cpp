@@ -159,7 +159,7 @@ private slots:
             lostS += change.lostS();
             if (change.lacksTime())
                 lostS += change.newS.value_or(0) - change.oldS.value_or(0);
-            layers += (change.oldLayer ? 1 : 0) + (change.newLayer ? 1 : 0);
+            layers += (change.oldRow ? 1 : 0) + (change.newRow ? 1 : 0);
         }
         VERIFY_NEAR(lostS, after.totalS - before.totalS);
         QCOMPARE(layers, before.names.size() + after.names.size());

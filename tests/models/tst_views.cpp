@@ -16,9 +16,9 @@ namespace {
 
 Subject subjectWithAllKindsOfRuns()
 {
-    const RunViews runs =
-        fixtureRuns({"deeppool/three-batches.txt", "autotvm/three-devices.log",
-                     "tensorrt/half.profile.json", "tensorrt/single.profile.json"});
+    const RunViews runs = fixtureRuns({"deeppool/three-batches.txt", "autotvm/three-devices.log",
+                                       "pytorch/input-bound.json", "tensorrt/half.profile.json",
+                                       "tensorrt/single.profile.json"});
     return {.runs = runs, .openRuns = runs, .current = runs.first(), .selectedLayers = {0}};
 }
 
@@ -43,8 +43,12 @@ class TestViews : public QObject
 private slots:
     void everyChoiceGivesSoundModelsAndAChart()
     {
-        const Subject subject = subjectWithAllKindsOfRuns();
         for (const View &view : allViews()) {
+            Subject subject = subjectWithAllKindsOfRuns();
+            const auto fitting = std::ranges::find_if(
+                subject.runs, [&](const RunView &run) { return view.fits({run}); });
+            if (view.takes == View::Takes::CurrentRun)
+                subject.current = *fitting;
             QList<QVariantMap> states = {{}};
             for (const Option &option : view.options) {
                 for (const Option::Choice &choice : option.choices)

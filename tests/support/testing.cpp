@@ -95,6 +95,11 @@ RunViews sheetRuns(const QByteArray &csv)
     return runsOf({loadText(csv).profile});
 }
 
+Answer answerOn(const QString &view, const RunViews &runs, const QVariantMap &state)
+{
+    return findView(view)->answer({.runs = runs, .openRuns = runs, .current = runs.first()}, state);
+}
+
 QString geometryOf(const Layer &layer)
 {
     return layer.workload ? spellGeometry(layer.workload->geometry) : "none";

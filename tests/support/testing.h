@@ -1,7 +1,7 @@
 #pragma once
 
 #include "load.h"
-#include "runview.h"
+#include "view.h"
 
 #include <QJsonObject>
 #include <QTest>
@@ -33,6 +33,8 @@ RunViews runsOf(const QList<ProfilePtr> &profiles);
 RunViews fixtureRuns(const QStringList &names);
 // From the text of a CSV file.
 RunViews sheetRuns(const QByteArray &csv);
+// What a view answers about these runs. The first is the current one.
+Answer answerOn(const QString &view, const RunViews &runs, const QVariantMap &state = {});
 // The exact spelling of the layer's geometry, or "none".
 QString geometryOf(const Layer &layer);
 

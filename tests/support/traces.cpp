@@ -22,6 +22,20 @@ QByteArrayList launched(int correlation, double launch, const QString &kernel, d
             range("kernel", kernel, start, duration, id + ", 'device': 0", "7", "0")};
 }
 
+QByteArrayList stepsOf(const QList<double> &lengths, double kernel, const QStringList &names)
+{
+    QByteArrayList events;
+    double start = 1000;
+    for (int step = 0; step < lengths.size(); ++step) {
+        events += {range("user_annotation", names.value(step, QString("ProfilerStep#%1").arg(step)),
+                         start, lengths[step]),
+                   range("cpu_op", "aten::mm", start, 3)};
+        events += launched(step + 1, start + 1, "gemm", start + 2, kernel);
+        start += lengths[step];
+    }
+    return events;
+}
+
 QByteArray traceOf(const QByteArrayList &events, const QByteArray &device)
 {
     return R"({"schemaVersion": 1, "deviceProperties": [{"id": 0, "name": ")" + device

@@ -4,9 +4,11 @@
 #include "plot.h"
 #include "tablewriter.h"
 #include "theme.h"
+#include "timelineexport.h"
 
 #include <QBuffer>
 #include <QFileInfo>
+#include <QPainter>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 #include <QWidget>
@@ -18,14 +20,20 @@ constexpr int pixelsPerInch = ChartPage::pixelsPerInch;
 
 void paintChart(QPaintDevice *device, const PageLayout &layout, bool isVector)
 {
+    const QSizeF exact = QSizeF(layout.size) / layout.magnification();
+    const QSize size(qCeil(exact.width() - 1e-6), qCeil(exact.height() - 1e-6));
+    if (layout.spec.timeline.events) {
+        QPainter painter(device);
+        painter.scale(layout.magnification(), layout.magnification());
+        paintTimelinePage(painter, layout, size);
+        return;
+    }
     Plot plot(layout.style);
     plot.widget()->setFont(layout.font);
     plot.widget()->setPalette(Theme::paperPalette());
     plot.setSpec(layout.spec);
     plot.setZoom(layout.zoom);
-    const QSizeF size = QSizeF(layout.size) / layout.magnification();
-    plot.paint(device, {qCeil(size.width() - 1e-6), qCeil(size.height() - 1e-6)},
-               layout.magnification(), isVector);
+    plot.paint(device, size, layout.magnification(), isVector);
 }
 
 } // namespace

@@ -15,7 +15,7 @@ constexpr double panStep = 40;
 } // namespace
 
 ChartWidget::ChartWidget(QWidget *parent)
-    : QWidget(parent)
+    : ChartView(parent)
     , m_focusFrame(new QFrame(this))
     , m_reset(new QAction(tr("Reset Zoom"), this))
 {

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "chartview.h"
 #include "plot.h"
-
-#include <QWidget>
 
 class QFrame;
 
@@ -10,7 +9,7 @@ namespace Layerscope {
 
 // A chart on screen. Dragging pans; the wheel zooms, or scrolls a bar chart unless Ctrl is held;
 // a double click resets, or zooms to the block of an icicle.
-class ChartWidget : public QWidget
+class ChartWidget : public ChartView
 {
     Q_OBJECT
 
@@ -18,16 +17,13 @@ public:
     explicit ChartWidget(QWidget *parent = nullptr);
 
     const Plot &plot() const { return m_plot; }
-    void setSpec(const ChartSpec &spec);
-    void setZoom(const std::optional<Viewport> &zoom);
-    // Outlines the points of these table rows or layers, and scrolls a bar chart to them.
-    void setSelection(const QList<int> &rows, const LayerSet &layers);
-
-    QSize sizeHint() const override { return {600, 300}; }
-    QSize minimumSizeHint() const override { return {240, 150}; }
+    const ChartSpec &spec() const override { return m_plot.spec(); }
+    void setSpec(const ChartSpec &spec) override;
+    std::optional<Viewport> zoom() const override { return m_plot.zoom(); }
+    void setZoom(const std::optional<Viewport> &zoom) override;
+    void setSelection(const QList<int> &rows, const LayerSet &layers) override;
 
 signals:
-    void picked(const Layerscope::LayerSet &layers);
     void cloudPicked(qint64 number);
 
 protected:

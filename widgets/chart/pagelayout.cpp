@@ -1,6 +1,7 @@
 #include "pagelayout.h"
 
 #include "chartframe.h"
+#include "timelineexport.h"
 #include "tr.h"
 
 #include <QFontInfo>
@@ -98,6 +99,8 @@ int PageLayout::arrange(const ChartSpec &chart, const ChartPage &page)
     const qsizetype count = chart.y.categories.size();
     if (count == 0) {
         zoom = page.zoom;
+        if (chart.timeline.events && room.height() == 0)
+            return frameHeight() - line + timelineHeight(chart.timeline, font);
         const int usual = int(room.width() * (chart.hasEqualAxes ? 0.6 : 0.42));
         return frameHeight() + (room.height() == 0 ? std::max(usual, 12 * line) : 8 * line);
     }

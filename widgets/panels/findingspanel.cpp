@@ -71,8 +71,12 @@ void FindingsPanel::list(const std::optional<Findings> &findings)
 
 void FindingsPanel::selectCurrent()
 {
-    if (const int position = currentRow(); position >= 0 && position < m_findings.size())
-        m_selection->select(LayerSet(m_findings[position].layers));
+    if (const int position = currentRow(); position >= 0 && position < m_findings.size()) {
+        const LayerSet pick = m_findings[position].layers;
+        m_selection->select(pick);
+        if (pick.moment)
+            emit timelineWanted();
+    }
 }
 
 } // namespace Layerscope

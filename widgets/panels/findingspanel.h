@@ -19,6 +19,10 @@ public:
     void showFindingsOfView(const std::optional<Findings> &findings);
     QSize sizeHint() const override;
 
+signals:
+    // The finding is about a moment, which no other view can show.
+    void timelineWanted();
+
 protected:
     void keyPressEvent(QKeyEvent *event) override;
 

@@ -1,5 +1,7 @@
 #include "inspector.h"
 
+#include "eventinspection.h"
+#include "eventsearch.h"
 #include "inspection.h"
 #include "notices.h"
 #include "tablewriter.h"
@@ -41,14 +43,20 @@ LatestJob::Work Inspector::inspection()
         clear();
         return {};
     }
+    QList<Detail> ofEvent;
+    if (const auto &timeline = run->run->timeline; timeline && m_selection->moment()) {
+        if (const EventId event = eventAt(*timeline, *m_selection->moment());
+            event != EventId::None)
+            ofEvent = inspectEvent(*timeline, event);
+    }
     if (!m_selection->describesLayers()) {
-        return [this, runs = m_selection->describedRuns()](const std::stop_token &) {
-            return [this, details = inspect(runs)] { list(details); };
+        return [this, ofEvent, runs = m_selection->describedRuns()](const std::stop_token &) {
+            return [this, details = ofEvent + inspect(runs)] { list(details); };
         };
     }
-    return [this, run = *run, layers = m_selection->layers(),
+    return [this, ofEvent, run = *run, layers = m_selection->layers(),
             all = m_workspace->runs()](const std::stop_token &) {
-        return [this, details = inspect(run, layers, all)] { list(details); };
+        return [this, details = ofEvent + inspect(run, layers, all)] { list(details); };
     };
 }
 

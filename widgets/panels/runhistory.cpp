@@ -3,10 +3,10 @@
 namespace Layerscope {
 namespace {
 
-class Step : public QUndoCommand
+class UndoStep : public QUndoCommand
 {
 public:
-    Step(const QString &text, std::function<void()> forward, std::function<void()> back)
+    UndoStep(const QString &text, std::function<void()> forward, std::function<void()> back)
         : QUndoCommand(text)
         , m_forward(std::move(forward))
         , m_back(std::move(back))
@@ -40,7 +40,7 @@ void RunHistory::edit(const QString &text, const QList<RunId> &runs,
         return std::tie(run.corrections, run.name, run.color);
     };
     if (!std::ranges::equal(before, after, {}, editsOf, editsOf))
-        push(new Step(
+        push(new UndoStep(
             text, [=, this] { m_workspace->setEdits(after); },
             [=, this] { m_workspace->setEdits(before); }));
 }
@@ -49,7 +49,7 @@ void RunHistory::close(const QList<RunId> &runs)
 {
     RunViews closed = m_workspace->runs();
     closed.removeIf([&](const RunView &run) { return !runs.contains(run.id); });
-    push(new Step(
+    push(new UndoStep(
         tr("Close"), [=, this] { m_workspace->close(runs); },
         [this, closed, before = m_workspace->saved()] { m_workspace->reopen(closed, before); }));
 }

@@ -1,9 +1,12 @@
 #include "compare/comparepage.h"
 #include "diff/diffpage.h"
 #include "estimate/estimatepage.h"
+#include "kernels/kernelspage.h"
 #include "layers/layerspage.h"
 #include "roofline/rooflinepage.h"
 #include "scaling/scalingpage.h"
+#include "steps/stepspage.h"
+#include "timeline/timelinepage.h"
 #include "tuning/tuningpage.h"
 
 namespace Layerscope {
@@ -13,7 +16,8 @@ QList<ViewPage *> createPages(Workspace *workspace, Selection *selection)
     return {new LayersPage(workspace, selection),  new ScalingPage(workspace, selection),
             new ComparePage(workspace, selection), new RooflinePage(workspace, selection),
             new TuningPage(workspace, selection),  new EstimatePage(workspace, selection),
-            new DiffPage(workspace, selection)};
+            new DiffPage(workspace, selection),    new StepsPage(workspace, selection),
+            new KernelsPage(workspace, selection), new TimelinePage(workspace, selection)};
 }
 
 } // namespace Layerscope

@@ -83,7 +83,7 @@ void AnswerTables::showSelection()
     for (DataTable *table : std::as_const(m_tables)) {
         if (table != m_pickingTable)
             table->setPickedRows(
-                table->tableModel()->rowsOf(*m_selection->run(), m_selection->layers()));
+                table->tableModel()->rowsOfPick(*m_selection->run(), m_selection->picked()));
     }
 }
 
@@ -118,7 +118,7 @@ void AnswerTables::publishPick(const DataTable *table)
     for (const int row : rows) {
         const LayerSet own = table->tableModel()->layersOf(row);
         if (picked.run == RunId::None)
-            picked.run = own.run;
+            picked = {own.run, {}, own.moment};
         if (own.run == picked.run)
             picked.layers += own.layers;
     }

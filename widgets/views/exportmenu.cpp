@@ -1,7 +1,7 @@
 #include "exportmenu.h"
 
 #include "answertables.h"
-#include "chartwidget.h"
+#include "chartview.h"
 #include "datatable.h"
 #include "exportdialog.h"
 #include "preferences.h"
@@ -15,7 +15,7 @@ namespace Layerscope {
 
 constexpr char pageKey[] = "export/page";
 
-ExportMenu::ExportMenu(QString baseName, ChartWidget *chart, const AnswerTables *tables,
+ExportMenu::ExportMenu(QString baseName, ChartView *chart, const AnswerTables *tables,
                        const Workspace *workspace, QWidget *parent)
     : QMenu(parent)
     , m_baseName(std::move(baseName))
@@ -26,7 +26,7 @@ ExportMenu::ExportMenu(QString baseName, ChartWidget *chart, const AnswerTables 
     m_chartActions +=
         addAction(tr("Export Chart…"), QKeySequence(tr("Ctrl+E")), this, &ExportMenu::exportChart);
     m_chartActions += addAction(tr("Copy Chart"), QKeySequence(tr("Ctrl+Shift+C")), this, [this] {
-        QApplication::clipboard()->setImage(chartImage(m_chart->plot().spec(), zoomedPage()));
+        QApplication::clipboard()->setImage(chartImage(m_chart->spec(), zoomedPage()));
         confirm(this, tr("Copied the chart"));
     });
     chart->addActions(m_chartActions);
@@ -40,20 +40,20 @@ ExportMenu::ExportMenu(QString baseName, ChartWidget *chart, const AnswerTables 
 void ExportMenu::updateActions()
 {
     for (QAction *action : std::as_const(m_chartActions))
-        action->setEnabled(!m_chart->plot().spec().isEmpty());
+        action->setEnabled(!m_chart->spec().isEmpty());
 }
 
 ChartPage ExportMenu::zoomedPage() const
 {
     ChartPage page = ChartPage::fromState(
         m_pageState.isEmpty() ? Preferences().value(pageKey).toMap() : m_pageState);
-    page.zoom = m_chart->plot().zoom();
+    page.zoom = m_chart->zoom();
     return page;
 }
 
 void ExportMenu::exportChart()
 {
-    ExportDialog dialog(m_chart->plot().spec(), zoomedPage(), m_baseName, m_workspace->inputPaths(),
+    ExportDialog dialog(m_chart->spec(), zoomedPage(), m_baseName, m_workspace->inputPaths(),
                         parentWidget());
     dialog.exec();
     m_pageState = dialog.page().state();

@@ -7,7 +7,7 @@
 namespace Layerscope {
 
 class AnswerTables;
-class ChartWidget;
+class ChartView;
 class Workspace;
 
 // Saves and copies what a view shows, and remembers how its chart was last exported.
@@ -17,7 +17,7 @@ class ExportMenu : public QMenu
 
 public:
     // `baseName` is what the files are called unless the user says otherwise.
-    ExportMenu(QString baseName, ChartWidget *chart, const AnswerTables *tables,
+    ExportMenu(QString baseName, ChartView *chart, const AnswerTables *tables,
                const Workspace *workspace, QWidget *parent);
 
     // Offers only what there is to export.
@@ -36,7 +36,7 @@ private:
     void exportTable(const std::shared_ptr<const TableModel> &model);
 
     QString m_baseName;
-    const ChartWidget *m_chart;
+    const ChartView *m_chart;
     const AnswerTables *m_tables;
     const Workspace *m_workspace;
     QList<QAction *> m_chartActions;

@@ -38,7 +38,7 @@ Subject subjectOf(const Workspace &workspace, const Selection &selection)
             .anchor = selection.anchor()};
 }
 
-ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection)
+ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection, ChartView *canvas)
     : m_view(std::move(view))
     , m_workspace(workspace)
     , m_selection(selection)
@@ -47,7 +47,7 @@ ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection)
     , m_chips(new ChipBar)
     , m_caption(new CaptionBar)
     , m_splitter(new QSplitter(Qt::Vertical))
-    , m_chart(new ChartWidget)
+    , m_chart(canvas ? canvas : new ChartWidget)
     , m_tables(new AnswerTables(selection))
     , m_exportMenu(new ExportMenu(m_view.name, m_chart, m_tables, workspace, this))
     , m_exportButton(new QPushButton(tr("E&xport")))
@@ -61,7 +61,7 @@ ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection)
     m_exportButton->setMenu(m_exportMenu);
     m_splitter->addWidget(m_chart);
     m_splitter->addWidget(m_tables);
-    m_splitter->setSizes({1400, 1000}); // Only their ratio counts.
+    m_splitter->setSizes({canvas ? 3500 : 1400, 1000}); // Only their ratio counts.
     auto *top = new QHBoxLayout;
     top->addLayout(m_controlRow);
     top->addStretch();
@@ -89,7 +89,7 @@ ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection)
             invalidate(Change::Selection);
         showSelection();
     });
-    connect(m_chart, &ChartWidget::picked, selection, &Selection::select);
+    connect(m_chart, &ChartView::picked, selection, &Selection::select);
     connect(m_controls, &OptionControls::picked, this, &ViewPage::takePick);
     connect(m_controls, &OptionControls::typed, this,
             [this](const QString &key, const QVariant &value) {
@@ -198,14 +198,15 @@ void ViewPage::showAnswer(const Answer &answer, const ChartSpec &chart)
     const bool keepsPlace = std::exchange(m_answeredOptions, m_options) == m_options
                             && !m_answer.tables.isEmpty()
                             && m_answer.main().caption().title == answer.main().caption().title;
-    const QVariantMap zoom = keepsPlace ? zoomState(m_chart->plot().spec(), m_chart->plot().zoom())
-                                        : std::exchange(m_savedZoom, {});
+    const QVariantMap zoom =
+        keepsPlace ? zoomState(m_chart->spec(), m_chart->zoom()) : std::exchange(m_savedZoom, {});
     const int scrolled = m_tables->front()->verticalScrollBar()->value();
 
     m_answer = answer;
     m_tables->showAnswer(answer, std::exchange(m_pending, Change::None) == Change::Selection);
     showCaption(chart);
-    const bool hasRows = answer.main().rowCount() > 0 || m_tables->front()->model()->rowCount() > 0;
+    const bool hasRows = answer.main().rowCount() > 0 || m_tables->front()->model()->rowCount() > 0
+                         || !chart.isEmpty();
     m_splitter->setVisible(hasRows);
     m_exportMenu->setEnabled(hasRows);
     showControls();
@@ -279,11 +280,11 @@ void ViewPage::showSelection()
         return;
     m_tables->showSelection();
     // A ring on the run that the view merely starts from would look like its answer.
-    const QList<int> &layers = m_selection->layers();
-    if (layers.isEmpty() && run->id == m_selection->anchor())
+    const LayerSet pick = m_selection->picked();
+    if (pick.layers.isEmpty() && !pick.moment && run->id == m_selection->anchor())
         m_chart->setSelection({}, {});
     else
-        m_chart->setSelection(m_answer.main().rowsOf(*run, layers), {run->id, layers});
+        m_chart->setSelection(m_answer.main().rowsOfPick(*run, pick), pick);
 }
 
 QWidget *ViewPage::createControl(const QString &key)

@@ -15,7 +15,7 @@ namespace Layerscope {
 
 class AnswerTables;
 class CaptionBar;
-class ChartWidget;
+class ChartView;
 class ChipBar;
 class ExportMenu;
 class OptionControls;
@@ -33,7 +33,7 @@ public:
     const View &view() const { return m_view; }
     // It has no tables until the first one arrives.
     const Answer &answer() const { return m_answer; }
-    ChartWidget *chart() const { return m_chart; }
+    ChartView *chart() const { return m_chart; }
     AnswerTables *tables() const { return m_tables; }
     ExportMenu *exportMenu() const { return m_exportMenu; }
     void focusFilter();
@@ -55,7 +55,8 @@ signals:
 protected:
     enum class Label { Shown, Hidden };
 
-    ViewPage(View view, Workspace *workspace, Selection *selection);
+    // Without a canvas of its own, it has a ChartWidget.
+    ViewPage(View view, Workspace *workspace, Selection *selection, ChartView *canvas = nullptr);
 
     // These add to the row of controls. One for a run shows only while the answer offers runs.
     QWidget *addOption(const QString &key, Label label = Label::Shown);
@@ -106,7 +107,7 @@ private:
     ChipBar *m_chips;
     CaptionBar *m_caption;
     QSplitter *m_splitter;
-    ChartWidget *m_chart;
+    ChartView *m_chart;
     AnswerTables *m_tables;
     ExportMenu *m_exportMenu;
     QPushButton *m_exportButton;

@@ -1,7 +1,7 @@
 // What is kept of a ViewPage, in a workspace and from one launch to the next.
 
 #include "answertables.h"
-#include "chartwidget.h"
+#include "chartview.h"
 #include "exportmenu.h"
 #include "viewpage.h"
 
@@ -16,7 +16,7 @@ QVariantMap ViewPage::state() const
     state["tables"] = m_tables->state();
     state["page"] = m_exportMenu->pageState();
     state["zoom"] = m_savedZoom.isEmpty() && m_answeredOptions == m_options
-                        ? zoomState(m_chart->plot().spec(), m_chart->plot().zoom())
+                        ? zoomState(m_chart->spec(), m_chart->zoom())
                         : m_savedZoom;
     return state;
 }

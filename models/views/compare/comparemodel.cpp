@@ -4,6 +4,7 @@
 #include "matching.h"
 #include "notices.h"
 #include "standingsmodel.h"
+#include "stepwording.h"
 
 namespace Layerscope {
 
@@ -71,6 +72,28 @@ QString describeLead(const Comparison &comparison)
                     formatFactor(std::max(inTotal, 1 / inTotal)));
 }
 
+QString describeSharedRows(const Comparison &comparison)
+{
+    if (comparison.runs.size() < 2)
+        return CompareModel::tr("Comparing needs two timed runs that share workloads or layer "
+                                "names, at the same batch.");
+    const QString shared = describeShared(comparison);
+    const QString all = allOf(comparison.runs.size());
+    if (comparison.sharedRows == 0) {
+        return comparison.isComparable
+                   ? CompareModel::tr(
+                         "Nothing was measured on %1 runs, so only pairs can be ranked.")
+                         .arg(all)
+                   : CompareModel::tr("Nothing was measured on %1 runs.").arg(all);
+    }
+    if (!comparison.isComparable)
+        return CompareModel::tr("These runs share %1, but their times cannot be ranked.")
+            .arg(shared);
+    if (!comparison.winner)
+        return CompareModel::tr("No run is fastest on the %1 that %2 share.").arg(shared, all);
+    return describeLead(comparison);
+}
+
 } // namespace
 
 QString describeShared(const Comparison &comparison)
@@ -96,24 +119,11 @@ QString limitingRunNotice(const Comparison &comparison)
 
 QString describeComparison(const Comparison &comparison)
 {
-    if (comparison.runs.size() < 2)
-        return CompareModel::tr("Comparing needs two timed runs that share workloads or layer "
-                                "names, at the same batch.");
-    const QString shared = describeShared(comparison);
-    const QString all = allOf(comparison.runs.size());
-    if (comparison.sharedRows == 0) {
-        return comparison.isComparable
-                   ? CompareModel::tr(
-                         "Nothing was measured on %1 runs, so only pairs can be ranked.")
-                         .arg(all)
-                   : CompareModel::tr("Nothing was measured on %1 runs.").arg(all);
-    }
-    if (!comparison.isComparable)
-        return CompareModel::tr("These runs share %1, but their times cannot be ranked.")
-            .arg(shared);
-    if (!comparison.winner)
-        return CompareModel::tr("No run is fastest on the %1 that %2 share.").arg(shared, all);
-    return describeLead(comparison);
+    const QString steps = comparison.runs.size() < 2
+                              ? QString()
+                              : stepsBesideLayers(comparison.runs, comparison.labels);
+    const QString rows = describeSharedRows(comparison);
+    return steps.isEmpty() ? rows : CompareModel::tr("%1 Layer by layer: %2").arg(steps, rows);
 }
 
 CompareModel::CompareModel(Comparison comparison, const TextFilter &filter, Order order)

@@ -17,58 +17,64 @@ QList<Column> StandingsModel::makeColumns() const
     // With two runs, the pairwise figures are the same ones again.
     const Visibility pairwise =
         m_comparison.runs.size() > 2 ? Visibility::Shown : Visibility::Optional;
-    return {
-        {"label", tr("Run"), Unit::None, tr("The fastest on the shared rows is bold"),
-         [this](int row) {
-             const QString &label = m_comparison.labels[row];
-             return Cell(label)
-                 .shownAs(row == m_comparison.baseline ? tr("%1 (baseline)").arg(label) : label)
-                 .marked(Emphasis::Best, m_comparison.winner == row);
-         }},
-        {"device",
-         tr("Device"),
-         Unit::None,
-         {},
-         [this](int row) { return m_comparison.runs[row].conditions[Condition::Device]; },
-         Visibility::FilesOnly},
-        {"workloads", tr("Measured"), Unit::Count, tr("Rows that this run has a time for"),
-         [=](int row) { return standing(row).measuredRows; }},
-        {"geomean_ratio", tr("Geomean time ratio"), Unit::Ratio,
-         tr("Geometric mean of time over the baseline’s, on the rows that all runs share"),
-         [=](int row) { return standing(row).onShared.geomean; }},
-        {"sum_ratio", tr("Total time ratio"), Unit::Ratio,
-         tr("Sum of times over the baseline’s sum, on the rows that all runs share"),
-         [=](int row) { return standing(row).onShared.sum; }},
-        {"pairwise_shared_workloads", tr("In pair"), Unit::Count,
-         tr("Rows that this run shares with the baseline"),
-         [=](int row) { return standing(row).pairwise.rows; }, pairwise},
-        {"pairwise_geomean_ratio", tr("Pair geomean"), Unit::Ratio,
-         tr("The geometric mean on the rows shared with the baseline"),
-         [=](int row) { return standing(row).pairwise.geomean; }, pairwise},
-        {"pairwise_sum_ratio", tr("Pair sum"), Unit::Ratio,
-         tr("The ratio of sums on the rows shared with the baseline"),
-         [=](int row) { return standing(row).pairwise.sum; }, pairwise},
-        {"wins", tr("Wins"), Unit::Count,
-         tr("Rows measured on several runs on which this one is fastest"),
-         [=, this](int row) {
-             return m_comparison.isComparable ? Cell(standing(row).wins) : Cell();
-         }},
-        {.key = "shared_time_s",
-         .title = tr("Total on %1").arg(shared),
-         .unit = Unit::Seconds,
-         .meaning = tr("One call of each row that all runs share"),
-         .cell = [=](int row) { return standing(row).sharedTimeS; },
-         .followsCaption = true},
-        {"price", tr("Price"), Unit::Number, tr("In dollars, as you entered it"),
-         [this](int row) { return m_comparison.runs[row].costs.price; }, Visibility::Optional},
-        {"watts", tr("Watts"), Unit::Number, tr("As you entered them"),
-         [this](int row) { return m_comparison.runs[row].costs.watts; }, Visibility::Optional},
-        {"work_per_dollar", tr("Work/s per $"), Unit::Number,
-         tr("One over the total and the price"),
-         [this](int row) { return m_comparison.workPerDollar(row); }},
-        {"work_per_joule", tr("Work per J"), Unit::Number, tr("One over the total and the watts"),
-         [this](int row) { return m_comparison.workPerJoule(row); }},
-    };
+    return QList<Column>{
+               {"label", tr("Run"), Unit::None, tr("The fastest on the shared rows is bold"),
+                [this](int row) {
+                    const QString &label = m_comparison.labels[row];
+                    return Cell(label)
+                        .shownAs(row == m_comparison.baseline ? tr("%1 (baseline)").arg(label)
+                                                              : label)
+                        .marked(Emphasis::Best, m_comparison.winner == row);
+                }},
+               {"device",
+                tr("Device"),
+                Unit::None,
+                {},
+                [this](int row) { return m_comparison.runs[row].conditions[Condition::Device]; },
+                Visibility::FilesOnly},
+               {"workloads", tr("Measured"), Unit::Count, tr("Rows that this run has a time for"),
+                [=](int row) { return standing(row).measuredRows; }},
+               {"geomean_ratio", tr("Geomean time ratio"), Unit::Ratio,
+                tr("Geometric mean of time over the baseline’s, on the rows that all runs share"),
+                [=](int row) { return standing(row).onShared.geomean; }},
+               {"sum_ratio", tr("Total time ratio"), Unit::Ratio,
+                tr("Sum of times over the baseline’s sum, on the rows that all runs share"),
+                [=](int row) { return standing(row).onShared.sum; }},
+               {"pairwise_shared_workloads", tr("In pair"), Unit::Count,
+                tr("Rows that this run shares with the baseline"),
+                [=](int row) { return standing(row).pairwise.rows; }, pairwise},
+               {"pairwise_geomean_ratio", tr("Pair geomean"), Unit::Ratio,
+                tr("The geometric mean on the rows shared with the baseline"),
+                [=](int row) { return standing(row).pairwise.geomean; }, pairwise},
+               {"pairwise_sum_ratio", tr("Pair sum"), Unit::Ratio,
+                tr("The ratio of sums on the rows shared with the baseline"),
+                [=](int row) { return standing(row).pairwise.sum; }, pairwise},
+               {"wins", tr("Wins"), Unit::Count,
+                tr("Rows measured on several runs on which this one is fastest"),
+                [=, this](int row) {
+                    return m_comparison.isComparable ? Cell(standing(row).wins) : Cell();
+                }},
+           }
+           + addedLater({
+               {"shared_time_s", tr("Total on %1").arg(shared), Unit::Seconds,
+                tr("One call of each row that all runs share"),
+                [=](int row) { return standing(row).sharedTimeS; }},
+               {"price", tr("Price"), Unit::Number, tr("In dollars, as you entered it"),
+                [this](int row) { return m_comparison.runs[row].costs.price; },
+                Visibility::Optional},
+               {"watts", tr("Watts"), Unit::Number, tr("As you entered them"),
+                [this](int row) { return m_comparison.runs[row].costs.watts; },
+                Visibility::Optional},
+               {"work_per_dollar", tr("Work/s per $"), Unit::Number,
+                tr("One over the total and the price"),
+                [this](int row) { return m_comparison.workPerDollar(row); }},
+               {"work_per_joule", tr("Work per J"), Unit::Number,
+                tr("One over the total and the watts"),
+                [this](int row) { return m_comparison.workPerJoule(row); }},
+               {"step_time_s", tr("Step"), Unit::Seconds,
+                tr("The length of an iteration, with all its waiting"),
+                [this](int row) { return m_comparison.runs[row].run->stepTimeS; }},
+           });
 }
 
 Record StandingsModel::content() const

@@ -1,9 +1,12 @@
 #include "diff.h"
 
 #include "figures.h"
+#include "kernelgroups.h"
+#include "layers/layerlisting.h"
 #include "matching.h"
 #include "notices.h"
 #include "quantity.h"
+#include "timelinesummary.h"
 #include "tr.h"
 
 #include <cmath>
@@ -30,16 +33,82 @@ void pairUp(const QStringList &oldKeys, const QStringList &newKeys,
     }
 }
 
-Diff::Change changeOf(const Diff &diff, std::optional<int> oldLayer, std::optional<int> newLayer)
+Diff::Change changeOf(const RunView &oldRows, std::optional<int> oldRow, const RunView &newRows,
+                      std::optional<int> newRow)
 {
-    const Layer *before = oldLayer ? &diff.oldRun.layers()[*oldLayer] : nullptr;
-    const Layer *after = newLayer ? &diff.newRun.layers()[*newLayer] : nullptr;
-    Diff::Change change{oldLayer, newLayer, after ? after->name : before->name,
+    const Layer *before = oldRow ? &oldRows.layers()[*oldRow] : nullptr;
+    const Layer *after = newRow ? &newRows.layers()[*newRow] : nullptr;
+    Diff::Change change{oldRow, newRow, after ? after->name : before->name,
                         before ? before->timeS : std::nullopt, after ? after->timeS : std::nullopt};
     if (before && after && before->spreadS && after->spreadS)
         change.isWithinNoise =
             std::abs(change.lostS()) <= noiseOfDifference(*before->spreadS, *after->spreadS);
     return change;
+}
+
+// Rows meet by name, and failing that by workload.
+QList<Diff::Change> changesBetween(const RunView &oldRows, const RunView &newRows,
+                                   const std::stop_token &stop)
+{
+    QList<std::optional<int>> partnerOfNew(std::ssize(newRows.layers()));
+    pairUp(nameKeys(oldRows), nameKeys(newRows), partnerOfNew);
+    throwIfStopped(stop);
+    const WorkloadKeys workloads({oldRows, newRows});
+    pairUp(workloads.phasedKeysOf(oldRows), workloads.phasedKeysOf(newRows), partnerOfNew);
+
+    throwIfStopped(stop);
+    QList<Diff::Change> changes;
+    std::vector<bool> isKept(oldRows.layers().size());
+    for (int row = 0; row < partnerOfNew.size(); ++row) {
+        changes += changeOf(oldRows, partnerOfNew[row], newRows, row);
+        if (const auto partner = partnerOfNew[row])
+            isKept[*partner] = true;
+    }
+    for (int row = 0; row < std::ssize(isKept); ++row) {
+        if (!isKept[row])
+            changes += changeOf(oldRows, row, newRows, std::nullopt);
+    }
+    std::ranges::stable_sort(changes, std::greater(), &Diff::Change::lostS);
+    return changes;
+}
+
+// Of the time of both runs.
+double matchedShare(const QList<Diff::Change> &changes)
+{
+    double matchedS = 0;
+    double allS = 0;
+    for (const Diff::Change &change : changes) {
+        const double timeS = change.oldS.value_or(0) + change.newS.value_or(0);
+        allS += timeS;
+        matchedS += change.oldRow && change.newRow ? timeS : 0;
+    }
+    return allS > 0 ? matchedS / allS : 0;
+}
+
+Diff::Side groupedSide(const RunView &run, Diff::Rows rows, const TextFilter &filter,
+                       const std::stop_token &stop)
+{
+    Diff::Side side{run};
+    Run groups;
+    if (rows == Diff::Rows::Kernels) {
+        for (const KernelGroup &kernel : kernelsByName(run, Copies::Included)) {
+            if (kernel.total.layers.isEmpty()
+                || !filter.accepts({kernel.name, categoryKey(kernel.category)}))
+                continue;
+            groups.layers.push_back({.name = kernel.name, .timeS = kernel.total.perIterationS});
+            side.members += kernel.total.layers;
+        }
+    } else {
+        const auto groupBy = GroupBy(int(rows) - int(Diff::Rows::Layers));
+        for (const Group &group : groupLayers(run, matchingLayers(run, filter), groupBy, stop)) {
+            if (group.layers.isEmpty())
+                continue;
+            groups.layers.push_back({.name = group.name, .timeS = group.own.timeS});
+            side.members += group.layers;
+        }
+    }
+    side.rows.run = std::make_shared<const Run>(std::move(groups));
+    return side;
 }
 
 // A layer that one run lists without a time would count as gained or lost.
@@ -53,13 +122,7 @@ QString missingTimeObstacle(const Diff &diff)
     return names.isEmpty() ? QString() : Tr::tr("A time is missing for %1.").arg(listed(names));
 }
 
-// The part of the file's own total that the listed layers explain.
-double coverageOf(const RunView &run, double listedS)
-{
-    return run.run->statedTimeS > 0 ? listedS / *run.run->statedTimeS : 1;
-}
-
-QStringList obstacles(const Diff &diff)
+QStringList layerObstacles(const Diff &diff)
 {
     QStringList reasons;
     if (diff.oldRun.isCatalog() || diff.newRun.isCatalog())
@@ -68,18 +131,31 @@ QStringList obstacles(const Diff &diff)
         reasons += Tr::tr("One of the runs has no timings.");
     else if (const QString missing = missingTimeObstacle(diff); !missing.isEmpty())
         reasons += missing;
-    const Caveat before = diff.oldRun.run->caveat;
-    const Caveat after = diff.newRun.run->caveat;
+    if (diff.matched == 0 && !diff.isMatchedByKernels)
+        reasons += Tr::tr("The runs have no layer in common.");
+    return reasons;
+}
+
+QStringList runObstacles(const RunView &oldRun, const RunView &newRun)
+{
+    QStringList reasons;
+    const Caveat before = oldRun.run->caveat;
+    const Caveat after = newRun.run->caveat;
     if (before == Caveat::LostKernels || after == Caveat::LostKernels)
         reasons += Tr::tr("A trace lacks kernels that were launched.");
     else if (before != after)
         reasons += Tr::tr("One run is a single cold call, and the other is warm.");
-    if (diff.matched == 0)
-        reasons += Tr::tr("The runs have no layer in common.");
-    const auto oldBatch = diff.oldRun.conditions.batch();
-    const auto newBatch = diff.newRun.conditions.batch();
+    const auto oldBatch = oldRun.conditions.batch();
+    const auto newBatch = newRun.conditions.batch();
     if (oldBatch && newBatch && oldBatch != newBatch)
         reasons += Tr::tr("The batch sizes differ: %1 and %2.").arg(*oldBatch).arg(*newBatch);
+    if (oldRun.trace() && newRun.trace()) {
+        const QString oldKind = stepKindKey(oldRun.trace()->leadingKind);
+        const QString newKind = stepKindKey(newRun.trace()->leadingKind);
+        if (!oldKind.isEmpty() && !newKind.isEmpty() && oldKind != newKind)
+            reasons +=
+                Tr::tr("One run is of %1 steps, and the other of %2 steps.").arg(oldKind, newKind);
+    }
     return reasons;
 }
 
@@ -87,37 +163,57 @@ QStringList obstacles(const Diff &diff)
 
 Diff diffRuns(const RunView &oldRun, const RunView &newRun, const std::stop_token &stop)
 {
-    Diff diff{oldRun, newRun, totalTime(oldRun), totalTime(newRun)};
-    QList<std::optional<int>> partnerOfNew(std::ssize(newRun.layers()));
-    pairUp(nameKeys(oldRun), nameKeys(newRun), partnerOfNew);
-    throwIfStopped(stop);
-    const WorkloadKeys workloads({oldRun, newRun});
-    pairUp(workloads.phasedKeysOf(oldRun), workloads.phasedKeysOf(newRun), partnerOfNew);
+    Diff diff{oldRun,
+              newRun,
+              totalTime(oldRun),
+              totalTime(newRun),
+              changesBetween(oldRun, newRun, stop),
+              {oldRun},
+              {newRun}};
+    diff.matched =
+        int(std::ssize(oldRun.layers()) + std::ssize(newRun.layers()) - diff.changes.size());
+    diff.isMatchedByKernels =
+        matchedShare(diff.changes) < 0.5
+        && matchedShare(regrouped(diff, Diff::Rows::Kernels, {}, stop).changes) >= 0.5;
 
-    throwIfStopped(stop);
-    std::vector<bool> isKept(oldRun.layers().size());
-    for (int layer = 0; layer < partnerOfNew.size(); ++layer) {
-        diff.changes += changeOf(diff, partnerOfNew[layer], layer);
-        if (const auto partner = partnerOfNew[layer]) {
-            isKept[*partner] = true;
-            ++diff.matched;
-        }
-    }
-    for (int layer = 0; layer < std::ssize(isKept); ++layer) {
-        if (!isKept[layer])
-            diff.changes += changeOf(diff, layer, std::nullopt);
-    }
-    std::ranges::stable_sort(diff.changes, std::greater(), &Diff::Change::lostS);
-
-    diff.notices = obstacles(diff);
-    diff.isComparable = diff.notices.isEmpty() && areComparable(oldRun, newRun);
-    diff.notices += comparabilityNotices({oldRun, newRun});
+    RunViews runs = {oldRun, newRun};
+    // A graph hides the backward operators from which the pass is inferred.
+    if (diff.isMatchedByKernels && oldRun.conditions.origin(Condition::Pass) == Origin::Inferred
+        && newRun.conditions.origin(Condition::Pass) == Origin::Inferred)
+        runs[1].conditions.set(Condition::Pass, oldRun.conditions[Condition::Pass],
+                               Origin::Inferred);
+    const QStringList ofRuns = runObstacles(oldRun, newRun);
+    diff.areStepsComparable = ofRuns.isEmpty() && areComparable(runs);
+    diff.notices = layerObstacles(diff) + ofRuns;
+    diff.isComparable = diff.notices.isEmpty() && diff.areStepsComparable;
+    diff.notices += comparabilityNotices(runs);
     for (const Condition condition :
          {Condition::Model, Condition::Device, Condition::Precision, Condition::Runtime}) {
         const QString &before = oldRun.conditions[condition];
         const QString &after = newRun.conditions[condition];
         if (!before.isEmpty() && !after.isEmpty() && before != after)
             diff.notices += Tr::tr("%1: %2 → %3.").arg(conditionTitle(condition), before, after);
+    }
+    return diff;
+}
+
+Diff regrouped(Diff diff, Diff::Rows rows, const TextFilter &filter, const std::stop_token &stop)
+{
+    if (rows == Diff::Rows::Automatic)
+        rows = diff.isMatchedByKernels ? Diff::Rows::Kernels : Diff::Rows::Layers;
+    diff.rows = rows;
+    diff.filter = filter;
+    if (rows != Diff::Rows::Layers) {
+        diff.oldSide = groupedSide(diff.oldRun, rows, filter, stop);
+        diff.newSide = groupedSide(diff.newRun, rows, filter, stop);
+        diff.changes = changesBetween(diff.oldSide.rows, diff.newSide.rows, stop);
+    } else if (!filter.isEmpty()) {
+        const QList<int> oldLayers = matchingLayers(diff.oldRun, filter);
+        const QList<int> newLayers = matchingLayers(diff.newRun, filter);
+        diff.changes.removeIf([&](const Diff::Change &change) {
+            return !std::ranges::binary_search(oldLayers, change.oldRow.value_or(-1))
+                   && !std::ranges::binary_search(newLayers, change.newRow.value_or(-1));
+        });
     }
     return diff;
 }
@@ -142,37 +238,6 @@ std::pair<RunId, RunId> likelyPair(const RunViews &runs, RunId baseline,
         }
     }
     return {ordered.value(0).id, ordered.value(1).id};
-}
-
-Verdict judge(const Diff &diff, double allowedGrowth)
-{
-    using enum Verdict::Outcome;
-    if (!diff.isComparable)
-        return {CannotJudge, Tr::tr("the runs are not comparable. %1").arg(diff.notices.value(0))};
-    if (!diff.growth() || !diff.oldRun.profile->isComplete() || !diff.newRun.profile->isComplete())
-        return {CannotJudge, Tr::tr("a file is partial, or the old total is zero")};
-    // Growth of exactly the threshold must not fail on its last binary digit.
-    const auto exceeds = [=](double growth) { return growth > allowedGrowth + 1e-12; };
-    const auto percent = [](double share) { return formatQuantity(share, Unit::Share); };
-    if (exceeds(*diff.growth()))
-        return {Regressed, Tr::tr("the total grew by %1").arg(percent(*diff.growth()))};
-
-    // Where much of the time is in no listed layer, only the files' own totals are evidence.
-    constexpr double enoughCoverage = 0.9;
-    const double coverage =
-        std::min(coverageOf(diff.oldRun, *diff.oldS), coverageOf(diff.newRun, *diff.newS));
-    if (coverage >= enoughCoverage)
-        return {Passes};
-    const auto oldStatedS = diff.oldRun.run->statedTimeS;
-    const auto newStatedS = diff.newRun.run->statedTimeS;
-    if (oldStatedS.value_or(0) == 0 || !newStatedS)
-        return {CannotJudge, Tr::tr("the listed layers are only %1 of one file’s total, and the "
-                                    "other file states none")
-                                 .arg(percent(coverage))};
-    const double growth = *newStatedS / *oldStatedS - 1;
-    if (exceeds(growth))
-        return {Regressed, Tr::tr("the files’ own total grew by %1").arg(percent(growth))};
-    return {Passes};
 }
 
 } // namespace Layerscope

@@ -2,6 +2,7 @@
 
 #include "runview.h"
 #include "stop.h"
+#include "textfilter.h"
 
 namespace Layerscope {
 
@@ -9,10 +10,21 @@ namespace Layerscope {
 // the changes add up to the change in the total, unless a time is missing.
 struct Diff
 {
+    enum class Rows { Automatic, Layers, Types, Workloads, Modules, Kernels };
+
+    // What is set against the other run: its layers, or a stand-in layer for each group.
+    struct Side
+    {
+        RunView rows;
+        QList<QList<int>> members; // Of each group.
+
+        QList<int> layersOf(int row) const { return members.isEmpty() ? QList{row} : members[row]; }
+    };
+
     struct Change
     {
-        std::optional<int> oldLayer;
-        std::optional<int> newLayer;
+        std::optional<int> oldRow;
+        std::optional<int> newRow;
         QString name;
         std::optional<double> oldS;
         std::optional<double> newS;
@@ -20,7 +32,7 @@ struct Diff
 
         bool lacksTime() const
         {
-            return newLayer && (oldLayer ? oldS.has_value() != newS.has_value() : !newS);
+            return newRow && (oldRow ? oldS.has_value() != newS.has_value() : !newS);
         }
         double lostS() const { return lacksTime() ? 0 : newS.value_or(0) - oldS.value_or(0); }
     };
@@ -30,8 +42,14 @@ struct Diff
     std::optional<double> oldS;
     std::optional<double> newS;
     QList<Change> changes; // Most time lost first.
-    int matched = 0;
+    Side oldSide;
+    Side newSide;
+    Rows rows = Rows::Layers;
+    TextFilter filter;
+    int matched = 0; // Layers, whatever the rows are.
+    bool isMatchedByKernels = false; // Other operators launch the same ones, as with CUDA graphs.
     bool isComparable = false;
+    bool areStepsComparable = false; // That takes no matching of layers.
     QStringList notices;
 
     // 0.05 for 5% slower.
@@ -39,9 +57,19 @@ struct Diff
     {
         return oldS > 0 && newS ? std::optional(*newS / *oldS - 1) : std::nullopt;
     }
+    std::optional<double> stepGrowth() const
+    {
+        const auto before = oldRun.run ? oldRun.run->stepTimeS : std::nullopt;
+        return before && newRun.run->stepTimeS ? std::optional(*newRun.run->stepTimeS / *before - 1)
+                                               : std::nullopt;
+    }
 };
 
 Diff diffRuns(const RunView &oldRun, const RunView &newRun, const std::stop_token &stop = {});
+
+// Other changes for the same totals. A filter leaves out some, so the rest no longer add up.
+Diff regrouped(Diff diff, Diff::Rows rows, const TextFilter &filter,
+               const std::stop_token &stop = {});
 
 // The timed networks.
 RunViews diffCandidates(RunViews runs);
@@ -49,16 +77,5 @@ RunViews diffCandidates(RunViews runs);
 // the baseline; else the first two.
 std::pair<RunId, RunId> likelyPair(const RunViews &runs, RunId baseline,
                                    const std::stop_token &stop = {});
-
-struct Verdict
-{
-    enum class Outcome { Passes, Regressed, CannotJudge };
-
-    Outcome outcome = Outcome::Passes;
-    QString reason; // Empty if it passes.
-};
-
-// It passes only on evidence: what is missing is never a gain.
-Verdict judge(const Diff &diff, double allowedGrowth);
 
 } // namespace Layerscope

@@ -1,7 +1,9 @@
 #include "diffchart.h"
 
 #include "colors.h"
+#include "stepchange.h"
 #include "tr.h"
+#include "tracecolors.h"
 
 namespace Layerscope {
 
@@ -21,7 +23,20 @@ ChartSpec diffChart(const DiffModel &model)
     QList<int> rows = model.topRows();
     std::ranges::stable_sort(rows, std::greater(),
                              [&](int row) { return std::abs(model.change(row).lostS()); });
-    spec.y.allCategories = rows.size();
+    // It is in no layer, and often the largest change of all.
+    ChartSeries idle{.style = ChartSeries::Bars, .color = idleColor(IdleCause::Python)};
+    for (const PartChange &part : judges &&model.diff().filter.isEmpty()
+                                      ? partChanges(model.diff())
+                                      : std::vector<PartChange>()) {
+        if (part.key != u"idle" || rows.isEmpty()
+            || std::abs(part.lostS()) < std::abs(model.change(rows.first()).lostS()) / 2)
+            continue;
+        idle.points += ChartPoint{.x = part.lostS(),
+                                  .toolTip = formatTime(part.oldS) + " → " + formatTime(part.newS),
+                                  .label = formatChange(part.lostS(), Unit::Seconds)};
+        spec.y.categories += Tr::tr("GPU idle, between the layers");
+    }
+    spec.y.allCategories = rows.size() + idle.points.size();
     for (const int row : rows.mid(0, mostCategories)) {
         const Diff::Change &change = model.change(row);
         const QString status = model.cell(row, "status").text;
@@ -34,16 +49,16 @@ ChartSpec diffChart(const DiffModel &model)
                                                                                      : faster;
         series.points += ChartPoint{.x = change.lostS(),
                                     .y = double(spec.y.categories.size()),
-                                    .toolTip = change.name + '\n' + timeText(change.oldS) + " → "
-                                               + timeText(change.newS),
+                                    .toolTip = model.nameOf(change) + '\n' + timeText(change.oldS)
+                                               + " → " + timeText(change.newS),
                                     .label = formatChange(change.lostS(), Unit::Seconds),
                                     .layers = model.layersOf(row),
                                     .row = row};
-        spec.y.categories += change.oldLayer.has_value() == change.newLayer.has_value()
-                                 ? change.name
-                                 : change.name + " (" + status + ')';
+        spec.y.categories += change.oldRow.has_value() == change.newRow.has_value()
+                                 ? model.nameOf(change)
+                                 : model.nameOf(change) + " (" + status + ')';
     }
-    spec.series = {slower, faster, noise, unchanged};
+    spec.series = {idle, slower, faster, noise, unchanged};
     spec.series.removeIf([](const ChartSeries &series) { return series.points.isEmpty(); });
     return spec;
 }

@@ -1,7 +1,9 @@
 #include "diffmodel.h"
 
+#include "kernelnames.h"
 #include "matching.h"
 #include "notices.h"
+#include "stepchange.h"
 
 namespace Layerscope {
 namespace {
@@ -25,7 +27,7 @@ void poolSmallest(QList<Diff::Change> &changes, qsizetype mostRows)
 
 bool isUnchanged(const Diff::Change &change)
 {
-    return change.oldLayer && change.newLayer && !change.lacksTime()
+    return change.oldRow && change.newRow && !change.lacksTime()
            && (change.lostS() == 0 || change.isWithinNoise == true);
 }
 
@@ -48,11 +50,6 @@ std::vector<int> foldUnchanged(QList<Diff::Change> &changes)
     changes += fold;
     parents.push_back(-1);
     return parents;
-}
-
-bool isDeviceTimeOfSteps(const RunView &run)
-{
-    return run.profile->recorded.steps && run.conditions[Condition::Clock] == deviceClock;
 }
 
 Cell changeCell(std::optional<double> value, Unit unit)
@@ -86,14 +83,14 @@ DiffModel::DiffModel(Diff diff, Order order, qsizetype mostRows)
 Cell DiffModel::statusOf(int row) const
 {
     const Diff::Change &own = change(row);
-    if (own.oldLayer.has_value() != own.newLayer.has_value())
-        return own.newLayer ? Cell(QString("added")).shownAs(tr("added"))
-                            : Cell(QString("removed")).shownAs(tr("removed"));
+    if (own.oldRow.has_value() != own.newRow.has_value())
+        return own.newRow ? Cell(QString("added")).shownAs(tr("added"))
+                          : Cell(QString("removed")).shownAs(tr("removed"));
     if (own.lacksTime())
         return Cell(QString("untimed")).shownAs(tr("a time is missing"));
     if (own.isWithinNoise == true)
         return Cell(QString("noise")).shownAs(tr("within noise"));
-    const bool isRenamed = own.oldLayer && m_diff.oldRun.layers()[*own.oldLayer].name != own.name;
+    const bool isRenamed = own.oldRow && m_diff.oldSide.rows.layers()[*own.oldRow].name != own.name;
     return isRenamed ? Cell(QString("renamed")).shownAs(tr("renamed")) : Cell();
 }
 
@@ -103,22 +100,30 @@ QString DiffModel::dataTypeChangeOf(int row) const
         const auto &workload = layer ? run.layers()[*layer].workload : nullptr;
         return workload ? run.dataTypesOf(*workload) : QString();
     };
-    const QString before = typeOf(m_diff.oldRun, change(row).oldLayer);
-    const QString after = typeOf(m_diff.newRun, change(row).newLayer);
+    const QString before = typeOf(m_diff.oldSide.rows, change(row).oldRow);
+    const QString after = typeOf(m_diff.newSide.rows, change(row).newRow);
     return before.isEmpty() || after.isEmpty() || before == after ? QString()
                                                                   : before + " → " + after;
 }
 
+QString DiffModel::nameOf(const Diff::Change &change) const
+{
+    return m_diff.rows == Diff::Rows::Kernels ? shortKernelName(change.name) : change.name;
+}
+
 QList<Column> DiffModel::makeColumns() const
 {
+    const QStringList titles = {{},           tr("Layer"), tr("Type"), tr("Workload"),
+                                tr("Module"), tr("Kernel")};
     return {
-        {"name", tr("Layer"), Unit::None, tr("Its name in the new run, if it is there"),
-         [this](int row) { return change(row).name; }},
+        {"name", titles[qsizetype(m_diff.rows)], Unit::None,
+         tr("Its name in the new run, if it is there"),
+         [this](int row) { return Cell(change(row).name).shownAs(nameOf(change(row))); }},
         {"old_name", tr("Old name"), Unit::None,
          tr("Differs where layers were matched by workload"),
          [this](int row) {
-             return change(row).oldLayer ? m_diff.oldRun.layers()[*change(row).oldLayer].name
-                                         : QString();
+             return change(row).oldRow ? m_diff.oldSide.rows.layers()[*change(row).oldRow].name
+                                       : QString();
          },
          Visibility::Optional},
         {"old_time_s", tr("Old"), Unit::Seconds, tr("Time in the old run"),
@@ -158,12 +163,23 @@ QString DiffModel::headline() const
 {
     if (!m_diff.oldRun.run)
         return tr("A diff needs two timed runs of a network.");
+    const QString step = describeStepChange(m_diff);
+    if (m_diff.isComparable && m_diff.growth())
+        return (step + ' ' + describeLayers()).trimmed();
+    return step.isEmpty() ? tr("These runs are not comparable, so their difference is no speed-up "
+                               "or slowdown.")
+                          : tr("%1 Their layers are not comparable.").arg(step);
+}
+
+QString DiffModel::describeLayers() const
+{
     const auto growth = m_diff.growth();
-    if (!m_diff.isComparable || !growth)
-        return tr("These runs are not comparable, so their difference is no speed-up or slowdown.");
     QString totals = tr("The sum of the layers went from %1 to %2 (%3).")
                          .arg(formatTime(*m_diff.oldS), formatTime(*m_diff.newS),
                               formatChange(*growth, Unit::Share));
+    // No layer is to blame for idle time.
+    if (m_diff.changes.isEmpty() || mainPartChange(m_diff).value_or(PartChange()).key == u"idle")
+        return totals;
     const auto loss = [&](const Diff::Change &change) {
         return *growth > 0 ? change.lostS() : -change.lostS();
     };
@@ -179,7 +195,38 @@ QString DiffModel::headline() const
         isNoiseLarger ? (*growth > 0 ? tr("%1 Beyond the noise, %2 lost most: %3.")
                                      : tr("%1 Beyond the noise, %2 gained most: %3."))
                       : (*growth > 0 ? tr("%1 %2 lost most: %3.") : tr("%1 %2 gained most: %3."));
-    return text.arg(totals, shortened(largest.name, 50), formatTime(std::abs(largest.lostS())));
+    return text.arg(totals, shortened(nameOf(largest), 50), formatTime(std::abs(largest.lostS())));
+}
+
+QStringList DiffModel::rowNotices() const
+{
+    QStringList notices;
+    const qint64 added = std::ssize(m_diff.newRun.layers()) - m_diff.matched;
+    const qint64 removed = std::ssize(m_diff.oldRun.layers()) - m_diff.matched;
+    if (m_diff.isMatchedByKernels && m_diff.rows == Diff::Rows::Kernels)
+        notices +=
+            tr("The operators differ, as they do with CUDA graphs, so kernels are compared.");
+    else if (added + removed > 0)
+        notices += tr("Layers: %1 matched, %2 added, %3 removed.")
+                       .arg(formatCount(m_diff.matched), formatCount(added), formatCount(removed));
+    const auto isOnDevice = [](const RunView &run) {
+        return run.conditions[Condition::Clock] == deviceClock;
+    };
+    if (!m_diff.stepGrowth() && (m_diff.oldRun.trace() || m_diff.newRun.trace())
+        && isOnDevice(m_diff.oldRun) && isOnDevice(m_diff.newRun))
+        notices += tr("Without a step time in both, this is device time: a change in waiting for "
+                      "data or for the host does not show.");
+    if (!m_diff.filter.isEmpty()) {
+        double oldS = 0;
+        double newS = 0;
+        for (const Diff::Change &change : m_diff.changes) {
+            oldS += change.oldS.value_or(0);
+            newS += change.newS.value_or(0);
+        }
+        notices += tr("The rows that match “%1” went from %2 to %3; the totals are of all.")
+                       .arg(m_diff.filter.text(), formatTime(oldS), formatTime(newS));
+    }
+    return notices;
 }
 
 Caption DiffModel::makeCaption() const
@@ -190,19 +237,10 @@ Caption DiffModel::makeCaption() const
     const RunViews runs = {m_diff.oldRun, m_diff.newRun};
     caption.title = shortLabels(runs).join(" → ");
     caption.sources = sourceFiles(runs);
-    caption.notices = m_diff.notices;
-    const qint64 added = std::ssize(m_diff.newRun.layers()) - m_diff.matched;
-    const qint64 removed = std::ssize(m_diff.oldRun.layers()) - m_diff.matched;
-    if (added + removed > 0)
-        caption.notices +=
-            tr("Layers: %1 matched, %2 added, %3 removed.")
-                .arg(formatCount(m_diff.matched), formatCount(added), formatCount(removed));
-    if (std::ranges::all_of(runs, isDeviceTimeOfSteps))
-        caption.notices += tr("This is device time, not step time: a change in waiting for data or "
-                              "for the host does not show.");
+    caption.notices = m_diff.notices + rowNotices();
     const auto oldStatedS = m_diff.oldRun.run->statedTimeS;
     const auto newStatedS = m_diff.newRun.run->statedTimeS;
-    if (oldStatedS > 0 && newStatedS
+    if (oldStatedS > 0 && newStatedS && !m_diff.stepGrowth()
         && !(statedTotalNotice(runs[0]) + statedTotalNotice(runs[1])).isEmpty())
         caption.notices += tr("The files’ own totals, which include time in no listed layer, went "
                               "from %1 to %2 (%3).")
@@ -225,9 +263,9 @@ QList<int> DiffModel::topRows() const
 LayerSet DiffModel::layersOf(int row) const
 {
     const Diff::Change &own = change(row);
-    if (own.newLayer)
-        return {m_diff.newRun.id, {*own.newLayer}};
-    return {m_diff.oldRun.id, own.oldLayer ? QList{*own.oldLayer} : QList<int>()};
+    if (own.newRow)
+        return {m_diff.newRun.id, m_diff.newSide.layersOf(*own.newRow)};
+    return {m_diff.oldRun.id, own.oldRow ? m_diff.oldSide.layersOf(*own.oldRow) : QList<int>()};
 }
 
 QList<int> DiffModel::rowsOf(const RunView &run, const QList<int> &layers) const
@@ -235,19 +273,32 @@ QList<int> DiffModel::rowsOf(const RunView &run, const QList<int> &layers) const
     if (m_diff.changes.isEmpty())
         return {};
     const bool isOld = run.id == m_diff.oldRun.id;
-    return rowsWithLayers(
-        int(m_diff.changes.size()),
-        isOld ? layers : correspondingLayers(run, layers, m_diff.newRun), [&](int row) {
-            return QList{(isOld ? change(row).oldLayer : change(row).newLayer).value_or(-1)};
-        });
+    const Diff::Side &side = isOld ? m_diff.oldSide : m_diff.newSide;
+    return rowsWithLayers(int(m_diff.changes.size()),
+                          isOld ? layers : correspondingLayers(run, layers, m_diff.newRun),
+                          [&](int row) {
+                              const auto own = isOld ? change(row).oldRow : change(row).newRow;
+                              return own ? side.layersOf(*own) : QList<int>();
+                          });
 }
 
 Record DiffModel::content() const
 {
-    return {{"comparable", m_diff.isComparable}, {"old_run", m_diff.oldRun.label},
-            {"new_run", m_diff.newRun.label},    {"old_time_s", m_diff.oldS},
-            {"new_time_s", m_diff.newS},         {"growth", m_diff.growth()},
-            {"matched_layers", m_diff.matched},  {"layers", rowRecords()}};
+    const auto stepOf = [](const RunView &run) {
+        return run.run ? run.run->stepTimeS : std::nullopt;
+    };
+    return {{"comparable", m_diff.isComparable},
+            {"old_run", m_diff.oldRun.label},
+            {"new_run", m_diff.newRun.label},
+            {"old_step_time_s", stepOf(m_diff.oldRun)},
+            {"new_step_time_s", stepOf(m_diff.newRun)},
+            {"step_growth", m_diff.stepGrowth()},
+            {"step_parts", partChangesTable(m_diff)->rowRecords()},
+            {"old_time_s", m_diff.oldS},
+            {"new_time_s", m_diff.newS},
+            {"growth", m_diff.growth()},
+            {"matched_layers", m_diff.matched},
+            {"layers", rowRecords()}};
 }
 
 } // namespace Layerscope

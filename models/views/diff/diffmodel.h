@@ -19,6 +19,7 @@ public:
                        qsizetype mostRows = std::numeric_limits<qsizetype>::max());
     const Diff &diff() const { return m_diff; }
     const Diff::Change &change(int row) const { return m_diff.changes[row]; }
+    QString nameOf(const Diff::Change &change) const; // As it is shown.
 
     LayerSet layersOf(int row) const override;
     QList<int> rowsOf(const RunView &run, const QList<int> &layers) const override;
@@ -32,6 +33,8 @@ private:
     QList<Column> makeColumns() const;
     Caption makeCaption() const;
     QString headline() const;
+    QString describeLayers() const;
+    QStringList rowNotices() const;
     Cell statusOf(int row) const;
     QString dataTypeChangeOf(int row) const;
 

@@ -1,6 +1,8 @@
 #include "diffview.h"
 
 #include "diffchart.h"
+#include "stepchange.h"
+#include "timelinesummary.h"
 #include "tr.h"
 
 namespace Layerscope {
@@ -12,14 +14,17 @@ struct DiffOptions
     RunId oldRun = RunId::None;
     RunId newRun = RunId::None;
     DiffModel::Order order = DiffModel::Order::LargestChangeFirst;
+    Diff::Rows rows = Diff::Rows::Automatic;
+    QString filter;
 };
 
 // Not two networks that happen to share some layers.
 bool isRunAndItsChange(const Diff &diff)
 {
     return diff.isComparable
-           && qsizetype(2) * diff.matched
-                  >= std::max(std::ssize(diff.oldRun.layers()), std::ssize(diff.newRun.layers()));
+           && (diff.isMatchedByKernels
+               || qsizetype(2) * diff.matched >= std::max(std::ssize(diff.oldRun.layers()),
+                                                          std::ssize(diff.newRun.layers())));
 }
 
 // The baseline is the old run. The anchor may be either, so the order of the files says which.
@@ -44,14 +49,32 @@ Answer answerDiff(const Subject &subject, const DiffOptions &options, const std:
     const RunView *oldRun = findRun(subject.runs, oldId);
     const RunView *newRun = findRun(subject.runs, newId);
 
+    const auto hasKernels = [](const RunView *run) {
+        return run && run->trace() && !run->trace()->kernels.empty();
+    };
+    const bool lacksKernels =
+        options.rows == Diff::Rows::Kernels && (!hasKernels(oldRun) || !hasKernels(newRun));
     const auto model = std::make_shared<DiffModel>(
-        oldRun && newRun ? diffRuns(*oldRun, *newRun, stop) : Diff(), options.order);
-    return {.tables = {{"main", Tr::tr("Changes"), model}},
-            .chart = [=] { return diffChart(*model); },
-            .applied = {{"old", Answer::Applied::run(oldId, candidates)},
-                        {"new", Answer::Applied::run(newId, candidates)}},
-            .shownRuns = oldRun && newRun ? RunViews{*oldRun, *newRun} : RunViews(),
-            .isWorthReporting = isChosen || isRunAndItsChange(model->diff())};
+        oldRun && newRun ? regrouped(diffRuns(*oldRun, *newRun, stop),
+                                     lacksKernels ? Diff::Rows::Layers : options.rows,
+                                     TextFilter(options.filter), stop)
+                         : Diff(),
+        options.order);
+    const auto parts = partChangesTable(model->diff());
+    Answer answer{
+        .tables = {{"main", Tr::tr("Changes"), model},
+                   {"step", parts->rowCount() > 0 ? Tr::tr("Parts of the step") : QString(), parts,
+                    Answer::Table::InText::Before}},
+        .chart = [=] { return diffChart(*model); },
+        .applied = {{"old", Answer::Applied::run(oldId, candidates)},
+                    {"new", Answer::Applied::run(newId, candidates)}},
+        .shownRuns = oldRun && newRun ? RunViews{*oldRun, *newRun} : RunViews(),
+        .isWorthReporting = isChosen || isRunAndItsChange(model->diff())};
+    if (lacksKernels)
+        answer.applied["group_by"] = {
+            .value = "none",
+            .objection = Tr::tr("comparing kernels takes two traces that recorded the GPU")};
+    return answer;
 }
 
 } // namespace
@@ -76,7 +99,20 @@ View diffView()
                                    {"loss", Tr::tr("Most time lost first")}},
                        .flag = orderFlag(),
                        .commandDefault = "loss"};
-    view.define(answerDiff, {{&DiffOptions::order, order},
+    const Option rows{
+        .key = "group_by",
+        .title = Tr::tr("&Group by"),
+        .choices = {{"auto", Tr::tr("Automatic")},
+                    {"none", Tr::tr("Nothing")},
+                    {"type", Tr::tr("Type")},
+                    {"workload", Tr::tr("Workload")},
+                    {"module", Tr::tr("Module")},
+                    {"kernel", Tr::tr("Kernel")}},
+        .flag = {"group-by", "WHAT",
+                 Tr::tr("Compare by type, workload, module or kernel; none for single layers.")}};
+    view.define(answerDiff, {{&DiffOptions::rows, rows},
+                             {&DiffOptions::filter, filterOption()},
+                             {&DiffOptions::order, order},
                              {&DiffOptions::oldRun, oldRun},
                              {&DiffOptions::newRun, newRun}});
     return view;

@@ -246,6 +246,7 @@ QList<Column> LayerModel::runColumns() const
     });
     add("complete", [](const RunView &run) { return run.profile->isComplete(); });
     add("caveat", [](const RunView &run) { return caveatKey(run.run->caveat); });
+    add("step_time_s", [](const RunView &run) { return run.run->stepTimeS; });
     columns += Column{"arithmetic",
                       {},
                       Unit::None,

@@ -4,6 +4,7 @@
 #include "notices.h"
 #include "roofcolumns.h"
 #include "roofline.h"
+#include "stepwording.h"
 
 namespace Layerscope {
 
@@ -144,10 +145,14 @@ QString LayerModel::headline() const
     QStringList facts = {formatTime(timeS)};
     if (groupOf(row))
         facts.prepend(tr("%Ln layer(s)", nullptr, inclusiveFigures(row).layers));
+    const QString step = stepBesideLayers(run);
     if (const auto totalS = m_listing.facts.front().totalS; totalS > 0)
-        facts +=
-            tr("%1 of %2").arg(formatQuantity(timeS / *totalS, Unit::Share), formatTime(*totalS));
-    return tr("%1 takes the most time: %2.").arg(shortened(nameOf(row)), facts.join(", "));
+        facts += step.isEmpty()
+                     ? tr("%1 of %2").arg(formatShare(timeS / *totalS), formatTime(*totalS))
+                     : tr("%1 of that sum").arg(formatShare(timeS / *totalS));
+    const QString largest =
+        tr("%1 takes the most time: %2.").arg(shortened(nameOf(row)), facts.join(", "));
+    return step.isEmpty() ? largest : step + ' ' + largest;
 }
 
 const Group *LayerModel::groupOf(int row) const

@@ -20,14 +20,6 @@ struct LayersOptions
     QString filter;
 };
 
-QList<RunViews> eachRunAlone(const Subject &subject)
-{
-    QList<RunViews> sections;
-    for (const RunView &run : subject.runs)
-        sections.emplace_back(RunViews{run});
-    return sections;
-}
-
 // The finest grouping whose ten largest rows hold much of the time, or else of the FLOPs: half of
 // it for single layers, and a third for groups, which say more by each row.
 GroupBy tellingGrouping(const RunView &run, const std::stop_token &stop)
@@ -75,7 +67,7 @@ QList<ChartSpec> barsAndIcicle(const LayerModel &model)
 Answer answerLayers(const Subject &subject, const LayersOptions &options,
                     const std::stop_token &stop)
 {
-    const RunViews runs = subject.current ? RunViews{*subject.current} : subject.runs;
+    const RunViews runs = subject.currentOrAll();
     GroupBy groupBy = GroupBy::None;
     if (options.grouping != LayersOptions::Grouping::Automatic)
         groupBy = GroupBy(int(options.grouping) - 1);

@@ -112,6 +112,20 @@ ChartSeries measuredLine(const ScalingModel::Line &line, int firstRow, ScalingMe
     return series;
 }
 
+// Beside the steps, it shows how much of them is in no layer.
+ChartSeries layersLine(const ScalingModel::Line &line, ScalingMetric metric)
+{
+    const RunView &run = line.series.leadingRun();
+    ChartSeries series{{}, ChartSeries::Line, mixed(runColor(run), Qt::gray, 0.75), {}, run.style};
+    for (const ScalingPoint &measured : line.ofLayers.curve) {
+        ChartPoint &point =
+            series.points.emplace_back(placeOf(metric, measured.batch, measured.timeS));
+        point.toolTip = describePoint(Tr::tr("%1, sum of layers").arg(line.series.label), measured);
+        point.size = 4;
+    }
+    return series;
+}
+
 ChartSeries fittedBest(const ScalingModel::Line &line, ScalingMetric metric)
 {
     const ScalingPoint fitted{*line.bestFittedBatch, line.fit->timeAt(*line.bestFittedBatch)};
@@ -132,6 +146,7 @@ ChartSpec scalingChart(const ScalingModel &model, ScalingMetric metric, ScalingA
     const ScalingResult &result = model.result();
     int row = 0;
     bool isAnyOver = false;
+    QString layersName = Tr::tr("Sum of layers"); // Once in the legend.
     for (const ScalingModel::Line &line : result.lines) {
         spec.series += measuredLine(line, row, metric, result.budgetS);
         row += int(line.curve.size());
@@ -147,6 +162,8 @@ ChartSpec scalingChart(const ScalingModel &model, ScalingMetric metric, ScalingA
                 sampled(metric, line.curve.first().batch, line.curve.last().batch, *line.fit)};
         if (line.hasBetterFit())
             spec.series += fittedBest(line, metric);
+        if (line.isOfSteps)
+            spec.series.emplace_back(layersLine(line, metric)).name = std::exchange(layersName, {});
     }
     addBudget(spec, model, metric);
     if (isAnyOver)

@@ -2,6 +2,7 @@
 
 #include "notices.h"
 #include "superlinearmodel.h"
+#include <span>
 
 namespace Layerscope {
 
@@ -20,35 +21,68 @@ ScalingModel::ScalingModel(ScalingResult result, const QStringList &notices)
 
 QList<Column> ScalingModel::makeColumns() const
 {
-    const auto isBest = [this](int row) {
-        return lineOf(row).best && lineOf(row).best->batch == pointOf(row).batch;
-    };
-    return {
+    const QList<Column> identity = {
         {"series", tr("Series"), Unit::None, tr("Runs that differ only in batch"),
          [this](int row) { return lineOf(row).series.label; }},
-        {"batch", tr("Batch"), Unit::Count, tr("Samples per iteration"),
-         [=, this](int row) {
-             return Cell(pointOf(row).batch).marked(Emphasis::Best, isBest(row));
-         }},
+        {"batch", tr("Batch"), Unit::Count, tr("Samples per iteration"), [this](int row) {
+             const qint64 batch = pointOf(row).batch;
+             return Cell(batch).marked(Emphasis::Best,
+                                       lineOf(row).best && lineOf(row).best->batch == batch);
+         }}};
+    QList<Column> ofSteps = addedLater(trendColumns(true));
+    for (Column &column : ofSteps)
+        column.key.prepend("step_");
+    ofSteps.first().title = tr("Step");
+    ofSteps.first().meaning = tr("The length of an iteration, with all its waiting");
+
+    QList<Column> ofLayers = trendColumns(false);
+    if (std::ranges::any_of(m_result.lines, &Line::isOfSteps)) {
+        const bool allHaveSteps = std::ranges::all_of(m_result.lines, &Line::isOfSteps);
+        for (Column &column : std::span(ofLayers).subspan(1)) {
+            column.title = tr("%1, by layers").arg(column.title);
+            if (allHaveSteps && column.visibility == Visibility::Shown)
+                column.visibility = Visibility::Optional;
+        }
+        ofLayers.first().title = tr("Sum of layers");
+    }
+    return identity + ofSteps + ofLayers;
+}
+
+QList<Column> ScalingModel::trendColumns(bool ofSteps) const
+{
+    using Trend = ScalingResult::Trend;
+    const auto cells = [=, this](auto get) {
+        return [=, this](int row) {
+            const Line &line = lineOf(row);
+            const Trend &trend = ofSteps ? line : line.ofLayers;
+            return ofSteps && !line.isOfSteps ? Cell()
+                                              : Cell(get(trend, trend.curve[m_rows[row].second]));
+        };
+    };
+    return {
         {"time_s", tr("Latency"), Unit::Seconds,
          tr("Sum of the listed layers, for the whole batch"),
-         [this](int row) { return pointOf(row).timeS; }},
+         cells([](const Trend &, const ScalingPoint &point) { return point.timeS; })},
         {"samples_per_s", tr("Throughput"), Unit::SamplesPerSecond, tr("Batch over latency"),
-         [this](int row) { return pointOf(row).samplesPerSecond(); }, Visibility::Shown, true},
+         cells([](const Trend &, const ScalingPoint &point) { return point.samplesPerSecond(); }),
+         Visibility::Shown, true},
         {"time_per_sample_s", tr("Per sample"), Unit::Seconds, tr("Latency over batch"),
-         [this](int row) { return pointOf(row).secondsPerSample(); }},
+         cells([](const Trend &, const ScalingPoint &point) { return point.secondsPerSample(); })},
         {"fitted_time_s", tr("Fitted"), Unit::Seconds,
          tr("The least-squares line of latency against batch"),
-         [this](int row) {
-             const auto &fit = lineOf(row).fit;
-             return fit ? Cell(fit->timeAt(pointOf(row).batch)).marked(Emphasis::Inferred) : Cell();
-         }},
+         cells([](const Trend &trend, const ScalingPoint &point) {
+             return trend.fit ? Cell(trend.fit->timeAt(point.batch)).marked(Emphasis::Inferred)
+                              : Cell();
+         })},
         {"within_budget", tr("In budget"), Unit::None,
          tr("Whether the latency is within the budget"),
-         [this](int row) {
-             return m_result.budgetS ? Cell(isWithin(pointOf(row), *m_result.budgetS)) : Cell();
-         }},
-        {"best", tr("Best"), Unit::None, tr("The highest throughput within the budget"), isBest,
+         cells([this](const Trend &, const ScalingPoint &point) {
+             return m_result.budgetS ? Cell(isWithin(point, *m_result.budgetS)) : Cell();
+         })},
+        {"best", tr("Best"), Unit::None, tr("The highest throughput within the budget"),
+         cells([](const Trend &trend, const ScalingPoint &point) {
+             return trend.best && trend.best->batch == point.batch;
+         }),
          Visibility::FilesOnly},
     };
 }
@@ -57,8 +91,13 @@ QString ScalingModel::describe(const Line &line) const
 {
     QString text;
     if (line.best) {
+        const ScalingPoint &layers =
+            *std::ranges::find(line.ofLayers.curve, line.best->batch, &ScalingPoint::batch);
         QString figures =
-            formatTime(line.best->timeS) + ", "
+            (line.isOfSteps ? tr("%1 a step (layers: %2)")
+                                  .arg(formatTime(line.best->timeS), formatTime(layers.timeS))
+                            : formatTime(line.best->timeS))
+            + ", "
             + tr("%1 samples/s").arg(formatQuantity(*line.best->samplesPerSecond(), Unit::Number));
         if (const ScalingPoint &first = line.curve.first();
             first.batch != line.best->batch && first.samplesPerSecond())
@@ -126,8 +165,14 @@ Caption ScalingModel::makeCaption() const
                                                   : m_result.lines.first().series.label + ": "
                                                         + describe(m_result.lines.first());
     if (!m_result.part) {
+        const auto withSteps = std::ranges::count(m_result.lines, true, &Line::isOfSteps);
         caption.notices +=
-            tr("Latency is the sum of the listed layers. Pass: %1.").arg(listed(passes));
+            (withSteps == 0 ? tr("Latency is the sum of the listed layers. Pass: %1.")
+             : withSteps == m_result.lines.size()
+                 ? tr("Latency is the step time. Pass: %1.")
+                 : tr("Latency is the step time where the files have one, and else the sum of the "
+                      "listed layers. Pass: %1."))
+                .arg(listed(passes));
     } else {
         const auto &[run, layers] = *m_result.part;
         const QString part = layers.size() == 1
@@ -158,6 +203,10 @@ QList<int> ScalingModel::rowsOf(const RunView &run, const QList<int> &) const
 
 Record ScalingModel::content() const
 {
+    const auto fitRecord = [](const std::optional<Fit> &fit) {
+        return fit ? toVariant({{"fixed_s", fit->fixedS}, {"per_sample_s", fit->perSampleS}})
+                   : QVariant();
+    };
     QVariantList all;
     int row = 0;
     for (const Line &line : m_result.lines) {
@@ -172,11 +221,13 @@ Record ScalingModel::content() const
             {"model", orNull(conditions[Condition::Model])},
             {"pass", orNull(conditions[Condition::Pass])},
             {"points", points},
-            {"fit", line.fit ? toVariant({{"fixed_s", line.fit->fixedS},
-                                          {"per_sample_s", line.fit->perSampleS}})
-                             : QVariant()},
-            {"best_batch", line.best ? QVariant(line.best->batch) : QVariant()},
-            {"best_fitted_batch", line.bestFittedBatch},
+            {"fit", fitRecord(line.ofLayers.fit)},
+            {"best_batch", line.ofLayers.best ? QVariant(line.ofLayers.best->batch) : QVariant()},
+            {"best_fitted_batch", line.ofLayers.bestFittedBatch},
+            {"step_fit", line.isOfSteps ? fitRecord(line.fit) : QVariant()},
+            {"step_best_batch",
+             line.isOfSteps && line.best ? QVariant(line.best->batch) : QVariant()},
+            {"step_best_fitted_batch", line.isOfSteps ? line.bestFittedBatch : std::nullopt},
             {"superlinear", superlinear.rowRecords()},
         });
     }

@@ -28,6 +28,7 @@ protected:
 
 private:
     QList<Column> makeColumns() const;
+    QList<Column> trendColumns(bool ofSteps) const;
     Caption makeCaption() const;
     QString whatIsMissing() const;
     const Line &lineOf(int row) const { return m_result.lines[m_rows[row].first]; }

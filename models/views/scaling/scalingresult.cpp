@@ -1,6 +1,16 @@
 #include "scalingresult.h"
 
 namespace Layerscope {
+namespace {
+
+ScalingResult::Trend trendOf(const Curve &curve, std::optional<double> budgetS)
+{
+    const auto fit = fitLine(curve);
+    return {curve, fit, bestPoint(curve, budgetS),
+            fit && budgetS ? bestFittedBatch(curve, *fit, *budgetS) : std::nullopt};
+}
+
+} // namespace
 
 ScalingResult scalingOf(const RunViews &runs, std::optional<double> budgetS,
                         const std::optional<ScalingResult::Part> &part, const std::stop_token &stop)
@@ -12,9 +22,9 @@ ScalingResult scalingOf(const RunViews &runs, std::optional<double> budgetS,
             part ? layersCurve(series, part->run, part->layers) : wholeRunCurve(series);
         if (curve.isEmpty())
             continue;
-        const auto fit = fitLine(curve);
-        result.lines += {series, curve, fit, bestPoint(curve, budgetS),
-                         fit && budgetS ? bestFittedBatch(curve, *fit, *budgetS) : std::nullopt};
+        const Curve steps = part ? Curve() : stepCurve(series);
+        result.lines += {trendOf(steps.isEmpty() ? curve : steps, budgetS), series,
+                         trendOf(curve, budgetS), !steps.isEmpty()};
     }
     return result;
 }

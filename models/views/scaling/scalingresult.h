@@ -8,9 +8,8 @@ namespace Layerscope {
 // Time against batch size, for each series among some runs.
 struct ScalingResult
 {
-    struct Line
+    struct Trend
     {
-        Series series;
         Curve curve;
         std::optional<Fit> fit;
         std::optional<ScalingPoint> best;
@@ -18,6 +17,14 @@ struct ScalingResult
 
         // Whether the fit promises more than was measured.
         bool hasBetterFit() const { return best && bestFittedBatch > best->batch; }
+    };
+
+    // Its own trend is the one to go by: that of the steps, where the runs have step times.
+    struct Line : Trend
+    {
+        Series series;
+        Trend ofLayers;
+        bool isOfSteps = false;
     };
 
     // Some layers of one run, which stand for the same layers in each series.

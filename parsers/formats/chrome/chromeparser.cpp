@@ -1,6 +1,6 @@
+#include "chrometimeline.h"
 #include "jsondocument.h"
 #include "parserplugin.h"
-#include "trace.h"
 
 namespace Layerscope::Chrome {
 namespace {
@@ -68,7 +68,11 @@ public:
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
         const int iterations = std::max(context.iterations(), 1);
-        const Trace::Recording recording = Trace::readRecording(context.input(), {});
+        ChromeTimeline timeline;
+        const Trace::Recording recording = Trace::readRecording(
+            context.input(),
+            {.instantPhases = context.input().keepsEvents() ? "C" : "",
+             .takeInstant = std::bind_front(&ChromeTimeline::addCounters, &timeline)});
         builder.recorded() = {.steps = 0, .kernels = 0};
         QHash<QString, size_t> rowsByName;
         std::vector<size_t> rowOfSignature;
@@ -87,9 +91,11 @@ public:
         }
 
         Run &run = builder.addRun(RunKind::Network);
+        QHash<QString, int> layersByName;
         for (const Totals &row : rows) {
             if (!row.first)
                 continue;
+            layersByName.insert(recording.signatureOf(*row.first).name, int(run.layers.size()));
             const Trace::Signature &signature = recording.signatureOf(*row.first);
             run.layers.push_back({.name = signature.name,
                                   .type = signature.category,
@@ -104,6 +110,7 @@ public:
                 : tr("Times are divided by the %1 iterations that you set.").arg(iterations);
         if (busyLanes > 1)
             run.notes += tr("Times are added up over %1 threads.").arg(busyLanes);
+        std::move(timeline).finish(recording, layersByName, context.input().keepsEvents(), run);
     }
 };
 

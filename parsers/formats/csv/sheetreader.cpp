@@ -213,6 +213,9 @@ Run &SheetReader::runFor(const Row &row)
     run->notes = m_mapping.notes;
     run->variant = cell(row, u"variant");
     run->statedTimeS = number(row, u"stated_time_s");
+    if (const auto stepS = number(row, u"step_time_s");
+        m_isOwn && stepS > 0 && isPlausibleTime(*stepS))
+        run->stepTimeS = stepS;
     run->statedRoundingS = number(row, u"stated_rounding_s").value_or(0);
     if (m_isOwn) {
         run->firstFileName = cell(row, u"file");

@@ -4,8 +4,8 @@
 #include "json.h"
 #include "node.h"
 #include "quantity.h"
+#include "sessiontimeline.h"
 #include "sharedweights.h"
-#include "trace.h"
 
 namespace Layerscope::OnnxRuntime {
 namespace {
@@ -13,19 +13,6 @@ namespace {
 using Trace::Event;
 
 const QString nodeSuffix = "_kernel_time";
-
-struct Execution
-{
-    const Event *event;
-    std::vector<const Event *> kernels;
-};
-
-// One inference call.
-struct ModelRun
-{
-    const Event *event = nullptr; // Null if the file has nodes but no such event.
-    std::vector<const Execution *> nodes;
-};
 
 class SessionReader
 {
@@ -178,6 +165,7 @@ private:
     {
         Run &run = m_builder.addRun(RunKind::Network);
         run.variant = variant;
+        const std::vector<const ModelRun *> withWarmUp = group;
         if (group.size() == 1) {
             run.notes += Tr::tr("These are the figures of one cold call, warm-up included.");
             run.caveat = Caveat::Cold;
@@ -194,7 +182,7 @@ private:
                 addKnown(run.statedTimeS,
                          std::optional(modelRun->event->durationNs / 1e9 / group.size()));
         }
-        addLayers(run, group);
+        addTimeline(m_recording, withWarmUp, addLayers(run, group), m_input.keepsEvents(), run);
         markRepeatedWeights(run);
         if (!m_poolsShapes)
             run.conditions.setBatch(inferBatch(run.layers, inputOf(*group.front())),
@@ -219,7 +207,7 @@ private:
                 "A GPU provider ran, but no kernels were recorded: these are mostly launch times.");
     }
 
-    void addLayers(Run &run, const std::vector<const ModelRun *> &group)
+    LayersOfNodes addLayers(Run &run, const std::vector<const ModelRun *> &group)
     {
         struct Row
         {
@@ -229,6 +217,7 @@ private:
         };
         std::vector<Row> rows;
         QHash<std::pair<QString, QString>, size_t> rowsByNode;
+        LayersOfNodes layers;
         const int steps = int(group.size());
         for (int step = 0; step < steps; ++step) {
             int position = 0;
@@ -239,6 +228,7 @@ private:
                                                              : nodeOf(execution).index);
                 const size_t index = *rowsByNode.insert(key, rowsByNode.value(key, rows.size()));
                 Row &row = index == rows.size() ? rows.emplace_back(Row{execution}) : rows[index];
+                layers.insert(execution, int(index));
                 qint64 timeNs = m_kernels > 0 ? 0 : execution->event->durationNs;
                 for (const Event *kernel : execution->kernels) {
                     row.kernels.emplace_back(kernel->signature, kernel->durationNs);
@@ -252,6 +242,7 @@ private:
             row.times.fill(layer, steps);
             layer.details += Trace::kernelDetails(m_recording, row.kernels, steps);
         }
+        return layers;
     }
 
     Layer makeLayer(const Execution *execution, size_t position)

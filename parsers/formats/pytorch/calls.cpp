@@ -24,8 +24,9 @@ public:
 
     Calls find() &&
     {
-        m_found.hostLanes = Trace::eventsByLane(
-            m_recording, [this](const Event &event) { return !traitsOf(&event).isOnGpu(); });
+        m_found.hostLanes = Trace::eventsByLane(m_recording, [this](const Event &event) {
+            return !traitsOf(&event).isOnGpu() && traitsOf(&event).kind != Kind::Python;
+        });
         m_launches.reserve(
             std::ranges::count(m_recording.events, Kind::Launch,
                                [this](const Event &event) { return traitsOf(&event).kind; }));
@@ -81,6 +82,7 @@ private:
         constexpr size_t deepestScope = 200;
         const int processIndex = processOf(lane.front());
         Process &process = m_found.processes[processIndex];
+        process.lanes.push_back(m_recording.signatureOf(*lane.front()).lane);
         const Kind operatorKind = m_found.hasGpuRanges ? Kind::GpuRange : Kind::Operator;
         std::vector<std::pair<const Event *, quint32>> wrappers;
         int call = -1;
@@ -104,6 +106,8 @@ private:
                 ++process.calls[call].insideCount;
             if (traits.kind == Kind::Step) {
                 process.steps.push_back(event);
+            } else if (traits.kind == Kind::Iteration) {
+                process.iterations.push_back(event);
             } else if (traits.kind == Kind::Launch) {
                 if (event->correlation != 0)
                     m_launches.push_back(
@@ -202,7 +206,8 @@ private:
     {
         auto &processes = m_found.processes;
         const bool hasLaunchedSteps = std::ranges::any_of(processes, [](const Process &process) {
-            return !process.steps.empty() && !process.gpuWork.empty();
+            return (!process.steps.empty() || process.iterations.size() > 1)
+                   && !process.gpuWork.empty();
         });
         if (hasLaunchedSteps || m_found.unlaunched.empty())
             return;
@@ -217,6 +222,7 @@ private:
     static void sortByTime(Process &process)
     {
         std::ranges::sort(process.steps, {}, &Event::startNs);
+        std::ranges::sort(process.iterations, {}, &Event::startNs);
         if (!std::ranges::is_sorted(process.calls, {}, &Call::startNs)) {
             std::vector<quint32> order(process.calls.size());
             std::iota(order.begin(), order.end(), 0);

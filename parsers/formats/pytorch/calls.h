@@ -49,7 +49,9 @@ struct Call
 struct Process
 {
     QString id;
+    std::vector<int> lanes;
     std::vector<const Trace::Event *> steps;
+    std::vector<const Trace::Event *> iterations; // Of a serving engine.
     std::vector<Call> calls;
     std::vector<std::pair<quint32, const Trace::Event *>> gpuWork; // With its call, in their order.
     std::vector<qint64> kernelLaunchesNs; // When each began.

@@ -1,6 +1,7 @@
 #include "eventkind.h"
 
 #include "kernelnames.h"
+#include "steps.h"
 #include "torchnames.h"
 
 #include <QRegularExpression>
@@ -15,6 +16,8 @@ Kind kindOfHostRange(const QString &name, bool isAnnotation, bool hasBareNames)
                                              "Compiled|TorchDynamo|Pregraph|AOTDispatcher)");
     if (name.startsWith(u"ProfilerStep#"))
         return Kind::Step;
+    if (servingStepKind(name))
+        return Kind::Iteration;
     if (name.startsWith(u"autograd::engine::"))
         return Kind::Autograd;
     if (name.contains(compiled))
@@ -39,7 +42,7 @@ Kind kindOf(const Trace::Signature &signature)
         || signature.process == u"CPU functions")
         return kindOfHostRange(signature.name, category == u"user_annotation", category.isEmpty());
     if (category == u"python_function")
-        return signature.name.startsWith(u"nn.Module: ") ? Kind::Module : Kind::Ignored;
+        return signature.name.startsWith(u"nn.Module: ") ? Kind::Module : Kind::Python;
     if (category.endsWith(u"runtime") || category.endsWith(u"_driver"))
         return Kind::Launch;
     if (category == u"kernel")
@@ -53,20 +56,18 @@ Kind kindOf(const Trace::Signature &signature)
 
 Traits Traits::of(const Trace::Signature &signature)
 {
-    static const QRegularExpression launch("Launch(?!HostFunc)");
     static const QStringList products = {"aten::convolution", "aten::addmm", "aten::mm",
                                          "aten::bmm", "aten::baddbmm"};
     const Kind kind = kindOf(signature);
     const QString &name = signature.name;
-    if (kind == Kind::Ignored || kind == Kind::Launch)
-        return {.kind = kind, .launchesKernels = kind == Kind::Launch && name.contains(launch)};
+    if (kind == Kind::Ignored || kind == Kind::Python || kind == Kind::Launch)
+        return {.kind = kind, .launchesKernels = kind == Kind::Launch && startsKernels(name)};
     const bool isOnHost = kind != Kind::Kernel && kind != Kind::Copy;
     return {.kind = kind,
             .isBackward = isOnHost && kind != Kind::Annotation && kind != Kind::Module
                           && namesBackwardWork(name),
             .isOptimizer = name.startsWith(u"Optimizer."),
-            .isCollective = isOnHost ? namesCollective(name)
-                                     : categoryOfKernel(name) == KernelCategory::Communication,
+            .isCollective = isOnHost ? namesCollective(name) : namesCommunication(name),
             .isProduct = products.contains(name)};
 }
 

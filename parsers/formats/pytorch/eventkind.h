@@ -6,7 +6,9 @@ namespace Layerscope::PyTorch {
 
 enum class Kind : quint8 {
     Ignored,
+    Python, // A frame of the interpreter. Only the timeline has use for it.
     Step,
+    Iteration, // Of a serving engine.
     Module, // A call of an nn.Module.
     Annotation, // A range that the user or a library named.
     Autograd, // The engine running one backward node.

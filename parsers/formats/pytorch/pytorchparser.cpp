@@ -3,6 +3,7 @@
 #include "parserplugin.h"
 #include "quantity.h"
 #include "rowbuilder.h"
+#include "timelinefiller.h"
 
 namespace Layerscope::PyTorch {
 namespace {
@@ -53,11 +54,13 @@ Recorded countEvents(Input &input, const Trace::Recording &recording,
 {
     qint64 kernels = 0;
     qint64 kernelNs = 0;
+    qint64 iterations = 0;
     QSet<QString> steps;
     for (const Trace::Event &event : recording.events) {
         const Kind kind = traits[event.signature].kind;
         if (kind == Kind::Step)
             steps.insert(recording.signatureOf(event).name);
+        iterations += kind == Kind::Iteration ? 1 : 0;
         if (kind != Kind::Kernel)
             continue;
         ++kernels;
@@ -66,7 +69,9 @@ Recorded countEvents(Input &input, const Trace::Recording &recording,
             input.warn(Tr::tr("the profiler lost a kernel’s timing, so it counts as zero"),
                        {event.line});
     }
-    return {.steps = steps.size(), .kernels = kernels, .kernelTimeS = kernelNs / 1e9};
+    return {.steps = steps.isEmpty() ? iterations : steps.size(),
+            .kernels = kernels,
+            .kernelTimeS = kernelNs / 1e9};
 }
 
 QString unlaunchedNote(const Calls &calls)
@@ -105,11 +110,15 @@ public:
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
-        const auto isUsed = [](const Trace::Signature &signature) {
-            return Traits::of(signature).kind != Kind::Ignored;
+        const bool keepsEvents = context.input().keepsEvents();
+        bool tracesPython = false;
+        const auto isUsed = [&](const Trace::Signature &signature) {
+            const Kind kind = Traits::of(signature).kind;
+            tracesPython = tracesPython || kind == Kind::Python;
+            return kind != Kind::Ignored && (keepsEvents || kind != Kind::Python);
         };
         const Trace::Recording recording =
-            Trace::readRecording(context.input(), {Arguments::keys() << "device", isUsed});
+            Trace::readRecording(context.input(), {Arguments::keys() + gpuArgumentKeys(), isUsed});
         std::vector<Traits> traits(recording.signatures.size());
         std::ranges::transform(recording.signatures, traits.begin(), Traits::of);
         builder.recorded() = countEvents(context.input(), recording, traits);
@@ -121,9 +130,13 @@ public:
         const Metadata metadata(recording.metadata);
         for (const Process &process : calls.processes) {
             context.input().checkCancelled();
-            const int iterations = process.steps.empty() ? context.iterations() : 0;
             Run &run = builder.addRun(RunKind::Network);
-            RowBuilder(recording, traits, calls, process, builder).fill(run, iterations);
+            const StepChoice choice = chooseSteps(recording, process, context, run);
+            const std::vector<int> layerOfCall =
+                RowBuilder(recording, traits, calls, process, builder).fill(run, choice);
+            context.input().checkCancelled();
+            TimelineFiller(recording, traits, calls, process, keepsEvents)
+                .fill(run, choice, layerOfCall, tracesPython);
             nameDevice(run, process, recording, metadata);
             if (calls.processes.size() > 1)
                 run.variant = QString("process %1").arg(process.id);

@@ -21,18 +21,11 @@ RowBuilder::RowBuilder(const Trace::Recording &recording, const std::vector<Trai
     , m_work(recording, traits, builder, !process.gpuWork.empty())
 {}
 
-void RowBuilder::fill(Run &run, int iterations)
+std::vector<int> RowBuilder::fill(Run &run, const StepChoice &choice)
 {
-    m_steps = wholeSteps(m_process, m_recording.isCutOff, run);
-    if (m_steps.empty()) {
-        run.notes += iterations > 0 ? Tr::tr("The trace marks no steps; times are divided by the "
-                                             "%1 iterations that you set.")
-                                          .arg(iterations)
-                                    : Tr::tr("The trace marks no steps, so all of it counts as one "
-                                             "iteration; the setting “iterations” changes that.");
-    }
-    const int steps = m_steps.empty() ? std::max(iterations, 1) : int(m_steps.size());
-    collectRows(steps);
+    m_steps = choice.chosen;
+    const int steps = choice.iterations;
+    std::vector<int> layerOfCall = collectRows(steps);
 
     const bool isTraining =
         std::ranges::any_of(m_rows, [this](const Row &row) { return isBackward(*row.first); });
@@ -48,11 +41,12 @@ void RowBuilder::fill(Run &run, int iterations)
     run.conditions.set(Condition::Runtime, "PyTorch");
     run.conditions.setBatch(inferBatch(run.layers, firstActivation()), Origin::Inferred);
     // The GPU works on after a step's range ends, so only on the host is that the iteration time.
-    for (const Event *step : isOnGpu ? std::vector<const Event *>() : m_steps)
-        addKnown(run.statedTimeS, std::optional(step->durationNs / 1e9 / steps));
+    for (const TimeSpan step : isOnGpu ? std::vector<TimeSpan>() : m_steps)
+        addKnown(run.statedTimeS, std::optional(step.seconds() / steps));
     if (std::ranges::any_of(m_rows, &Row::hasChangingShapes))
         run.notes +=
             Tr::tr("Some layers change their shapes from step to step, and so have no workload.");
+    return layerOfCall;
 }
 
 bool RowBuilder::isBackward(const Call &call) const
@@ -97,8 +91,9 @@ RowBuilder::Row &RowBuilder::rowFor(const Call &call, int &step, int iterations)
     return m_rows[slot.rows[occurrence]];
 }
 
-void RowBuilder::collectRows(int iterations)
+std::vector<int> RowBuilder::collectRows(int iterations)
 {
+    std::vector<int> rowOfCall(m_process.calls.size(), -1);
     if (m_steps.empty()) {
         for (const Call &call : m_process.calls) {
             const int slot = slotOf(call);
@@ -117,6 +112,7 @@ void RowBuilder::collectRows(int iterations)
         if (step < 0)
             continue;
         Row &row = rowFor(call, step, iterations);
+        rowOfCall[index] = int(&row - m_rows.data());
         qint64 timeNs = m_process.gpuWork.empty() ? call.event->durationNs : 0;
         for (auto piece = ownWork; piece != work; ++piece) {
             const Event &kernel = *piece->second;
@@ -133,6 +129,7 @@ void RowBuilder::collectRows(int iterations)
             row.hasChangingShapes = m_work.factsOf(call.event).workload.get() != first;
         }
     }
+    return rowOfCall;
 }
 
 Layer RowBuilder::makeLayer(const Row &row, bool isTraining, int steps)

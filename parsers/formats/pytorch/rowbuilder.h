@@ -13,8 +13,8 @@ public:
     RowBuilder(const Trace::Recording &recording, const std::vector<Traits> &traits,
                const Calls &calls, const Process &process, ProfileBuilder &builder);
 
-    // `iterations` is the user's count for a trace that marks no steps, or 0.
-    void fill(Run &run, int iterations);
+    // Returns each call's layer; -1 for one outside the chosen steps.
+    std::vector<int> fill(Run &run, const StepChoice &choice);
 
 private:
     struct Row
@@ -38,7 +38,7 @@ private:
 
     int slotOf(const Call &call);
     Row &rowFor(const Call &call, int &step, int iterations);
-    void collectRows(int iterations);
+    std::vector<int> collectRows(int iterations);
     Layer makeLayer(const Row &row, bool isTraining, int steps);
     void describeWork(const Call &call, Layer &layer);
     void markSharedWeights(Run &run) const;
@@ -51,7 +51,7 @@ private:
     const Process &m_process;
     ProfileBuilder &m_builder;
     CallWork m_work;
-    std::vector<const Trace::Event *> m_steps;
+    std::vector<TimeSpan> m_steps;
     std::vector<Row> m_rows;
     std::vector<Slot> m_slots;
     QHash<std::pair<quint32, quint32>, int> m_slotsBySignature; // And by scope.

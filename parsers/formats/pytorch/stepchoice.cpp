@@ -7,19 +7,20 @@ namespace Layerscope::PyTorch {
 namespace {
 
 using Trace::Event;
-using Steps = std::vector<const Event *>;
+using Steps = std::vector<TimeSpan>;
 
-void dropEmptySteps(Steps &steps, const Process &process)
+void dropEmptySteps(Steps &steps, const Process &process, bool areAlike)
 {
-    const auto callsIn = [&](const Event *step) {
+    const auto callsIn = [&](TimeSpan step) {
         const auto from = [&](qint64 timeNs) {
             return std::ranges::lower_bound(process.calls, timeNs, {}, &Call::startNs);
         };
-        return from(step->endNs()) - from(step->startNs);
+        return from(step.endNs) - from(step.startNs);
     };
-    std::erase_if(steps, [&](const Event *step) { return callsIn(step) == 0; });
+    std::erase_if(steps, [&](TimeSpan step) { return callsIn(step) == 0; });
     // The recording often stops just after the last step began.
-    if (steps.size() > 1 && 2 * callsIn(steps.back()) < callsIn(steps[steps.size() - 2]))
+    if (areAlike && steps.size() > 1
+        && 2 * callsIn(steps.back()) < callsIn(steps[steps.size() - 2]))
         steps.pop_back();
 }
 
@@ -92,26 +93,107 @@ void dropStepsThatLostKernels(Steps &steps, const Process &process, Run &run)
     }
 }
 
-} // namespace
-
-Steps wholeSteps(const Process &process, bool isCutOff, Run &run)
+Steps wholeSteps(const std::vector<StepMark> &marks, const Process &process, bool isCutOff,
+                 Run &run)
 {
-    Steps steps = process.steps;
-    dropEmptySteps(steps, process);
+    Steps steps;
+    for (const StepMark &mark : marks)
+        steps.push_back(mark.span);
+    dropEmptySteps(steps, process, !marks.empty() && marks.front().kind == StepKind::Plain);
     if (isCutOff)
         dropCutSteps(steps, process, run);
-    if (const qint64 dropped = std::ssize(process.steps) - std::ssize(steps); dropped > 0)
+    if (const qint64 dropped = std::ssize(marks) - std::ssize(steps); dropped > 0)
         run.notes += Tr::tr("Left out as empty or unfinished: %Ln step(s).", nullptr, dropped);
     if (!isCutOff)
         dropStepsThatLostKernels(steps, process, run);
     return steps;
 }
 
-int stepAt(Events steps, qint64 timeNs)
+std::vector<StepMark> marksOf(const Trace::Recording &recording, const Process &process,
+                              Events events)
 {
-    const auto next = std::ranges::upper_bound(steps, timeNs, {}, &Event::startNs);
-    return next == steps.begin() || timeNs > (*(next - 1))->endNs() ? -1
-                                                                    : int(next - steps.begin()) - 1;
+    std::vector<StepMark> marks;
+    for (const Event *event : events) {
+        const QString &name = recording.signatureOf(*event).name;
+        const auto kind = servingStepKind(name);
+        // An engine samples and schedules between its ranges.
+        if (kind && !marks.empty())
+            marks.back().span.endNs = event->startNs;
+        marks.push_back({name, kind.value_or(StepKind::Plain), {event->startNs, event->endNs()}});
+    }
+    if (!marks.empty() && marks.back().kind != StepKind::Plain) {
+        const Call &last = process.calls.back();
+        TimeSpan &span = marks.back().span;
+        span.endNs = std::max(span.endNs, last.origin == Call::Operator ? last.event->endNs()
+                                                                        : last.startNs + 1);
+    }
+    return marks;
+}
+
+// The commonest, unless the user has named another.
+StepKind chooseKind(const std::vector<StepMark> &marks, ParseContext &context, Run &run)
+{
+    QMap<StepKind, int> counts;
+    for (const StepMark &mark : marks)
+        counts[mark.kind] += mark.isWhole ? 1 : 0;
+    if (counts.size() < 2)
+        return counts.isEmpty() ? StepKind::Plain : counts.firstKey();
+    QStringList keys;
+    for (const StepKind kind : counts.keys())
+        keys += stepKindKey(kind);
+    const QString named =
+        context.setting("step-kind", Tr::tr("Kind of step that the layers are of"), keys);
+    const StepKind kind = named.isEmpty() ? std::max_element(counts.cbegin(), counts.cend()).key()
+                                          : counts.keys()[keys.indexOf(named)];
+    run.notes +=
+        Tr::tr("Layers and step time are of the %1 steps, %2 of %3; the setting “step-kind” "
+               "changes that.")
+            .arg(stepKindKey(kind), formatCount(counts[kind]), formatCount(std::ssize(marks)));
+    return kind;
+}
+
+} // namespace
+
+StepChoice chooseSteps(const Trace::Recording &recording, const Process &process,
+                       ParseContext &context, Run &run)
+{
+    const int iterations = process.steps.empty() ? context.iterations() : 0;
+    const bool isServing =
+        iterations == 0 && process.iterations.size() > (process.steps.empty() ? 0U : 1U);
+    const Events events = isServing ? process.iterations : process.steps;
+    StepChoice choice{.marks = marksOf(recording, process, events),
+                      .firstMark = events.empty() ? nullptr : events.front()};
+
+    const Steps whole = wholeSteps(choice.marks, process, recording.isCutOff, run);
+    for (StepMark &mark : choice.marks)
+        mark.isWhole = std::ranges::binary_search(whole, mark.span.startNs, {}, &TimeSpan::startNs);
+    choice.kind = chooseKind(choice.marks, context, run);
+    // A lone iteration is all that was recorded, the work around its range included.
+    if (isServing && choice.marks.size() == 1)
+        return choice;
+    if (choice.marks.empty() || choice.kind == StepKind::Plain) {
+        choice.chosen = whole;
+    } else {
+        for (const StepMark &mark : choice.marks) {
+            if (mark.isWhole && mark.kind == choice.kind)
+                choice.chosen.push_back(mark.span);
+        }
+    }
+    choice.iterations = choice.chosen.empty() ? std::max(iterations, 1) : int(choice.chosen.size());
+    if (choice.chosen.empty()) {
+        run.notes += iterations > 0 ? Tr::tr("The trace marks no steps; times are divided by the "
+                                             "%1 iterations that you set.")
+                                          .arg(iterations)
+                                    : Tr::tr("The trace marks no steps, so all of it counts as one "
+                                             "iteration; the setting “iterations” changes that.");
+    }
+    return choice;
+}
+
+int stepAt(const Steps &steps, qint64 timeNs)
+{
+    const auto next = std::ranges::upper_bound(steps, timeNs, {}, &TimeSpan::startNs);
+    return next == steps.begin() || timeNs > (next - 1)->endNs ? -1 : int(next - steps.begin()) - 1;
 }
 
 } // namespace Layerscope::PyTorch

@@ -33,16 +33,37 @@ void Collector::add(const Batch &batch, qint64 firstLine)
                 .push_back(event);
         }
     }
+    for (const Batch::Instant &instant : batch.instants)
+        takeInstant(instant, firstLine);
     for (const quint32 line : batch.untimedLines)
         m_input.reportLoss(
             Tr::tr("the time is missing or impossible, or an id is damaged; event skipped"),
             {firstLine + line});
 }
 
+void Collector::takeInstant(const Batch::Instant &instant, qint64 firstLine)
+{
+    const auto parsed = m_parser.parse(instant.text);
+    const Json event =
+        (parsed ? parsed : m_parser.parse(repairJson(instant.text).text)).value_or(Json());
+    if (event["ph"].utf8() == "M") {
+        if (event["name"].utf8() == "thread_name")
+            m_threadNames[{event["pid"].text(), event["tid"].text()}] =
+                event["args"]["name"].string().simplified();
+    } else if (instant.timeNs && m_request.takeInstant) {
+        m_request.takeInstant(event, *instant.timeNs, quint32(firstLine + instant.line));
+    }
+}
+
 Recording Collector::finish() &&
 {
     pairEdges();
     m_recording.lanes = int(m_lanes.size());
+    m_recording.laneNames.resize(m_lanes.size());
+    for (const auto &[key, lane] : m_lanes.asKeyValueRange()) {
+        const QString name = m_threadNames.value(key);
+        m_recording.laneNames[lane] = name.isEmpty() ? Tr::tr("thread %1").arg(key.second) : name;
+    }
     return std::move(m_recording);
 }
 

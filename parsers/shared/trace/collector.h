@@ -23,6 +23,7 @@ public:
 private:
     std::optional<quint32> define(const std::string &text);
     QString shared(const QString &text) { return *m_strings.insert(text); }
+    void takeInstant(const Batch::Instant &instant, qint64 firstLine);
     void pairEdges();
 
     Input &m_input;
@@ -31,7 +32,8 @@ private:
     std::deque<Event> m_edges;
     JsonParser m_parser;
     std::unordered_map<std::string, std::optional<quint32>> m_numbers;
-    QHash<std::pair<QString, QString>, int> m_lanes;
+    QHash<std::pair<QString, QString>, int> m_lanes; // By process and thread, as is the next.
+    QHash<std::pair<QString, QString>, QString> m_threadNames;
     QSet<QString> m_strings;
 };
 

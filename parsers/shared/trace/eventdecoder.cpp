@@ -112,6 +112,8 @@ struct EventDecoder::State
     quint32 intern(const Fields &fields);
 
     std::vector<std::string> wanted;
+    QByteArray instantPhases;
+    const char *textEnd = nullptr;
     char lineEnd = '\n';
     ondemand::parser parser;
     Batch batch;
@@ -156,6 +158,7 @@ bool EventDecoder::State::readArguments(ondemand::value &value, Event &event)
 
 bool EventDecoder::State::readObject(ondemand::value &value, qint64 line)
 {
+    const char *textStart = value.raw_json_token().data();
     ondemand::object object;
     if (value.get_object().get(object) != simdjson::SUCCESS)
         return false;
@@ -191,8 +194,14 @@ bool EventDecoder::State::readObject(ondemand::value &value, qint64 line)
     }
 
     const bool isRange = fields.phase == R"("X")";
-    if (!isRange && fields.phase != R"("B")" && fields.phase != R"("E")")
+    if (!isRange && fields.phase != R"("B")" && fields.phase != R"("E")") {
+        if (fields.phase.size() == 3 && instantPhases.contains(fields.phase[1])) {
+            const qsizetype length = std::max<qsizetype>(objectLength({textStart, textEnd}), 0);
+            batch.instants.push_back(
+                {std::string(textStart, length), parseNanoseconds(fields.start), event.line});
+        }
         return true;
+    }
     const auto start = parseNanoseconds(fields.start);
     const auto duration = isRange ? parseNanoseconds(fields.duration) : 0;
     if (!start || !duration || hasDamagedId || *duration < 0 || *duration > longestNs) {
@@ -234,11 +243,12 @@ quint32 EventDecoder::State::intern(const Fields &fields)
     return index;
 }
 
-EventDecoder::EventDecoder(const QByteArrayList &arguments, char lineEnd)
+EventDecoder::EventDecoder(const Request &request, char lineEnd)
     : m_state(std::make_unique<State>())
 {
-    for (const QByteArray &key : arguments)
+    for (const QByteArray &key : request.arguments)
         m_state->wanted.push_back(key.toStdString());
+    m_state->instantPhases = request.instantPhases + 'M';
     m_state->lineEnd = lineEnd;
 }
 
@@ -253,6 +263,7 @@ std::optional<qint64> EventDecoder::decodeArray(QByteArrayView text)
             != simdjson::SUCCESS
         || document.get_array().get(array) != simdjson::SUCCESS)
         return std::nullopt;
+    m_state->textEnd = text.end();
     const char *counted = text.begin();
     qint64 line = 0;
     for (auto element : array) {
@@ -274,6 +285,7 @@ bool EventDecoder::decodeObject(QByteArrayView text, qint64 line)
 {
     ondemand::document document;
     ondemand::value value;
+    m_state->textEnd = text.end();
     return m_state->parser.iterate(text.data(), text.size(), text.size() + JsonParser::padding)
                    .get(document)
                == simdjson::SUCCESS

@@ -9,10 +9,18 @@ namespace Layerscope::Trace {
 // The events of one block of text. Their signatures and lines count within the batch.
 struct Batch
 {
+    struct Instant
+    {
+        std::string text;
+        std::optional<qint64> timeNs;
+        quint32 line = 0;
+    };
+
     // The JSON of each distinct signature: an array of phase, category, name, process, thread and
     // arguments. Most events thus cost one lookup, and no text is decoded for them.
     std::deque<std::string> signatures;
     std::vector<Event> events;
+    std::vector<Instant> instants; // And metadata.
     std::vector<quint32> untimedLines; // Of events with a missing or impossible time.
 };
 
@@ -20,7 +28,7 @@ struct Batch
 class EventDecoder
 {
 public:
-    EventDecoder(const QByteArrayList &arguments, char lineEnd);
+    EventDecoder(const Request &request, char lineEnd);
     ~EventDecoder();
 
     // Both need JsonParser::padding readable bytes after the text. If it is not valid, they fail,

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "input.h"
+#include "json.h"
+#include "lane.h"
 
 #include <deque>
 
@@ -31,11 +33,21 @@ struct Event
     qint64 endNs() const { return startNs + durationNs; }
 };
 
+inline TimelineEvent onTimeline(const Event &event, quint32 label, int layer = -1)
+{
+    return {.startNs = event.startNs,
+            .durationNs = event.durationNs,
+            .label = label,
+            .layer = layer,
+            .line = event.line};
+}
+
 struct Recording
 {
     std::vector<Signature> signatures;
     std::deque<Event> events; // In the file's order.
     int lanes = 0;
+    QStringList laneNames; // As the file names each thread, or else by its id.
     bool isCutOff = false; // Among its events.
     QByteArrayList metadata; // JSON objects with the keys before and after the events.
 
@@ -46,10 +58,12 @@ struct Request
 {
     QByteArrayList arguments; // The keys of "args" to keep. Ids among them would bloat the table.
     std::function<bool(const Signature &)> keeps; // Null to keep all events.
+    QByteArray instantPhases; // Such as "C" for counters. Their events go to `takeInstant`.
+    std::function<void(const Json &event, qint64 timeNs, quint32 line)> takeInstant;
 };
 
-// Streams the events, on several threads. Pairs of B and E become ranges like X events, and other
-// phases are skipped. Invalid JSON is repaired or skipped event by event.
+// Streams the events, on several threads. Pairs of B and E become ranges like X events, and phases
+// that were not asked for are skipped. Invalid JSON is repaired or skipped event by event.
 Recording readRecording(Input &input, const Request &request);
 
 // The events of each lane, ordered so that a range comes before those inside it.

@@ -32,7 +32,7 @@ public:
         , m_request(request)
         , m_lineEnd(lineEndOf(input.head()))
         , m_collector(input, request)
-        , m_decoder(request.arguments, m_lineEnd)
+        , m_decoder(request, m_lineEnd)
     {}
 
     Recording read()
@@ -74,7 +74,7 @@ private:
             // Brackets make the events one document. These two last as long as the
             // worker thread, which serves only this file.
             thread_local QByteArray array;
-            thread_local EventDecoder decoder(m_request.arguments, m_lineEnd);
+            thread_local EventDecoder decoder(m_request, m_lineEnd);
             array.resize(0);
             array.append('[')
                 .append(text.constData(), comma)

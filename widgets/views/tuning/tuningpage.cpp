@@ -35,14 +35,15 @@ TuningPage::TuningPage(Workspace *workspace, Selection *selection)
     addOption("filter");
 
     // Sets the clicked trial against the best one on the same device.
-    connect(chart(), &ChartWidget::cloudPicked, this, [this](qint64 trial) {
-        setOptions({{"knobs", true},
-                    {"first", {}},
-                    {"first_trial", {}},
-                    {"second", QVariant::fromValue(chart()->plot().spec().cloud.run)},
-                    {"second_trial", trial}});
-        tables()->showTable("knobs");
-    });
+    connect(static_cast<ChartWidget *>(chart()), &ChartWidget::cloudPicked, this,
+            [this](qint64 trial) {
+                setOptions({{"knobs", true},
+                            {"first", {}},
+                            {"first_trial", {}},
+                            {"second", QVariant::fromValue(chart()->spec().cloud.run)},
+                            {"second_trial", trial}});
+                tables()->showTable("knobs");
+            });
 }
 
 } // namespace Layerscope

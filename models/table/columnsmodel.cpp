@@ -1,0 +1,42 @@
+#include "columnsmodel.h"
+
+namespace Layerscope {
+
+ColumnsModel::ColumnsModel(Definition definition)
+    : m_definition(std::move(definition))
+{
+    setTable({.caption = m_definition.caption,
+              .columns = m_definition.columns,
+              .rows = int(m_definition.rows),
+              .largestFirstKey = m_definition.largestFirstKey});
+}
+
+LayerSet ColumnsModel::layersOf(int row) const
+{
+    return m_definition.layersOf ? m_definition.layersOf(row) : LayerSet();
+}
+
+QList<int> ColumnsModel::rowsOf(const RunView &run, const QList<int> &layers) const
+{
+    return rowsWithLayers(int(m_definition.rows), layers, [&](int row) {
+        const LayerSet own = layersOf(row);
+        return own.run == run.id ? own.layers : QList<int>();
+    });
+}
+
+QList<int> ColumnsModel::rowsOfPick(const RunView &run, const LayerSet &pick) const
+{
+    for (int row = 0; pick.moment && row < m_definition.rows; ++row) {
+        if (const LayerSet own = layersOf(row); own.run == run.id && own.moment == pick.moment)
+            return {row};
+    }
+    return rowsOf(run, pick.layers);
+}
+
+Record ColumnsModel::content() const
+{
+    return Record{{m_definition.key, rowRecords()}}
+           + (m_definition.furtherContent ? m_definition.furtherContent() : Record());
+}
+
+} // namespace Layerscope

@@ -1,0 +1,202 @@
+#include "timelinebuilder.h"
+
+#include "profilebuilder.h"
+#include "tr.h"
+
+namespace Layerscope {
+namespace {
+
+void findStalls(const GpuActivity &activity, TimelineSummary &summary)
+{
+    std::vector<TimeSpan> windows;
+    for (const Step &step : summary.steps) {
+        if (step.isCounted() && step.kind == summary.leadingKind)
+            windows.push_back(step.span);
+    }
+    if (windows.empty())
+        windows.push_back(activity.span());
+    auto window = windows.begin();
+    for (const GpuActivity::Gap &gap : activity.gaps()) {
+        while (window + 1 != windows.end() && window->endNs <= gap.span.startNs)
+            ++window;
+        Split split;
+        activity.explain(gap, *window, split);
+        for (size_t cause = 0; cause < idleCauseCount; ++cause) {
+            if (split.gapsS[cause] > summary.stalls[cause].timeS)
+                summary.stalls[cause] = {gap.span, split.gapsS[cause]};
+        }
+    }
+}
+
+} // namespace
+
+quint32 TimelineBuilder::addLabel(EventLabel label)
+{
+    m_timeline.labels.push_back(std::move(label));
+    return quint32(m_timeline.labels.size() - 1);
+}
+
+size_t TimelineBuilder::addLane(Lane::Kind kind, const QString &name, const QString &gpu)
+{
+    m_timeline.lanes.push_back({.kind = kind, .name = name, .gpu = gpu});
+    return m_timeline.lanes.size() - 1;
+}
+
+void TimelineBuilder::addSample(size_t lane, qint64 timeNs, double value, quint32 line)
+{
+    add(lane, {.startNs = timeNs, .line = line});
+    m_timeline.lanes[lane].values.push_back(value);
+}
+
+void TimelineBuilder::sortLanes()
+{
+    const auto isBefore = [](const TimelineEvent &a, const TimelineEvent &b) {
+        return std::tie(a.startNs, b.durationNs) < std::tie(b.startNs, a.durationNs);
+    };
+    std::optional<TimeSpan> span;
+    quint32 nextId = 0;
+    for (Lane &lane : m_timeline.lanes) {
+        if (lane.kind != Lane::Kind::Counter && !std::ranges::is_sorted(lane.events, isBefore))
+            std::ranges::stable_sort(lane.events, isBefore);
+        for (const TimelineEvent &event : lane.events)
+            span = span.value_or(event.span()).united(event.span());
+        lane.firstId = std::exchange(nextId, nextId + lane.events.size());
+    }
+    m_timeline.span = span.value_or(TimeSpan());
+    for (Lane &lane : m_timeline.lanes) {
+        if (lane.kind == Lane::Kind::Counter)
+            closeCounter(lane);
+    }
+}
+
+void TimelineBuilder::closeCounter(Lane &lane)
+{
+    std::vector<std::pair<TimelineEvent, double>> samples;
+    for (size_t index = 0; index < lane.events.size(); ++index)
+        samples.emplace_back(lane.events[index], lane.values[index]);
+    std::ranges::stable_sort(samples, {}, [](const auto &sample) { return sample.first.startNs; });
+    const quint32 label = addLabel({lane.name, EventKind::Sample});
+    qint64 nextNs = m_timeline.span.endNs;
+    for (size_t index = samples.size(); index-- > 0;) {
+        TimelineEvent &event = lane.events[index] = samples[index].first;
+        event.durationNs = std::exchange(nextNs, event.startNs) - event.startNs;
+        event.label = label;
+        lane.values[index] = samples[index].second;
+    }
+}
+
+void TimelineBuilder::resolveLinks()
+{
+    struct Launch
+    {
+        quint32 correlation;
+        EventId id;
+        TimelineEvent *event;
+    };
+    std::vector<Launch> launches;
+    for (Lane &lane : m_timeline.lanes) {
+        for (size_t index = 0; index < lane.events.size() && lane.kind != Lane::Kind::Stream;
+             ++index) {
+            TimelineEvent &event = lane.events[index];
+            if (const auto correlation = quint32(std::exchange(event.link, EventId::None));
+                correlation != 0)
+                launches.push_back({correlation, lane.idAt(index), &event});
+        }
+    }
+    const auto order = [](const Launch &launch) {
+        return std::pair(launch.correlation, launch.event->startNs);
+    };
+    if (!std::ranges::is_sorted(launches, {}, order))
+        std::ranges::stable_sort(launches, {}, order);
+
+    for (Lane &lane : m_timeline.lanes) {
+        for (size_t index = 0; index < lane.events.size() && lane.kind == Lane::Kind::Stream;
+             ++index) {
+            EventId &link = lane.events[index].link;
+            const auto same =
+                std::ranges::equal_range(launches, quint32(link), {}, &Launch::correlation);
+            link = same.empty() ? EventId::None : same.front().id;
+            if (same.empty() || same.front().event->link != EventId::None)
+                continue;
+            for (const Launch &launch : same)
+                launch.event->link = lane.idAt(index);
+        }
+    }
+}
+
+void TimelineBuilder::addIdleLane(const GpuActivity &activity, const QString &gpu)
+{
+    if (!m_firstIdleLabel) {
+        m_firstIdleLabel = quint32(m_timeline.labels.size());
+        for (size_t cause = 0; cause < idleCauseCount; ++cause)
+            addLabel({.name = Tr::tr("Idle %1").arg(idleCauseText(IdleCause(cause))),
+                      .kind = EventKind::Idle,
+                      .cause = IdleCause(cause)});
+    }
+    const Lane &last = m_timeline.lanes.back();
+    Lane lane{.kind = Lane::Kind::Idle,
+              .name = Tr::tr("GPU %1 idle").arg(gpu),
+              .gpu = gpu,
+              .firstId = quint32(last.firstId + last.events.size())};
+    lane.events.reserve(activity.gaps().size());
+    for (const GpuActivity::Gap &gap : activity.gaps()) {
+        Split split;
+        activity.explain(gap, gap.span, split);
+        const IdleCause cause =
+            split.unknownS() > split.idleS() ? IdleCause::Unrecorded : split.mainCause();
+        lane.events.push_back({.startNs = gap.span.startNs,
+                               .durationNs = gap.span.lengthNs(),
+                               .label = *m_firstIdleLabel + quint32(cause),
+                               .link = gap.launch});
+    }
+    m_timeline.lanes.push_back(std::move(lane));
+}
+
+void TimelineBuilder::finish(Run &run, const Options &options) &&
+{
+    sortLanes();
+    resolveLinks();
+    std::ranges::stable_sort(m_marks, {}, [](const StepMark &mark) { return mark.span.startNs; });
+
+    TimelineSummary summary{.span = m_timeline.span,
+                            .leadingKind = options.leadingKind,
+                            .tracesPython = options.tracesPython};
+    const HostActivity host(m_timeline);
+    const GpuActivity together(m_timeline, host);
+    summary.steps = findSteps(m_timeline, m_marks, host, together);
+    summary.means = meanSteps(summary.steps);
+    summary.kernels = kernelTotals(m_timeline, options.iterations);
+    if (!together.span().isEmpty())
+        summary.wholeSplit = together.splitOf(together.span());
+    findStalls(together, summary);
+    for (const EventLabel &label : m_timeline.labels) {
+        summary.hasLaunches = summary.hasLaunches || label.startsKernels;
+        summary.usesGraphs =
+            summary.usesGraphs || (label.startsKernels && label.name.contains(u"GraphLaunch"));
+    }
+
+    const QStringList gpus = m_timeline.gpus();
+    for (const QString &gpu : gpus) {
+        const auto own =
+            gpus.size() > 1 ? std::make_optional<GpuActivity>(m_timeline, host, gpu) : std::nullopt;
+        summary.gpus.push_back(
+            own ? TimelineSummary::Gpu{gpu, own->span(), own->splitOf(own->span())}
+                : TimelineSummary::Gpu{gpu, together.span(), summary.wholeSplit.value_or(Split())});
+        if (options.keepsEvents)
+            addIdleLane(own ? *own : together, gpu);
+    }
+
+    if (const MeanStep *step = summary.leadingStep();
+        step && step->timeS > 0 && isPlausibleTime(step->timeS))
+        run.stepTimeS = step->timeS;
+    run.timelineSummary = std::make_shared<const TimelineSummary>(std::move(summary));
+    if (!options.keepsEvents)
+        return;
+    for (Lane &lane : m_timeline.lanes) {
+        lane.events.shrink_to_fit();
+        lane.arrangeRows();
+    }
+    run.timeline = std::make_shared<const Timeline>(std::move(m_timeline));
+}
+
+} // namespace Layerscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "kerneltotals.h"
+#include "steps.h"
+
+namespace Layerscope {
+
+// What is worked out from a timeline when it is read. It is small, and is kept where the events
+// are not.
+struct TimelineSummary
+{
+    // Over the whole recording.
+    struct Gpu
+    {
+        QString name;
+        TimeSpan span;
+        Split split;
+    };
+
+    // The gap of which most is due to one cause.
+    struct Stall
+    {
+        TimeSpan gap;
+        double timeS = 0;
+    };
+
+    TimeSpan span;
+    std::vector<Gpu> gpus;
+    std::optional<Split> wholeSplit; // Of all GPUs together: idle is when none works.
+    std::vector<Step> steps;
+    std::vector<MeanStep> means;
+    StepKind leadingKind = StepKind::Plain; // The run's layers and step time are of this kind.
+    std::array<Stall, idleCauseCount> stalls; // Within the steps of leadingStep(), if there is one.
+    std::vector<KernelTotal> kernels;
+    bool hasLaunches = false;
+    bool usesGraphs = false;
+    bool tracesPython = false; // That slows the host.
+
+    // Null if there is none.
+    const MeanStep *meanOf(StepKind kind) const
+    {
+        const auto found = std::ranges::find(means, kind, &MeanStep::kind);
+        return found == means.end() ? nullptr : &*found;
+    }
+    const MeanStep *leadingStep() const { return meanOf(leadingKind); }
+};
+
+} // namespace Layerscope

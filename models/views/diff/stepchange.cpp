@@ -1,0 +1,87 @@
+#include "stepchange.h"
+
+#include "diffmodel.h"
+#include "timelinesummary.h"
+#include "tr.h"
+#include "tracecolors.h"
+
+namespace Layerscope {
+namespace {
+
+std::optional<Split> stepSplitOf(const RunView &run)
+{
+    const MeanStep *step = run.run && run.trace() ? run.trace()->leadingStep() : nullptr;
+    return step ? step->split : std::nullopt;
+}
+
+} // namespace
+
+std::vector<PartChange> partChanges(const Diff &diff)
+{
+    const auto before = stepSplitOf(diff.oldRun);
+    const auto after = stepSplitOf(diff.newRun);
+    std::vector<PartChange> changes;
+    for (const SplitPart &part : before &&after ? splitParts() : QList<SplitPart>()) {
+        if (part.secondsIn(*before) + part.secondsIn(*after) > 0)
+            changes.push_back(
+                {part.key.chopped(2), part.title, part.secondsIn(*before), part.secondsIn(*after)});
+    }
+    return changes;
+}
+
+std::optional<PartChange> mainPartChange(const Diff &diff)
+{
+    const std::vector<PartChange> parts = partChanges(diff);
+    const double growth = diff.stepGrowth().value_or(0);
+    if (parts.empty() || std::abs(growth) < 0.005)
+        return std::nullopt;
+    return std::ranges::max(parts, {},
+                            [=](const PartChange &part) { return growth * part.lostS(); });
+}
+
+QString describeStepChange(const Diff &diff)
+{
+    const auto growth = diff.stepGrowth();
+    if (!growth || !diff.areStepsComparable)
+        return {};
+    const QString step =
+        Tr::tr("A step went from %1 to %2 (%3)")
+            .arg(formatTime(*diff.oldRun.run->stepTimeS), formatTime(*diff.newRun.run->stepTimeS),
+                 formatChange(*growth, Unit::Share));
+    const auto part = mainPartChange(diff);
+    if (!part)
+        return step + '.';
+    const QString change = formatChange(part->lostS(), Unit::Seconds);
+    if (part->key != u"idle")
+        return Tr::tr("%1; %2 changed most (%3).").arg(step, part->title.toLower(), change);
+    Split difference = *stepSplitOf(*growth > 0 ? diff.newRun : diff.oldRun);
+    difference.add(*stepSplitOf(*growth > 0 ? diff.oldRun : diff.newRun), -1);
+    return Tr::tr("%1; the GPU’s idle time changed most (%2), above all %3.")
+        .arg(step, change, idleCauseText(difference.mainCause()));
+}
+
+std::shared_ptr<ColumnsModel> partChangesTable(const Diff &diff)
+{
+    const SharedRows rows(partChanges(diff));
+    return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
+        .key = "step_parts",
+        .columns = {{"part", Tr::tr("Part of the step"), Unit::None,
+                     Tr::tr("Communication and copies count where no compute hides them"),
+                     rows.cells([](const PartChange &part) {
+                         return Cell(part.key).shownAs(part.title);
+                     })},
+                    {"old_time_s", Tr::tr("Old"), Unit::Seconds, Tr::tr("Time in the old run"),
+                     rows.cells(&PartChange::oldS)},
+                    {"new_time_s", Tr::tr("New"), Unit::Seconds, Tr::tr("Time in the new run"),
+                     rows.cells(&PartChange::newS)},
+                    {"change_s", Tr::tr("Change"), Unit::Seconds,
+                     Tr::tr("These add up to the change in the step"),
+                     rows.cells([](const PartChange &part) {
+                         return Cell(part.lostS())
+                             .shownAs(formatChange(part.lostS(), Unit::Seconds));
+                     }),
+                     Visibility::Shown, true}},
+        .rows = rows.size()});
+}
+
+} // namespace Layerscope

@@ -1,0 +1,232 @@
+#include "timelineview.h"
+
+#include "columnsmodel.h"
+#include "eventinspection.h"
+#include "notices.h"
+#include "rangetotals.h"
+#include "stepwording.h"
+#include "textfilter.h"
+#include "timelinesummary.h"
+#include "tr.h"
+#include "tracecolors.h"
+
+namespace Layerscope {
+namespace {
+
+struct TimelineOptions
+{
+    // Since the recording began. They count instead of the step.
+    std::optional<double> startS;
+    std::optional<double> endS;
+    std::optional<qint64> step; // From 1.
+    QString filter;
+};
+
+std::optional<TimeSpan> rangeOf(const RunView &run, const TimelineOptions &options, Answer &answer)
+{
+    const TimelineSummary &trace = *run.trace();
+    const qint64 steps = std::ssize(trace.steps);
+    answer.applied["step"] = {.value = options.step <= steps ? options.step.value_or(0) : 0,
+                              .largest = steps};
+    if (options.step > steps)
+        answer.applied["step"].objection = Tr::tr("the trace has %Ln step(s)", nullptr, steps);
+    if (!options.startS && !options.endS)
+        return options.step > 0 && options.step <= steps
+                   ? std::optional(trace.steps[*options.step - 1].span)
+                   : std::nullopt;
+
+    const auto at = [&](double offsetS) {
+        return trace.span.startNs + qRound64(std::min(offsetS, trace.span.seconds()) * 1e9);
+    };
+    const TimeSpan range{at(options.startS.value_or(0)),
+                         options.endS ? at(*options.endS) : trace.span.endNs};
+    if (!range.isEmpty())
+        return range;
+    for (const char *key : {"start_ms", "end_ms"})
+        answer.applied[key].objection = Tr::tr("that range has none of the recording’s %1")
+                                            .arg(formatTime(trace.span.seconds()));
+    return std::nullopt;
+}
+
+std::vector<bool> matchingLabels(const Timeline &timeline, const TextFilter &filter)
+{
+    std::vector<bool> matches;
+    for (size_t index = 0; index < timeline.labels.size() && !filter.isEmpty(); ++index) {
+        const EventLabel &label = timeline.labels[index];
+        matches.push_back(filter.accepts({label.name, categoryOf(label)}));
+    }
+    return matches;
+}
+
+QString describeRange(const Timeline &timeline, TimeSpan range)
+{
+    const qint64 grainNs = range.lengthNs() / 1000;
+    const QString extent = Tr::tr("From %1 to %2 is %3")
+                               .arg(formatOffset(range.startNs - timeline.span.startNs, grainNs),
+                                    formatOffset(range.endNs - timeline.span.startNs, grainNs),
+                                    formatTime(range.seconds()));
+    const HostActivity host(timeline);
+    const GpuActivity gpu(timeline, host);
+    const TimeSpan known = range.within(gpu.span());
+    if (known.isEmpty())
+        return extent + '.';
+    return known == range
+               ? Tr::tr("%1; %2.").arg(extent, describeSplit(gpu.splitOf(range)))
+               : Tr::tr("%1, and the GPU was recorded for %2 of that; %3.")
+                     .arg(extent, formatTime(known.seconds()), describeSplit(gpu.splitOf(known)));
+}
+
+std::shared_ptr<ColumnsModel> totalsTable(const Caption &caption, const ChartTimeline &scene,
+                                          std::vector<EventTotal> totals)
+{
+    const SharedRows rows(std::move(totals));
+    const TimeSpan range = scene.range.value_or(scene.events ? scene.events->span : TimeSpan());
+    const auto offset = [&](qint64 timeNs) {
+        return scene.events ? std::optional(double(timeNs - scene.events->span.startNs) / 1e9)
+                            : std::nullopt;
+    };
+    return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
+        caption,
+        "events",
+        {{"name", Tr::tr("Event"), Unit::None, Tr::tr("All those of this name in the range"),
+          rows.cells([](const EventTotal &total) {
+              return Cell(total.label->name).shownAs(displayName(*total.label));
+          })},
+         {"side", Tr::tr("On"), Unit::None, Tr::tr("The host or the GPU"),
+          rows.cells([](const EventTotal &total) {
+              return total.label->kind <= EventKind::Idle
+                         ? Cell(QString("gpu")).shownAs("GPU")
+                         : Cell(QString("host")).shownAs(Tr::tr("host"));
+          })},
+         {"category", Tr::tr("Category"), Unit::None, Tr::tr("What its colour stands for"),
+          rows.cells([](const EventTotal &total) { return categoryOf(*total.label); })},
+         {"count", Tr::tr("Count"), Unit::Count, Tr::tr("Events that reach into the range"),
+          rows.cells(&EventTotal::count)},
+         {"time_s", Tr::tr("Time"), Unit::Seconds,
+          Tr::tr("Within the range. An event on the host includes those inside it"),
+          rows.cells(&EventTotal::timeS)},
+         {"own_time_s", Tr::tr("Own time"), Unit::Seconds,
+          Tr::tr("Less that of the events inside it, in its lane"), rows.cells(&EventTotal::ownS)},
+         {"share", Tr::tr("Share"), Unit::Share,
+          Tr::tr("Own time, of the range. Lanes run side by side, so these do not add up"),
+          rows.cells([=](const EventTotal &total) {
+              return range.isEmpty() ? Cell() : Cell(total.ownS / range.seconds());
+          }),
+          Visibility::Shown, true},
+         {"longest_s", Tr::tr("Longest"), Unit::Seconds, Tr::tr("Selecting the row goes there"),
+          rows.cells([](const EventTotal &total) { return total.longest.seconds(); })}},
+        rows.size(),
+        "own_time_s",
+        // This keeps the timeline alive too, which the rows point into.
+        [rows, scene](int row) {
+            return LayerSet{scene.run.id, rows(row).layers, rows(row).longest};
+        },
+        [record = Record{{"start_s", offset(range.startNs)}, {"end_s", offset(range.endNs)}}] {
+            return record;
+        }});
+}
+
+// The colours that take up enough of the range to be seen.
+QList<ChartSeries> legendOf(const std::vector<EventTotal> &totals, TimeSpan range)
+{
+    QMap<std::pair<EventKind, int>, std::pair<double, ChartSeries>> entries;
+    for (const EventTotal &total : totals) {
+        const EventLabel &label = *total.label;
+        const bool isIdle = label.kind == EventKind::Idle;
+        const int idleClass = label.cause == IdleCause::Unrecorded   ? 2
+                              : label.cause < IdleCause::AfterLaunch ? 0
+                                                                     : 1;
+        const QStringList idleNames = {Tr::tr("waiting for the host"), Tr::tr("other idle"),
+                                       Tr::tr("unknown")};
+        auto &[timeS, series] =
+            entries[label.isGpuWork() ? std::pair(EventKind::Kernel, int(label.category))
+                                      : std::pair(label.kind, isIdle ? idleClass : 0)];
+        timeS += total.timeS;
+        series = {isIdle ? idleNames[idleClass] : categoryOf(label), ChartSeries::Bars,
+                  eventColor(label)};
+    }
+    QList<ChartSeries> legend;
+    for (const auto &[timeS, series] : std::as_const(entries)) {
+        if (timeS >= 0.002 * range.seconds())
+            legend += series;
+    }
+    return legend;
+}
+
+Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
+                      const std::stop_token &stop)
+{
+    throwIfStopped(stop);
+    const RunView run = subject.currentOrAll().value(0);
+    Answer answer;
+    ChartSpec spec{.caption = {.headline = Tr::tr(
+                                   "A timeline needs a trace, such as one from torch.profiler.")}};
+    std::vector<EventTotal> totals;
+    if (const auto timeline = run.run ? run.run->timeline : nullptr) {
+        const TextFilter filter(options.filter);
+        const auto range = rangeOf(run, options, answer);
+        spec.timeline = {run, timeline, range, matchingLabels(*timeline, filter)};
+        spec.caption = {Tr::tr("Timeline: %1").arg(run.label),
+                        range ? describeRange(*timeline, *range) : describeStep(run),
+                        range ? QStringList() : stepNotices(run), sourceFiles({run})};
+        if (!run.profile->isComplete() || run.run->caveat == Caveat::LostKernels)
+            spec.caption.notices += sourceNotices({run});
+        totals =
+            totalsWithin(*timeline, range.value_or(timeline->span), spec.timeline.matches, stop);
+        spec.series = legendOf(totals, range.value_or(timeline->span));
+        if (!filter.isEmpty()) {
+            const qint64 count =
+                std::transform_reduce(totals.begin(), totals.end(), qint64(), std::plus(),
+                                      std::mem_fn(&EventTotal::count));
+            spec.caption.notices.prepend(
+                Tr::tr("Matching “%1”: %Ln event(s).", nullptr, count).arg(filter.text()));
+        }
+        if (range)
+            answer.remedies +=
+                {Tr::tr("Clear the Range"), {{"start_ms", {}}, {"end_ms", {}}, {"step", {}}}};
+    }
+    answer.tables = {
+        {"main", Tr::tr("Events"), totalsTable(spec.caption, spec.timeline, std::move(totals))}};
+    answer.chart = [=] { return spec; };
+    answer.isWorthReporting = !spec.isEmpty();
+    return answer;
+}
+
+} // namespace
+
+View timelineView()
+{
+    View view{
+        .name = "timeline",
+        .title = Tr::tr("Timeline"),
+        .purpose = Tr::tr("Total a trace’s events, in all of it or in a range."),
+        .takes = View::Takes::CurrentRun,
+        .needsEvents = true,
+        .fits = [](const RunViews &runs) { return std::ranges::any_of(runs, &RunView::trace); },
+        .sections = eachRunAlone};
+    const Option start{
+        .key = "start_ms",
+        .title = Tr::tr("Start"),
+        .choices = {{"0", Tr::tr("The beginning")}},
+        .flag = {"start", "TIME",
+                 Tr::tr("Where the timeline’s range starts, such as 120ms into the recording.")}};
+    const Option end{.key = "end_ms",
+                     .title = Tr::tr("End"),
+                     .flag = {"end", "TIME", Tr::tr("Where the timeline’s range ends.")}};
+    const Option step{.key = "step",
+                      .title = Tr::tr("&Step"),
+                      .choices = {{"all", Tr::tr("All")}},
+                      .flag = {"step",
+                               "N",
+                               Tr::tr("Take the Nth step as the timeline’s range."),
+                               {{"start_ms", {}}, {"end_ms", {}}}}};
+    Option search = filterOption();
+    search.title = Tr::tr("Search");
+    view.define(answerTimeline, {{&TimelineOptions::step, step},
+                                 {&TimelineOptions::startS, start},
+                                 {&TimelineOptions::endS, end},
+                                 {&TimelineOptions::filter, search}});
+    return view;
+}
+
+} // namespace Layerscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "stepchoice.h"
+#include "timelinebuilder.h"
+
+#include <QHash>
+
+namespace Layerscope::PyTorch {
+
+// The arguments of GPU work that the timeline reads.
+QByteArrayList gpuArgumentKeys();
+
+// Puts the events of one process on its run's timeline.
+class TimelineFiller
+{
+public:
+    // Without `keepsEvents`, it leaves out the events that no figure depends on.
+    TimelineFiller(const Trace::Recording &recording, const std::vector<Traits> &traits,
+                   const Calls &calls, const Process &process, bool keepsEvents);
+
+    void fill(Run &run, StepChoice choice, const std::vector<int> &layerOfCall,
+              bool tracesPython) &&;
+
+private:
+    struct Placement
+    {
+        size_t lane = 0;
+        quint32 label = 0;
+    };
+
+    quint32 hostLabel(quint32 signature);
+    void addThread(int lane, const std::vector<int> &layerOfCall);
+    void addPythonFrames();
+    Placement placementOf(const Trace::Event &work, const Call *call);
+    void addGpuWork(const std::vector<int> &layerOfCall);
+
+    const Trace::Recording &m_recording;
+    const std::vector<Traits> &m_traits;
+    const Calls &m_calls;
+    const Process &m_process;
+    bool m_keepsEvents;
+    TimelineBuilder m_builder;
+    JsonParser m_parser;
+    std::vector<std::optional<quint32>> m_hostLabels; // By signature.
+    QHash<int, size_t> m_lanes; // By the recording's lane.
+    QHash<std::pair<quint32, quint32>, Placement>
+        m_placements; // By the work's and its call's signature.
+    QHash<std::pair<QString, QString>, size_t> m_streams; // By GPU and stream.
+    QHash<QString, KernelCategory> m_categories; // By the kernel's name.
+};
+
+} // namespace Layerscope::PyTorch

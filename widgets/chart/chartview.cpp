@@ -1,0 +1,3 @@
+#include "chartview.h"
+
+#include "moc_chartview.cpp"

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "chartlayout.h"
+
+#include <QWidget>
+
+namespace Layerscope {
+
+// What stands above a view's tables: a chart, or a canvas such as the timeline.
+class ChartView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    using QWidget::QWidget;
+
+    virtual const ChartSpec &spec() const = 0;
+    virtual void setSpec(const ChartSpec &spec) = 0;
+    // Nothing while it shows what an export would show by itself.
+    virtual std::optional<Viewport> zoom() const = 0;
+    virtual void setZoom(const std::optional<Viewport> &zoom) = 0;
+    // Marks these rows of the view's table, or these layers, and brings them into view.
+    virtual void setSelection(const QList<int> &rows, const LayerSet &layers) = 0;
+
+    QSize sizeHint() const override { return {600, 300}; }
+    QSize minimumSizeHint() const override { return {240, 150}; }
+
+signals:
+    void picked(const Layerscope::LayerSet &layers);
+};
+
+} // namespace Layerscope

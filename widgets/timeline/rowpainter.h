@@ -1,0 +1,47 @@
+#pragma once
+
+#include "chartspec.h"
+#include "timelinelayout.h"
+
+#include <QPalette>
+
+class QPainter;
+
+namespace Layerscope {
+
+// Draws rows of events. Those too narrow to see are pooled into columns, each as high as it is
+// busy, so the work depends on the pixels and not on the events.
+class RowPainter
+{
+public:
+    static constexpr int columnWidth = 2;
+
+    RowPainter(const ChartTimeline &scene, const QFont &font, const QPalette &palette);
+
+    // Events of these layers are outlined.
+    void paintEvents(QPainter &painter, const Lane &lane, const Lane::Row &row,
+                     const TimeScale &scale, const QSet<int> &layers);
+    void paintCounter(QPainter &painter, const Lane &lane, const TimeScale &scale);
+
+private:
+    struct PixelColumn
+    {
+        float share = 0;
+        qint64 leadingNs = -1;
+        quint32 label = 0;
+    };
+
+    void paintColumns(QPainter &painter, const QRect &rect);
+    void paintEvent(QPainter &painter, const TimelineEvent &event, const TimeScale &scale,
+                    bool isOutlined);
+    const QString &fittingName(quint32 label, int width);
+
+    const Timeline &m_timeline;
+    QFontMetrics m_metrics;
+    QColor m_ink;
+    std::vector<QColor> m_colors; // By label.
+    std::vector<PixelColumn> m_columns;
+    QHash<std::pair<quint32, int>, QString> m_names; // By label and width.
+};
+
+} // namespace Layerscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "viewpage.h"
+
+namespace Layerscope {
+
+class KernelsPage : public ViewPage
+{
+    Q_OBJECT
+
+public:
+    KernelsPage(Workspace *workspace, Selection *selection);
+};
+
+} // namespace Layerscope

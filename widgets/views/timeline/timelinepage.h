@@ -1,0 +1,15 @@
+#pragma once
+
+#include "viewpage.h"
+
+namespace Layerscope {
+
+class TimelinePage : public ViewPage
+{
+    Q_OBJECT
+
+public:
+    TimelinePage(Workspace *workspace, Selection *selection);
+};
+
+} // namespace Layerscope
