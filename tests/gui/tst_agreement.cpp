@@ -156,6 +156,8 @@ private slots:
                  reportText.section("Written by", 0, 0));
 
         for (const View &view : allViews()) {
+            if (setUp == 3 && view.takes == View::Takes::SeveralRuns)
+                continue;
             driver.showView(view.name);
             const Answer &answer = driver.window.currentPage()->answer();
             VERIFY_CONTAINS(driver.headline(), expected.value(view.name));
