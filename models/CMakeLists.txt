@@ -1,7 +1,7 @@
 # Shared, because the program and every plugin use it.
 layerscope_library(layerscope_profile SHARED PCH core FOLDERS profile timeline PUBLIC Qt6::Core)
 
-layerscope_library(layerscope_analysis STATIC PCH core FOLDERS analysis analysis/trace
+layerscope_library(layerscope_analysis STATIC PCH core FOLDERS analysis analysis/modules analysis/trace
     PUBLIC layerscope_profile
     PRIVATE Qt6::Concurrent)
 layerscope_library(layerscope_table STATIC PCH core FOLDERS table

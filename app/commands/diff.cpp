@@ -1,5 +1,6 @@
 #include "diff/diffmodel.h"
 #include "diff/gate.h"
+#include "jobs.h"
 #include "output.h"
 #include "tablewriter.h"
 #include "viewcommand.h"
@@ -16,10 +17,11 @@ RunView sideOf(const Invocation &invocation, const QString &side, const QString 
     invocation.requireOpen(named, side);
     if (const RunView *run = findRun(runs, named))
         return *run;
-    if (runs.size() != 1)
+    const RunViews candidates = oneRankPerJob(runs);
+    if (candidates.size() != 1)
         failUsage(Tr::tr("%1 has %2 runs to choose from; pick one with --%3, --run or --batch")
                       .arg(path, formatCount(runs.size()), side));
-    return runs.first();
+    return candidates.first();
 }
 
 Answer answerOnWorkspace(const View &view, const Invocation &invocation, Form form)

@@ -5,6 +5,7 @@
 #include "load.h"
 #include "notices.h"
 #include "peakfile.h"
+#include "pipeline.h"
 #include "resources.h"
 #include "runmatching.h"
 #include "savefile.h"
@@ -98,22 +99,54 @@ void Invocation::read(const QStringList &paths)
     const QString format = value("format");
     if (isSet("format") && !ParserRegistry::installed().byId(format))
         failUsage(Tr::tr("there is no format “%1”; “layerscope formats” lists them").arg(format));
+    QList<std::pair<QString, Source>> sources;
     for (const QString &argument : all) {
-        for (const Source &source : sourcesOf(argument)) {
-            LoadOptions options = optionsOf(source);
-            options.settings.insert(parserSettings(values("set"), source.path));
-            options.keepsEvents = m_keepsEvents;
-            options.openedWith += all;
+        for (Source source : sourcesOf(argument)) {
+            source.settings.insert(parserSettings(values("set"), source.path));
             if (!format.isEmpty())
-                options.format = format;
-            adopt(argument, loadWithProgress(source.path, options).profile);
+                source.format = format;
+            sources.emplace_back(argument, source);
         }
     }
+    readSources(sources, all);
+    m_workspace.add(m_profiles);
     for (const Diagnostic &problem : m_workspace.lostRunProblems())
         printMessage(problem.text());
     m_runsAsRead = m_workspace.runs();
     if (!m_runsAsRead.isEmpty())
         applyAssignments(values("set"), m_workspace);
+}
+
+void Invocation::readSources(const QList<std::pair<QString, Source>> &sources,
+                             const QStringList &openedWith)
+{
+    const auto optionsFor = [&](const Source &source) {
+        LoadOptions options = optionsOf(source);
+        options.openedWith += openedWith;
+        options.keepsEvents = m_keepsEvents && isWorthKeepingEvents(source, sources.size());
+        return options;
+    };
+    // A few files each have the threads and a line of progress to themselves.
+    constexpr qsizetype fewFiles = 3;
+    if (sources.size() <= fewFiles || openedWith.contains(u"-")) {
+        for (const auto &[argument, source] : sources)
+            adopt(argument, loadWithProgress(source.path, optionsFor(source)).profile);
+        return;
+    }
+    qsizetype started = 0;
+    qsizetype done = 0;
+    processInOrder(
+        [&] {
+            return started < sources.size() ? std::optional(sources[started++].second)
+                                            : std::nullopt;
+        },
+        [&](const Source &source) { return load(source.path, optionsFor(source)).profile; },
+        [&](const ProfilePtr &profile) {
+            printProgress({});
+            adopt(sources[done++].first, profile);
+            if (done < sources.size())
+                printProgress(Tr::tr("%1 of %2 files").arg(done).arg(sources.size()));
+        });
 }
 
 QList<Source> Invocation::sourcesOf(const QString &argument)
@@ -142,8 +175,7 @@ QList<Source> Invocation::sourcesOf(const QString &argument)
 void Invocation::adopt(const QString &argument, const ProfilePtr &profile)
 {
     m_profiles += profile;
-    m_pathsByArgument[argument] += profile->path;
-    m_workspace.add(profile);
+    m_pathsByArgument[argument] += profile->identityOrPath();
     for (const Diagnostic &diagnostic : profile->diagnostics)
         printMessage(diagnostic.text());
 }
@@ -152,8 +184,7 @@ RunViews Invocation::runsOf(const QString &argument) const
 {
     RunViews runs = m_workspace.runs();
     runs.removeIf([paths = m_pathsByArgument[argument]](const RunView &run) {
-        return std::ranges::none_of(
-            paths, [&](const QString &path) { return isSameFile(path, run.profile->path); });
+        return !paths.contains(run.profile->identityOrPath());
     });
     return runs;
 }
@@ -226,7 +257,7 @@ void Invocation::requireOpen(RunId run, const QString &key) const
 Subject Invocation::subject(const RunViews &runs, bool needsBaseline) const
 {
     Subject subject{.runs = runs,
-                    .openRuns = picksRuns() ? runs : m_workspace.runs(),
+                    .openRuns = picksRuns() && !isSet("ranks") ? runs : m_workspace.runs(),
                     .areRunsNamed = isSet("run"),
                     .baseline = m_workspace.baseline(),
                     .anchor = followsSavedRuns() ? m_savedView.anchor : RunId::None};

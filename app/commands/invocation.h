@@ -78,6 +78,8 @@ public:
 
 private:
     QList<Source> sourcesOf(const QString &argument);
+    void readSources(const QList<std::pair<QString, Source>> &sources,
+                     const QStringList &openedWith);
     void adopt(const QString &argument, const ProfilePtr &profile);
 
     QCommandLineParser m_parser;

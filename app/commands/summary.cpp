@@ -1,6 +1,7 @@
 #include "command.h"
 #include "findingrecords.h"
 #include "output.h"
+#include "straggler.h"
 #include "summarymodel.h"
 
 namespace Layerscope {
@@ -14,15 +15,21 @@ ExitStatus summarize(Invocation &invocation)
     const RunViews picked = all.isEmpty() ? all : invocation.pick(all);
 
     const QList<Series> series = findSeries(all);
+    const Findings ofJobs = jobFindings(all);
+    const QList<ProfilePtr> open = invocation.workspace().profiles();
     QVariantList records;
     for (const ProfilePtr &profile : invocation.profiles()) {
         const bool hasFailed = profile->runs.empty();
-        if (!hasFailed && !invocation.workspace().profiles().contains(profile))
+        if (!hasFailed && !open.contains(profile))
             continue; // It was named twice, or is another file's companion.
         RunViews runs = picked;
         runs.removeIf([&](const RunView &run) { return run.profile != profile; });
         const SummaryModel model(profile, runs);
-        const Findings findings = findingsOf(runs, series);
+        Findings findings = ofJobs;
+        findings.removeIf(
+            [&](const Finding &finding) { return !findRun(runs, finding.layers.run); });
+        findings += findingsOf(runs, series);
+        sortFindings(findings);
         if (output.form() == Form::Json) {
             records +=
                 toVariant(model.content() << Field("findings", findingRecords(findings, runs)));

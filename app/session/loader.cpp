@@ -1,5 +1,6 @@
 #include "loader.h"
 
+#include <QTimer>
 #include <QtConcurrentRun>
 
 namespace Layerscope {
@@ -40,6 +41,7 @@ void Loader::start(const QList<Source> &sources, Manner manner)
         emit started(source);
         LoadOptions options = optionsOf(source);
         options.openedWith += paths;
+        options.keepsEvents = isWorthKeepingEvents(source, sources.size());
         m_jobs.push_back(
             {source.path, manner, QtConcurrent::run(&m_pool, loadInto, source.path, options)});
     }
@@ -67,7 +69,17 @@ void Loader::watchFirstJob()
     }
     const QString path = m_jobs.front().path;
     m_watcher = new QFutureWatcher<LoadResult>(this);
-    connect(m_watcher, &QFutureWatcherBase::finished, this, &Loader::deliver);
+    constexpr size_t manyJobs = 16;
+    constexpr std::chrono::milliseconds gathering(400);
+    connect(m_watcher, &QFutureWatcherBase::finished, this, [=, this, watcher = m_watcher] {
+        if (m_jobs.size() < manyJobs)
+            deliver();
+        else
+            QTimer::singleShot(gathering, this, [=, this] {
+                if (m_watcher == watcher && !m_jobs.empty() && m_jobs.front().future.isFinished())
+                    deliver();
+            });
+    });
     if (m_jobs.front().manner == Manner::Asked) {
         connect(m_watcher, &QFutureWatcherBase::progressValueChanged, this,
                 [this, path](int percent) { emit progressed(path, percent); });
@@ -78,12 +90,16 @@ void Loader::watchFirstJob()
 
 void Loader::deliver()
 {
-    const Job job = m_jobs.front();
+    const Manner manner = m_jobs.front().manner;
+    QList<LoadResult> results;
+    for (auto job = m_jobs.begin();
+         job != m_jobs.end() && job->manner == manner && job->future.isFinished(); ++job)
+        results += job->future.result();
     const QObject *watcher = m_watcher;
-    emit loaded(job.future.result(), job.manner);
+    emit loaded(results, manner);
     if (m_watcher != watcher)
         return; // A receiver has cancelled the rest.
-    m_jobs.pop_front();
+    m_jobs.erase(m_jobs.begin(), m_jobs.begin() + results.size());
     watchFirstJob();
 }
 

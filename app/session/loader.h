@@ -27,7 +27,8 @@ public:
 
 signals:
     void started(const Layerscope::Source &source);
-    void loaded(const Layerscope::LoadResult &result, Layerscope::Loader::Manner manner);
+    // All that were ready, so that many files do not each update the views.
+    void loaded(const QList<Layerscope::LoadResult> &results, Layerscope::Loader::Manner manner);
     // `path` is the file that is next to be delivered.
     void progressed(const QString &path, int percent);
     void finished();

@@ -129,34 +129,45 @@ void Opener::applyPendingAssignments()
     }
 }
 
-void Opener::adopt(const LoadResult &result, Loader::Manner manner)
+void Opener::adopt(const QList<LoadResult> &results, Loader::Manner manner)
 {
-    const ProfilePtr &profile = result.profile;
-    if (manner == Loader::Manner::Quiet) {
+    const bool isQuiet = manner == Loader::Manner::Quiet;
+    QList<ProfilePtr> profiles;
+    for (const LoadResult &result : results) {
         // It may have been closed meanwhile.
-        if (!m_workspace->isOpen(profile->path))
-            return;
-        m_workspace->add(profile);
-        if (result.outcome == Outcome::Failed)
-            emit wentStale();
-        return;
+        if (!isQuiet || m_workspace->isOpen(result.profile->path))
+            profiles += result.profile;
     }
-    const bool isSample = samplePaths().contains(profile->path);
-    if (!isSample && result.outcome != Outcome::Failed && std::exchange(m_samplesMakeWay, false)) {
+    const auto isUsersOwn = [](const ProfilePtr &profile) {
+        return !profile->runs.empty() && !samplePaths().contains(profile->path);
+    };
+    if (!isQuiet && std::ranges::any_of(profiles, isUsersOwn)
+        && std::exchange(m_samplesMakeWay, false)) {
         QList<RunId> samples;
         for (const RunView &run : m_workspace->runs())
             samples += run.id;
         m_workspace->close(samples);
+        profiles.removeIf(
+            [](const ProfilePtr &profile) { return samplePaths().contains(profile->path); });
     }
-    m_workspace->add(profile);
-    if (result.outcome != Outcome::Complete)
-        emit troubled(result);
+    if (profiles.isEmpty())
+        return;
+    m_workspace->add(profiles);
+    for (const LoadResult &result : results) {
+        if (!isQuiet && result.outcome != Outcome::Complete)
+            emit troubled(result);
+        else if (result.outcome == Outcome::Failed && profiles.contains(result.profile))
+            emit wentStale();
+    }
 
     // Show what was just opened, but let the first of several files stay in front.
-    const auto first = std::ranges::find(m_workspace->runs(), profile, &RunView::profile);
-    if (first != m_workspace->runs().end() && std::exchange(m_showsNextFile, false))
-        m_selection->setRun(m_selection->run()->profile == profile ? m_selection->run()->id
-                                                                   : first->id);
+    const RunViews &runs = m_workspace->runs();
+    for (const ProfilePtr &profile : isQuiet ? QList<ProfilePtr>() : profiles) {
+        const auto first = std::ranges::find(runs, profile, &RunView::profile);
+        if (first != runs.end() && std::exchange(m_showsNextFile, false))
+            m_selection->setRun(m_selection->run()->profile == profile ? m_selection->run()->id
+                                                                       : first->id);
+    }
 }
 
 // In a model with a dynamic batch, the batch decides the shapes.

@@ -46,7 +46,7 @@ private:
 
     void openFolder(const QString &path);
     void applyPendingAssignments();
-    void adopt(const LoadResult &result, Loader::Manner manner);
+    void adopt(const QList<LoadResult> &results, Loader::Manner manner);
     void applyBatch(RunId id, const QString &value);
 
     Workspace *m_workspace;

@@ -1,5 +1,6 @@
 #include "comparison.h"
 
+#include "jobs.h"
 #include "matching.h"
 #include "notices.h"
 #include "quantity.h"
@@ -236,9 +237,10 @@ std::optional<double> Comparison::workPerJoule(int run) const
 
 Comparison compareRuns(const RunViews &runs, RunId baseline, const std::stop_token &stop)
 {
+    const bool areRivals = oneRankPerJob(runs).size() == runs.size();
     Comparison comparison{.runs = runs,
                           .labels = shortLabels(runs),
-                          .isComparable = runs.size() > 1 && areComparable(runs),
+                          .isComparable = runs.size() > 1 && areRivals && areComparable(runs),
                           .standings = QList<Comparison::Standing>(runs.size())};
     const WorkloadKeys workloads(runs);
     Keys keys = keysByWorkload(runs, workloads, stop);
@@ -255,6 +257,8 @@ Comparison compareRuns(const RunViews &runs, RunId baseline, const std::stop_tok
     measureRows(comparison);
     rank(comparison, baseline);
     comparison.notices = comparabilityNotices(runs) + joinNotices(comparison, workloads, keys);
+    if (!areRivals)
+        comparison.notices += Tr::tr("Not ranked, because ranks of one job wait for each other.");
     return comparison;
 }
 

@@ -87,15 +87,17 @@ QString Figures::bound() const
 Figures &Figures::operator+=(const Figures &other)
 {
     layers += other.layers;
-    for (const auto member : {&Figures::timeS, &Figures::calls, &Figures::parameters,
-                              &Figures::flops, &Figures::matrixFlops, &Figures::leastBytes,
-                              &Figures::activationBytes, &Figures::savingS})
+    for (const auto member :
+         {&Figures::timeS, &Figures::calls, &Figures::parameters, &Figures::flops,
+          &Figures::matrixFlops, &Figures::leastBytes, &Figures::activationBytes,
+          &Figures::allocatedBytes, &Figures::keptBytes, &Figures::savingS})
         addKnown(this->*member, other.*member);
     hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
     mayShareWeights = mayShareWeights || other.mayShareWeights;
     lacksFlops = lacksFlops || other.lacksFlops;
-    for (const auto member : {&Figures::ratedFlops, &Figures::ratedTimeS, &Figures::ratedBytes,
-                              &Figures::roofedTimeS, &Figures::leastTimeS, &Figures::memoryBoundS})
+    for (const auto member :
+         {&Figures::ratedFlops, &Figures::ratedTimeS, &Figures::ratedBytes, &Figures::roofedTimeS,
+          &Figures::leastTimeS, &Figures::memoryBoundS, &Figures::forwardS, &Figures::backwardS})
         this->*member += other.*member;
     return *this;
 }
@@ -131,7 +133,11 @@ Figures figuresOf(const RunView &run, const Layer &layer)
                     .flops = cost.flops ? perIteration(cost.flops) : layer.statedFlops,
                     .leastBytes = perIteration(cost.leastBytes),
                     .activationBytes =
-                        layer.statedOutputBytes ? layer.statedOutputBytes : outputBytes(layer)};
+                        layer.statedOutputBytes ? layer.statedOutputBytes : outputBytes(layer),
+                    .allocatedBytes = layer.allocatedBytes,
+                    .keptBytes = layer.keptBytes,
+                    .forwardS = layer.phase == Phase::Forward ? layer.timeS.value_or(0) : 0,
+                    .backwardS = layer.phase == Phase::Backward ? layer.timeS.value_or(0) : 0};
     if (!figures.activationBytes)
         figures.activationBytes = cost.outputBytes;
     if (figures.flops > 0 && layer.timeS > 0 && !cost.isPartial && layer.phase != Phase::Mixed) {

@@ -16,6 +16,10 @@ struct Figures
     std::optional<double> matrixFlops; // The part that isMatrixWork() covers.
     std::optional<double> leastBytes;
     std::optional<double> activationBytes;
+    std::optional<double> allocatedBytes;
+    std::optional<double> keptBytes;
+    double forwardS = 0; // The parts of the time that are known to be of one pass.
+    double backwardS = 0;
     bool hasDerivedParameters = false; // From the geometry, so without biases.
     bool mayShareWeights = false; // With other layers.
     bool lacksFlops = false; // Of a layer that may have many, so the sum is only a lower bound.

@@ -1,9 +1,12 @@
 #include "findings.h"
 
+#include "classfindings.h"
 #include "grouping.h"
+#include "memorywording.h"
 #include "notices.h"
 #include "quantity.h"
 #include "stepfindings.h"
+#include "timelinesummary.h"
 #include "tr.h"
 #include "tuning.h"
 
@@ -221,7 +224,7 @@ Findings findWeakWorkloads(const Comparison &comparison)
 // `series` is null for a run that is in none.
 Findings findingsOfOne(const RunView &run, const SeriesFacts *series)
 {
-    Findings findings = stepFindings(run);
+    Findings findings = stepFindings(run) + memoryFindings(run);
     if (hasTrials(run))
         findTuningGaps(run, findings);
     // Shares of a total that lost some layers would be wrong.
@@ -229,12 +232,17 @@ Findings findingsOfOne(const RunView &run, const SeriesFacts *series)
         NetworkRules rules(run, *totalS, findings);
         rules.findRepeatedWorkload();
         rules.findFarBelowRoof();
+        findings += oddBlockFindings(run, *totalS);
         rules.findCostlyRole(Role::Conversion, 0.05,
                              Tr::tr("Layout conversions and copies take %1 (%2) in %3."));
-        rules.findCostlyRole(
-            Role::Collective, 0.1,
-            Tr::tr(
-                "Communication takes %1 (%2) in %3, though some of it may overlap computation."));
+        const MeanStep *step = run.trace() ? run.trace()->leadingStep() : nullptr;
+        rules.findCostlyRole(Role::Collective, 0.1,
+                             step && step->split
+                                 ? Tr::tr("Communication takes %2 (%3) in %4, waiting for other "
+                                          "ranks included; no compute hides %1 of a step.")
+                                       .arg(formatTime(step->split->communicationS))
+                                 : Tr::tr("Communication takes %1 (%2) in %3, though some of it "
+                                          "may overlap computation."));
         if (series)
             rules.findScaling(*series);
     }
@@ -257,8 +265,10 @@ Findings findingsOf(const RunViews &runs, const QList<Series> &series)
             seriesOfRun.insert(run.id, index);
     }
     std::map<qsizetype, SeriesFacts> facts;
+    QMap<RunId, RunId> jobOfRun;
     Findings all;
     for (const RunView &run : runs) {
+        jobOfRun.insert(run.id, run.job);
         const qsizetype index = seriesOfRun.value(run.id, -1);
         const SeriesFacts *own =
             index < 0 ? nullptr : &facts.try_emplace(index, series[index]).first->second;
@@ -272,8 +282,11 @@ Findings findingsOf(const RunViews &runs, const QList<Series> &series)
     Findings distinct;
     QSet<std::pair<qsizetype, QString>> said;
     for (const Finding &finding : std::as_const(all)) {
-        const std::pair key(seriesOfRun.value(finding.layers.run, -1), finding.rule);
-        if (key.first < 0 || !said.contains(key))
+        // Negative numbers stand for jobs, whose ranks mostly say the same.
+        const std::pair key(
+            seriesOfRun.value(finding.layers.run, -2 - qsizetype(jobOfRun[finding.layers.run])),
+            finding.rule);
+        if (key.first == -1 || !said.contains(key))
             distinct += finding;
         said.insert(key);
     }

@@ -17,7 +17,7 @@ using Findings = QList<Finding>;
 
 // Most time at stake first. `series` are those of all open runs; some rules need the run's own.
 Findings findingsOf(const RunView &run, const QList<Series> &series);
-// Of several runs, with each run named in its findings. A series reports each rule once.
+// Of several runs, with each run named in its findings. A series or a job reports each rule once.
 Findings findingsOf(const RunViews &runs, const QList<Series> &series);
 Findings findingsOf(const Comparison &comparison);
 void sortFindings(Findings &findings);

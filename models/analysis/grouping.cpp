@@ -1,5 +1,6 @@
 #include "grouping.h"
 
+#include "moduleclasses.h"
 #include "slices.h"
 #include "tr.h"
 #include "workloadtext.h"
@@ -34,7 +35,15 @@ public:
         return *m_workloads.insert(key, add(key.second ? Tr::tr("%1, backward").arg(name) : name));
     }
 
-    int byModule(const QString &path)
+    int byModule(const Layer &layer)
+    {
+        const auto found = m_modules.constFind(layer.module);
+        return found != m_modules.cend()
+                   ? *found
+                   : *m_modules.insert(layer.module, byPath(moduleOfBothPasses(layer)));
+    }
+
+    int byPath(const QString &path)
     {
         if (path.isEmpty())
             return byName(m_noModule);
@@ -62,6 +71,7 @@ private:
     QString m_noType = Tr::tr("(no type)");
     QString m_noModule = Tr::tr("(top level)");
     QHash<QString, int> m_named;
+    QHash<QString, int> m_modules;
     QHash<std::pair<const Workload *, bool>, int> m_workloads;
 };
 
@@ -76,7 +86,7 @@ void prefetch(const Layer &layer)
 void addUpMembers(Group &group, const RunView &run, GroupBy groupBy)
 {
     Figures own;
-    bool hasOneType = groupBy != GroupBy::Module;
+    bool hasOneType = groupBy < GroupBy::Module;
     bool hasOneWorkload = hasOneType;
     const QList<int> &members = group.layers;
     for (qsizetype i = 0; i < members.size(); ++i) {
@@ -94,11 +104,36 @@ void addUpMembers(Group &group, const RunView &run, GroupBy groupBy)
     group.hasOneWorkload = hasOneWorkload;
 }
 
+std::vector<Group> groupsOfClasses(const RunView &run, const QList<int> &layers,
+                                   const std::stop_token &stop)
+{
+    std::vector<Group> groups;
+    const ModuleClasses classes(run, layers);
+    for (const ModuleClasses::Class &one : classes.all()) {
+        throwIfStopped(stop);
+        Group group{.name = one.name,
+                    .layers = one.layers,
+                    .inclusiveLayers = one.layers,
+                    .modules = int(one.instances.size()),
+                    .leads = one.leads};
+        addUpMembers(group, run, GroupBy::Class);
+        group.inclusive = group.own;
+        if (one.ownLayers.size() < one.layers.size()) {
+            group.layers = one.ownLayers;
+            addUpMembers(group, run, GroupBy::Class);
+        }
+        groups.push_back(std::move(group));
+    }
+    return groups;
+}
+
 } // namespace
 
 std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, GroupBy groupBy,
                                const std::stop_token &stop)
 {
+    if (groupBy == GroupBy::Class)
+        return groupsOfClasses(run, layers, stop);
     Grouper grouper;
     for (const int index : layers) {
         const Layer &layer = run.layers()[index];
@@ -106,7 +141,8 @@ std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, Gro
             switch (groupBy) {
             case GroupBy::Type: return grouper.byType(layer);
             case GroupBy::Workload: return grouper.byWorkload(layer);
-            case GroupBy::Module: return grouper.byModule(layer.module);
+            case GroupBy::Module: return grouper.byModule(layer);
+            case GroupBy::Class:
             case GroupBy::None: break;
             }
             return grouper.add(layer.name);

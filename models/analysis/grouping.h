@@ -5,7 +5,7 @@
 
 namespace Layerscope {
 
-enum class GroupBy { None, Type, Workload, Module };
+enum class GroupBy { None, Type, Workload, Module, Class };
 
 struct Group
 {
@@ -16,6 +16,10 @@ struct Group
     bool hasOneWorkload = false;
     Figures own;
     Figures inclusive; // With the modules inside it.
+    // These are only of a class, whose groups do not nest although their modules do.
+    QList<int> inclusiveLayers;
+    int modules = 0;
+    bool leads = false;
 };
 
 // Each of the given layers is in exactly one group. Groups are in order of first appearance.

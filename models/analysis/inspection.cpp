@@ -91,6 +91,7 @@ void addRun(Sheet &sheet, const RunView &run)
     sheet.add(run.isCatalog() ? Tr::tr("Workloads") : Tr::tr("Layers"), total.layers, Unit::Count);
     sheet.add(Tr::tr("Step"), run.run->stepTimeS, Unit::Seconds);
     sheet.add(Tr::tr("Sum of layers"), total.timeS, Unit::Seconds);
+    sheet.add(Tr::tr("Peak memory"), run.run->peakBytes, Unit::Bytes);
     sheet.add(Tr::tr("Stated total"), run.run->statedTimeS, Unit::Seconds);
     addFigures(sheet, total);
     const qint64 batch = run.conditions.batch().value_or(1);

@@ -26,7 +26,11 @@ LabelPart conditionPart(Condition condition)
 
 QString variantPart(const RunView &view)
 {
-    return view.run->variant;
+    // Workspaces find a run by its variant, which only a file that states the job's size gives.
+    const Run &run = *view.run;
+    return run.variant.isEmpty() && run.rank && view.job != RunId::None
+               ? QString("rank %1").arg(run.rank->rank)
+               : run.variant;
 }
 
 QList<QList<qsizetype>> equalLabels(const QStringList &labels)
@@ -74,6 +78,12 @@ QStringList madeUnique(QStringList labels, const RunViews &runs)
 }
 
 } // namespace
+
+std::shared_ptr<const Timeline> RunView::timeline(const std::stop_token &stop) const
+{
+    return run->timeline || !trace() || !profile->readTimeline ? run->timeline
+                                                               : profile->readTimeline(*run, stop);
+}
 
 bool RunView::hasTimes() const
 {

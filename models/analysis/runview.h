@@ -6,6 +6,8 @@
 
 #include <QVariant>
 
+#include <stop_token>
+
 namespace Layerscope {
 
 // Unique among the runs of a workspace, and never reused.
@@ -43,11 +45,14 @@ struct RunView
     std::optional<quint32> color; // As 0xRRGGBB, if the user has chosen another than the style's.
     DeviceCosts costs;
     std::shared_ptr<const DevicePeaks> peaks; // Null if the device is not known.
+    RunId job = RunId::None; // Its job's lowest rank, if other ranks of that are open.
 
     const std::vector<Layer> &layers() const { return run->layers; }
     bool isCatalog() const { return run->kind == RunKind::Catalog; }
     // Null unless it is from a trace.
     const TimelineSummary *trace() const { return run->timelineSummary.get(); }
+    // It may have to be read again, which takes a while. Null if there is none, or if that fails.
+    std::shared_ptr<const Timeline> timeline(const std::stop_token &stop = {}) const;
     bool hasTimes() const;
     bool hasInclusiveTimes() const;
     // The device, or the file's name while the device is not known.

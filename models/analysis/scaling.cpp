@@ -3,6 +3,7 @@
 #include "grouping.h"
 #include "matching.h"
 #include "quantity.h"
+#include "timelinesummary.h"
 #include "tr.h"
 
 namespace Layerscope {
@@ -194,6 +195,30 @@ std::optional<Fit> fitLine(const Curve &curve)
         return std::nullopt;
     const double slope = covariance / variance;
     return Fit{meanTime - slope * meanBatch, slope};
+}
+
+std::optional<qint64> MemoryTrend::largestBatch() const
+{
+    constexpr double largest = 1e12;
+    const double batch = capacityBytes && perSampleBytes > 0
+                             ? std::floor((*capacityBytes - fixedBytes) / perSampleBytes + 1e-9)
+                             : 0;
+    return batch >= 1 && batch < largest ? std::optional(qint64(batch)) : std::nullopt;
+}
+
+std::optional<MemoryTrend> memoryTrend(const Series &series, std::optional<double> capacityBytes)
+{
+    Curve peaks;
+    for (const RunView &run : series.runs) {
+        if (!run.run->peakBytes)
+            return std::nullopt;
+        peaks += ScalingPoint{batchOf(run), *run.run->peakBytes};
+        if (!capacityBytes && run.trace())
+            capacityBytes = run.trace()->memory.front().capacityBytes;
+    }
+    const auto line = fitLine(peaks);
+    return line ? std::optional(MemoryTrend{line->fixedS, line->perSampleS, capacityBytes})
+                : std::nullopt;
 }
 
 bool isWithin(const ScalingPoint &point, double budgetS)

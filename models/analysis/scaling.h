@@ -60,6 +60,19 @@ struct Fit
 };
 std::optional<Fit> fitLine(const Curve &curve);
 
+// The peak of allocated memory against batch.
+struct MemoryTrend
+{
+    double fixedBytes = 0;
+    double perSampleBytes = 0;
+    std::optional<double> capacityBytes;
+
+    // By the least-squares line, so an estimate. Nothing without a capacity, or if no batch fits.
+    std::optional<qint64> largestBatch() const;
+};
+// Nothing unless every run has a peak. Without a capacity it takes that of the runs' device.
+std::optional<MemoryTrend> memoryTrend(const Series &series, std::optional<double> capacityBytes);
+
 bool isWithin(const ScalingPoint &point, double budgetS);
 // The measured point with the highest throughput, among those within the budget if there is one.
 std::optional<ScalingPoint> bestPoint(const Curve &curve, std::optional<double> budgetS);

@@ -82,6 +82,7 @@ struct ChartTimeline
     std::shared_ptr<const Timeline> events; // Null in any other chart.
     std::optional<TimeSpan> range; // The one that is measured.
     std::vector<bool> matches; // By label; empty without a search.
+    QList<std::shared_ptr<const Timeline>> stacked; // Held, so that they need not be read again.
 };
 
 // All that a chart shows, as plain data. The window and every export draw from it.

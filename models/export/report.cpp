@@ -1,7 +1,9 @@
 #include "report.h"
 
+#include "jobs.h"
 #include "notices.h"
 #include "problemsmodel.h"
+#include "straggler.h"
 #include "summarymodel.h"
 #include "tr.h"
 
@@ -16,13 +18,15 @@ struct Chapter
     QList<Answer> answers;
 };
 
-// The current run comes first. The largest batch stands for the rest of its series.
+// The current run comes first. The largest batch stands for the rest of its series, and one rank
+// for its job.
 RunViews runsToShowSingly(const Subject &subject, const QList<Series> &allSeries)
 {
     const auto isCurrent = [&](const RunView &run) {
         return subject.current && subject.current->id == run.id;
     };
-    RunViews runs = subject.runs;
+    RunViews runs =
+        oneRankPerJob(subject.runs, subject.current ? subject.current->id : RunId::None);
     for (const Series &series : allSeries)
         runs.removeIf([&](const RunView &run) {
             return findRun(series.runs, run.id) && run.id != series.runs.last().id
@@ -140,8 +144,9 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
     page.addParagraph(
         Tr::tr("Of %1. Values in italics are inferred or estimated; a blank is unknown.")
             .arg(listed(sourceFiles(subject.runs))));
-    addFindings(page, findings + findingsOf(subject.runs, series));
-    addRuns(page, subject.runs);
+    addFindings(page,
+                findings + jobFindings(subject.runs, stop) + findingsOf(subject.runs, series));
+    addRuns(page, oneRankPerJob(subject.runs));
     for (const Chapter &chapter : std::as_const(chapters)) {
         if (!chapter.answers.isEmpty())
             page.addHeading(chapter.title);

@@ -122,6 +122,9 @@ struct Layer
     QString sourceText; // The record that the layer was read from.
     Arithmetic arithmetic = Arithmetic::Unknown;
     bool mayShareWeights = false; // An earlier layer has weights of this shape, perhaps the same.
+    // Per iteration, on the device that the run's memory is of.
+    std::optional<double> allocatedBytes;
+    std::optional<double> keptBytes; // Less what it freed, so it may be negative.
 };
 
 struct ParameterTensor
@@ -133,6 +136,13 @@ struct ParameterTensor
 enum class RunKind {
     Network, // Ordered layers that add up.
     Catalog, // One row per workload and batch, and no total.
+};
+
+// A process's place in a distributed job.
+struct RankInJob
+{
+    int rank = 0;
+    int ranks = 0; // 0 if the file does not say.
 };
 
 // Layers measured under one set of conditions.
@@ -155,6 +165,8 @@ struct Run
     std::optional<double> stepTimeS; // The length of an iteration, with all its waiting.
     std::shared_ptr<const TimelineSummary> timelineSummary; // Null unless it is from a trace.
     std::shared_ptr<const Timeline> timeline; // Null too if its events were not wanted.
+    std::optional<RankInJob> rank;
+    std::optional<double> peakBytes; // The most that was allocated at once.
 
     void addNote(const QString &note)
     {
@@ -240,9 +252,14 @@ struct Profile
     // The same, but it gives up, with nothing, once a stop is requested.
     std::function<std::optional<QList<Detail>>(const Trial &, const std::stop_token &)>
         readTrialUntil;
+    // Reads a timeline that was not kept from the file again. Null if the file has changed.
+    std::function<std::shared_ptr<const Timeline>(const Run &, const std::stop_token &)>
+        readTimeline;
+    QString identity; // The same for every path to the file.
 
     bool isComplete() const;
     QString fileName() const;
+    const QString &identityOrPath() const { return identity.isEmpty() ? path : identity; }
     Source source() const;
 };
 

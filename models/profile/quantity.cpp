@@ -49,6 +49,7 @@ QString formatQuantity(double value, Unit unit)
     case Unit::Flops: return scaled(value, 1, flops);
     case Unit::FlopsPerSecond: return scaled(value, 1, flops) + "/s";
     case Unit::Bytes: return scaled(value, 1, bytes);
+    case Unit::BytesPerSecond: return scaled(value, 1, bytes) + "/s";
     case Unit::Share: return QString::number(100 * value, 'f', 1) + '%';
     case Unit::Ratio: return significant(value) + u'×';
     case Unit::SamplesPerSecond: return significant(value) + "/s";
@@ -70,6 +71,11 @@ QString formatRoundQuantity(double value, Unit unit)
 QString formatTime(double seconds)
 {
     return formatQuantity(seconds, Unit::Seconds);
+}
+
+QString formatBytes(double bytes)
+{
+    return formatQuantity(bytes, Unit::Bytes);
 }
 
 QString formatShare(double share)
@@ -107,6 +113,18 @@ std::optional<double> secondsPerUnit(QStringView unit)
     }();
     const auto found = units.constFind(unit.trimmed().toString().toLower());
     return found == units.cend() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<double> parseBytes(const QString &text)
+{
+    static const QRegularExpression pattern(R"(^\s*(\d{1,9}(?:\.\d+)?)\s*([kmgt])(i?)b?\s*$)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    const QRegularExpressionMatch match = pattern.match(text);
+    if (!match.hasMatch())
+        return std::nullopt;
+    return match.captured(1).toDouble()
+           * std::pow(match.captured(3).isEmpty() ? 1000 : 1024,
+                      1 + QString("kmgt").indexOf(match.captured(2).toLower()));
 }
 
 std::optional<double> parseTime(const QString &text)

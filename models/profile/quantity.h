@@ -18,6 +18,7 @@ enum class Unit {
     FlopsPerSecond,
     Bytes,
     SamplesPerSecond,
+    BytesPerSecond,
 };
 
 // Four significant digits, with the unit scaled to suit: "74.76 ms", "731.0 GFLOP", "9.7%".
@@ -25,6 +26,7 @@ QString formatQuantity(double value, Unit unit);
 // The same without trailing zeros, for round values such as axis ticks: "25 ms".
 QString formatRoundQuantity(double value, Unit unit);
 QString formatTime(double seconds);
+QString formatBytes(double bytes);
 QString formatShare(double share);
 QString formatCount(qint64 count);
 // For a sentence, with no more digits than it takes: "1.03×", "1.8×", "44×".
@@ -34,6 +36,9 @@ QString formatFactor(double factor);
 std::optional<double> secondsPerUnit(QStringView unit);
 // Reads "25ms" or "0.5 s". A bare number has no meaning, and gives nothing.
 std::optional<double> parseTime(const QString &text);
+
+// Reads "24GB" or "16 GiB".
+std::optional<double> parseBytes(const QString &text);
 
 // Adds where there is something to add, so that a sum of unknowns stays unknown.
 template<typename T>

@@ -54,6 +54,15 @@ struct LaunchShape
     std::optional<double> occupancy; // The profiler's estimate; 1 is full.
 };
 
+// What ranks must agree on for their calls to be one collective. Each part is optional.
+struct CollectiveShape
+{
+    QString name;
+    QString group;
+    std::optional<qint64> groupSize;
+    std::optional<double> bytes;
+};
+
 // What many events have in common.
 struct EventLabel
 {
@@ -64,6 +73,7 @@ struct EventLabel
     bool startsKernels = false; // A call without any is a loss.
     QString launchedBy; // The operator, of GPU work.
     LaunchShape shape;
+    std::optional<CollectiveShape> collective; // Of a kernel, or of one that runs on the host.
 
     bool isGpuWork() const { return kind == EventKind::Kernel || kind == EventKind::Copy; }
 };

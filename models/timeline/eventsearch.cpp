@@ -4,7 +4,7 @@ namespace Layerscope {
 
 EventId eventAt(const Timeline &timeline, const Moment &moment)
 {
-    if (moment.event != EventId::None)
+    if (moment.timeline.get() == &timeline)
         return moment.event;
     // The GPU's lanes come last, and a moment is most often one of theirs.
     for (auto lane = timeline.lanes.rbegin(); lane != timeline.lanes.rend(); ++lane) {

@@ -89,6 +89,14 @@ Split GpuActivity::splitOf(TimeSpan window, std::optional<size_t> hostLane) cons
     return split;
 }
 
+double GpuActivity::computeIn(TimeSpan window) const
+{
+    qint64 computeNs = 0;
+    for (const Stretches::Stretch &stretch : m_busy.around(window))
+        computeNs += stretch.rank == Computing ? stretch.span.within(window).lengthNs() : 0;
+    return double(computeNs) / 1e9;
+}
+
 // Once a lost kernel has been launched, nobody knows what the GPU does.
 TimeSpan GpuActivity::withoutLosses(TimeSpan idle, TimeSpan launchedIn, Split &split) const
 {

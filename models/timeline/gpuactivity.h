@@ -24,6 +24,7 @@ public:
     const std::vector<Gap> &gaps() const { return m_gaps; }
     // What lies outside span() is explained by the host's lane, if one is given.
     Split splitOf(TimeSpan window, std::optional<size_t> hostLane = {}) const;
+    double computeIn(TimeSpan window) const;
     void explain(const Gap &gap, TimeSpan window, Split &split) const;
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "quantity.h"
 #include "timespan.h"
 
 #include <QString>
@@ -50,8 +51,10 @@ struct Lane
     QString gpu; // Of a stream, or of idle time.
     std::vector<TimelineEvent> events; // By start, and the longer first.
     std::vector<double> values; // Of a counter, one per event.
+    Unit unit = Unit::Number; // Of those.
     std::vector<Row> rows;
     quint32 firstId = 0;
+    int stacked = 0; // Which run it is of, where several are on one clock.
 
     EventId idAt(size_t position) const { return EventId(firstId + position); }
     void arrangeRows();

@@ -17,15 +17,6 @@ double medianOf(std::vector<double> values)
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-std::optional<size_t> markAt(const std::vector<StepMark> &marks, qint64 timeNs)
-{
-    const auto next = std::ranges::upper_bound(
-        marks, timeNs, {}, [](const StepMark &mark) { return mark.span.startNs; });
-    if (next == marks.begin() || timeNs > (next - 1)->span.endNs)
-        return std::nullopt;
-    return next - marks.begin() - 1;
-}
-
 // What was launched during one mark.
 struct Launched
 {
@@ -109,6 +100,15 @@ void markUnusual(std::vector<Step *> steps)
 }
 
 } // namespace
+
+std::optional<size_t> markAt(const std::vector<StepMark> &marks, qint64 timeNs)
+{
+    const auto next = std::ranges::upper_bound(
+        marks, timeNs, {}, [](const StepMark &mark) { return mark.span.startNs; });
+    if (next == marks.begin() || timeNs > (next - 1)->span.endNs)
+        return std::nullopt;
+    return next - marks.begin() - 1;
+}
 
 QString stepKindKey(StepKind kind)
 {

@@ -25,6 +25,9 @@ struct StepMark
     bool isBlockingCall = false;
 };
 
+// The position of the mark around that time, among marks that are in order.
+std::optional<size_t> markAt(const std::vector<StepMark> &marks, qint64 timeNs);
+
 struct Step
 {
     enum class Mark : quint8 {

@@ -48,6 +48,58 @@ void TimelineBuilder::addSample(size_t lane, qint64 timeNs, double value, quint3
     m_timeline.lanes[lane].values.push_back(value);
 }
 
+void TimelineBuilder::addMemory(const QString &device, std::optional<double> capacityBytes,
+                                std::vector<MemoryEvent> events)
+{
+    std::ranges::stable_sort(events, {}, &MemoryEvent::timeNs);
+    if (!events.empty())
+        m_devices.push_back({device, capacityBytes, std::move(events)});
+}
+
+void TimelineBuilder::addMemoryLanes()
+{
+    for (const Device &device : m_devices) {
+        const size_t lane = addLane(Lane::Kind::Counter, Tr::tr("%1 memory").arg(device.name));
+        m_timeline.lanes[lane].unit = Unit::Bytes;
+        double level = 0;
+        for (const MemoryEvent &event : device.events) {
+            level = event.allocatedBytes == MemoryEvent::unknown ? level + double(event.bytes)
+                                                                 : double(event.allocatedBytes);
+            addSample(lane, event.timeNs, level, event.line);
+        }
+    }
+}
+
+std::vector<MemoryUse> TimelineBuilder::summariseMemory(Run &run, int iterations) const
+{
+    std::vector<MemoryUse> uses;
+    std::vector<LayerMemory> ofFirst;
+    const auto importance = [](const MemoryUse &use) {
+        return std::pair(use.device != u"cpu", use.peakBytes);
+    };
+    for (const Device &device : m_devices) {
+        std::vector<LayerMemory> layers(run.layers.size());
+        MemoryUse use = memoryUseOf(device.events, m_timeline, layers);
+        use.device = device.name;
+        use.capacityBytes = device.capacityBytes;
+        const auto place =
+            std::ranges::upper_bound(uses, importance(use), std::greater(), importance);
+        if (place == uses.begin())
+            ofFirst = std::move(layers);
+        uses.insert(place, std::move(use));
+    }
+    // The host's memory says nothing of how much a run on the GPU needs.
+    if (uses.empty() || (uses.front().device == u"cpu" && !m_timeline.gpus().isEmpty()))
+        return uses;
+    if (!uses.front().isGrowth)
+        run.peakBytes = uses.front().peakBytes;
+    for (size_t layer = 0; layer < ofFirst.size(); ++layer) {
+        run.layers[layer].allocatedBytes = ofFirst[layer].allocatedBytes / iterations;
+        run.layers[layer].keptBytes = ofFirst[layer].keptBytes / iterations;
+    }
+    return uses;
+}
+
 void TimelineBuilder::sortLanes()
 {
     const auto isBefore = [](const TimelineEvent &a, const TimelineEvent &b) {
@@ -58,9 +110,15 @@ void TimelineBuilder::sortLanes()
     for (Lane &lane : m_timeline.lanes) {
         if (lane.kind != Lane::Kind::Counter && !std::ranges::is_sorted(lane.events, isBefore))
             std::ranges::stable_sort(lane.events, isBefore);
-        for (const TimelineEvent &event : lane.events)
-            span = span.value_or(event.span()).united(event.span());
+        // Python's frames are not always kept, and times count from the same start either way.
+        for (size_t index = 0; index < lane.events.size() && lane.kind != Lane::Kind::Python;
+             ++index)
+            span = span.value_or(lane.events[index].span()).united(lane.events[index].span());
         lane.firstId = std::exchange(nextId, nextId + lane.events.size());
+    }
+    for (const Device &device : m_devices) {
+        const TimeSpan own{device.events.front().timeNs, device.events.back().timeNs};
+        span = span.value_or(own).united(own);
     }
     m_timeline.span = span.value_or(TimeSpan());
     for (Lane &lane : m_timeline.lanes) {
@@ -154,18 +212,23 @@ void TimelineBuilder::addIdleLane(const GpuActivity &activity, const QString &gp
 
 void TimelineBuilder::finish(Run &run, const Options &options) &&
 {
+    if (options.keepsEvents)
+        addMemoryLanes();
     sortLanes();
     resolveLinks();
     std::ranges::stable_sort(m_marks, {}, [](const StepMark &mark) { return mark.span.startNs; });
 
     TimelineSummary summary{.span = m_timeline.span,
                             .leadingKind = options.leadingKind,
+                            .clockBaseNs = options.clockBaseNs,
                             .tracesPython = options.tracesPython};
     const HostActivity host(m_timeline);
     const GpuActivity together(m_timeline, host);
     summary.steps = findSteps(m_timeline, m_marks, host, together);
     summary.means = meanSteps(summary.steps);
     summary.kernels = kernelTotals(m_timeline, options.iterations);
+    summary.collectives = findCollectives(m_timeline, m_marks, together);
+    summary.memory = summariseMemory(run, options.iterations);
     if (!together.span().isEmpty())
         summary.wholeSplit = together.splitOf(together.span());
     findStalls(together, summary);

@@ -19,6 +19,8 @@ public:
     }
     // A counter keeps each value until its next.
     void addSample(size_t lane, qint64 timeNs, double value, quint32 line);
+    void addMemory(const QString &device, std::optional<double> capacityBytes,
+                   std::vector<MemoryEvent> events);
     void addStep(const StepMark &mark) { m_marks.push_back(mark); }
 
     struct Options
@@ -27,11 +29,21 @@ public:
         StepKind leadingKind = StepKind::Plain;
         bool keepsEvents = true;
         bool tracesPython = false;
+        qint64 clockBaseNs = 0;
     };
-    // Gives the run its timeline, the summary of that, and its step time.
+    // Gives the run its timeline, the summary of that, its step time and its memory.
     void finish(Run &run, const Options &options) &&;
 
 private:
+    struct Device
+    {
+        QString name;
+        std::optional<double> capacityBytes;
+        std::vector<MemoryEvent> events;
+    };
+
+    void addMemoryLanes();
+    std::vector<MemoryUse> summariseMemory(Run &run, int iterations) const;
     void sortLanes();
     void closeCounter(Lane &lane);
     void resolveLinks();
@@ -39,6 +51,7 @@ private:
 
     Timeline m_timeline;
     std::vector<StepMark> m_marks;
+    std::vector<Device> m_devices;
     std::optional<quint32> m_firstIdleLabel;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "collectives.h"
 #include "kerneltotals.h"
+#include "memoryuse.h"
 #include "steps.h"
 
 namespace Layerscope {
@@ -32,6 +34,9 @@ struct TimelineSummary
     StepKind leadingKind = StepKind::Plain; // The run's layers and step time are of this kind.
     std::array<Stall, idleCauseCount> stalls; // Within the steps of leadingStep(), if there is one.
     std::vector<KernelTotal> kernels;
+    std::vector<Collective> collectives;
+    std::vector<MemoryUse> memory; // GPUs first, and the one that holds most first of all.
+    qint64 clockBaseNs = 0; // Added to its times, it gives those of the machine's clock.
     bool hasLaunches = false;
     bool usesGraphs = false;
     bool tracesPython = false; // That slows the host.

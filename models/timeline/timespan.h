@@ -3,6 +3,7 @@
 #include <QtGlobal>
 
 #include <algorithm>
+#include <memory>
 
 namespace Layerscope {
 
@@ -31,16 +32,21 @@ struct TimeSpan
     bool operator==(const TimeSpan &) const = default;
 };
 
+struct Timeline;
+
 // A place on a timeline: a span, and the event there if it is known.
 struct Moment
 {
-    Moment(TimeSpan span, EventId event = EventId::None)
+    Moment(TimeSpan span, EventId event = EventId::None,
+           std::shared_ptr<const Timeline> timeline = {})
         : span(span)
         , event(event)
+        , timeline(std::move(timeline))
     {}
 
     TimeSpan span;
     EventId event;
+    std::shared_ptr<const Timeline> timeline; // That the event is of, which may hold several runs.
 
     bool operator==(const Moment &) const = default;
 };

@@ -3,6 +3,8 @@
 #include "estimate/estimateview.h"
 #include "kernels/kernelsview.h"
 #include "layers/layersview.h"
+#include "memory/memoryview.h"
+#include "ranks/ranksview.h"
 #include "roofline/rooflineview.h"
 #include "scaling/scalingview.h"
 #include "steps/stepsview.h"
@@ -13,8 +15,9 @@ namespace Layerscope {
 
 QList<View> allViews()
 {
-    return {layersView(), stepsView(),   timelineView(), kernelsView(),  rooflineView(),
-            tuningView(), scalingView(), compareView(),  estimateView(), diffView()};
+    return {layersView(),  stepsView(),    timelineView(), kernelsView(),
+            memoryView(),  rooflineView(), tuningView(),   scalingView(),
+            compareView(), estimateView(), diffView(),     ranksView()};
 }
 
 } // namespace Layerscope

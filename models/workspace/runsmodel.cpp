@@ -1,6 +1,8 @@
 #include "runsmodel.h"
 
+#include "jobs.h"
 #include "tablemodel.h"
+#include <QDir>
 
 namespace Layerscope {
 namespace {
@@ -11,6 +13,8 @@ constexpr quintptr fileId = 0;
 // The file's row is right above, so a label need not repeat its name.
 QString nameInFile(const RunView &run)
 {
+    if (run.job != RunId::None && run.name.isEmpty())
+        return RunsModel::tr("rank %1").arg(rankOf(run));
     const QString prefix = run.profile->fileName() + ", ";
     return run.label.startsWith(prefix) ? run.label.sliced(prefix.size()) : run.label;
 }
@@ -21,6 +25,42 @@ QString describeConditions(const RunView &run)
     for (const Condition condition : allConditions)
         lines += conditionTitle(condition) + ": " + run.conditions.describe(condition);
     return lines.join(u'\n');
+}
+
+// Each job stands where its first file does.
+QList<RunViews> groupedByFileOrJob(const RunViews &runs)
+{
+    QList<RunViews> groups;
+    QSet<RunId> jobs;
+    for (const RunView &run : runs) {
+        if (run.job != RunId::None && !jobs.contains(run.job)) {
+            jobs.insert(run.job);
+            groups.push_back(jobOf(runs, run.id));
+        } else if (run.job == RunId::None) {
+            if (groups.isEmpty() || groups.last().first().profile != run.profile
+                || groups.last().first().job != RunId::None)
+                groups.emplace_back();
+            groups.last() += run;
+        }
+    }
+    return groups;
+}
+
+QVariant describeJob(const RunViews &ranks, int role)
+{
+    const QFileInfo first(ranks.first().profile->path);
+    const QString path =
+        ranks.first().profile == ranks.last().profile ? first.filePath() : first.absolutePath();
+    if (role == Qt::DisplayRole) {
+        const bool isPartial = std::ranges::any_of(
+            ranks, [](const RunView &run) { return !run.profile->isComplete(); });
+        return (isPartial ? RunsModel::tr("%1 (%2 ranks, partial)")
+                          : RunsModel::tr("%1 (%2 ranks)"))
+            .arg(QFileInfo(path).fileName(), formatCount(ranks.size()));
+    }
+    if (role == RunsModel::StartsFoldedRole)
+        return true;
+    return role == Qt::ToolTipRole ? plainToolTip(path) : QVariant();
 }
 
 } // namespace
@@ -37,7 +77,7 @@ RunsModel::RunsModel(Workspace *workspace, QObject *parent)
 void RunsModel::rebuild()
 {
     beginResetModel();
-    m_files = groupedByFile(m_workspace->runs());
+    m_files = groupedByFileOrJob(m_workspace->runs());
     endResetModel();
 }
 
@@ -119,12 +159,14 @@ QVariant RunsModel::data(const QModelIndex &index, int role) const
         }
     }
     const RunViews &runs = m_files[index.row()];
+    if (runs.first().job != RunId::None)
+        return describeJob(runs, role);
     const Profile &profile = *runs.first().profile;
     const bool isSweep =
         runs.size() > 3 && std::ranges::all_of(runs.sliced(1), [&](const RunView &run) {
             return run.isInSweepWith(runs.first());
         });
-    if (role == IsSweepRole)
+    if (role == StartsFoldedRole)
         return isSweep;
     if (role == Qt::DisplayRole && !profile.isComplete())
         return tr("%1 (partial)").arg(profile.fileName());

@@ -6,7 +6,7 @@
 
 namespace Layerscope {
 
-// The workspace as a tree: files, with their runs beneath them.
+// The workspace as a tree: files and jobs, with their runs beneath them.
 class RunsModel : public QAbstractItemModel
 {
     Q_OBJECT
@@ -15,7 +15,7 @@ public:
     enum DataRole {
         IsBaselineRole = Qt::UserRole,
         IsInUseRole,
-        IsSweepRole, // Of a file whose runs differ only in batch.
+        StartsFoldedRole, // Of a job, and of a file whose runs differ only in batch.
     };
 
     explicit RunsModel(Workspace *workspace, QObject *parent = nullptr);

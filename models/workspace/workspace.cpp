@@ -1,5 +1,6 @@
 #include "workspace.h"
 
+#include "jobs.h"
 #include "savefile.h"
 
 #include <QDir>
@@ -30,19 +31,20 @@ auto isAt(const QString &path)
 
 } // namespace
 
-void Workspace::add(const ProfilePtr &profile)
+void Workspace::add(const QList<ProfilePtr> &profiles)
 {
-    const auto isSamePath = [&](const ProfilePtr &other) {
-        return isSameFile(other->path, profile->path);
-    };
-    m_failed.removeIf(isSamePath);
-    if (profile->runs.empty())
-        m_failed += profile;
-    else if (std::ranges::none_of(
-                 m_runs, [&](const RunView &run) { return includes(*run.profile, profile->path); }))
-        replaceRuns(profile);
-    else
-        m_setAside.removeIf(isAt(profile->path));
+    for (const ProfilePtr &profile : profiles) {
+        m_failed.removeIf(
+            [&](const ProfilePtr &other) { return isSameFile(other->path, profile->path); });
+        if (profile->runs.empty())
+            m_failed += profile;
+        else if (std::ranges::none_of(m_runs, [&](const RunView &run) {
+                     return includes(*run.profile, profile->path);
+                 }))
+            replaceRuns(profile);
+        else
+            m_setAside.removeIf(isAt(profile->path));
+    }
     publishRuns();
 }
 
@@ -51,8 +53,10 @@ void Workspace::replaceRuns(const ProfilePtr &profile)
     m_runs.removeIf([&](const RunView &run) { return includes(*profile, run.profile->path); });
     m_setAside.removeIf(
         [&](const SavedFile &file) { return includes(*profile, file.source.path); });
+    // Asking the file system for each pair would take minutes with the files of a large job.
     const auto isReplaced = [&](const RunView &run) {
-        return isSameFile(run.profile->path, profile->path);
+        return run.profile->path == profile->path
+               || run.profile->identityOrPath() == profile->identityOrPath();
     };
     qsizetype position = std::ranges::find_if(m_runs, isReplaced) - m_runs.begin();
     QList<SavedRun> earlier;
@@ -81,7 +85,7 @@ void Workspace::replaceRuns(const ProfilePtr &profile)
     earlier.removeIf([&](const SavedRun &run) { return profile->isComplete() && !run.isEdited(); });
     if (!earlier.isEmpty())
         runsSetAside(profile->source()) += earlier;
-    if (!isOpen(profile->path))
+    if (std::ranges::none_of(m_runs, isReplaced))
         m_setAside.removeIf(isAt(profile->path));
 }
 
@@ -266,7 +270,7 @@ QList<ProfilePtr> Workspace::profiles() const
 {
     QList<ProfilePtr> profiles;
     for (const RunView &run : m_runs) {
-        if (!profiles.contains(run.profile))
+        if (profiles.isEmpty() || profiles.last() != run.profile)
             profiles += run.profile;
     }
     return profiles;
@@ -381,7 +385,12 @@ void Workspace::assignStyles()
         RunView &run = m_runs[index];
         if (run.style >= 0)
             continue;
-        run.style = index > 0 && run.isInSweepWith(m_runs[index - 1]) ? mainStyles : 0;
+        run.style = index > 0
+                            && (run.isInSweepWith(m_runs[index - 1])
+                                || (run.run->rank && run.run->rank->rank >= 4
+                                    && m_runs[index - 1].run->rank))
+                        ? mainStyles
+                        : 0;
         while (taken.contains(run.style))
             ++run.style;
         taken += run.style;
@@ -390,6 +399,7 @@ void Workspace::assignStyles()
 
 void Workspace::publishRuns()
 {
+    assignJobs(m_runs);
     const QStringList labels = fullLabels(m_runs);
     for (qsizetype i = 0; i < m_runs.size(); ++i) {
         RunView &run = m_runs[i];

@@ -18,7 +18,8 @@ public:
     // Replaces a profile of the same path, and keeps what the user set on its runs. A profile that
     // failed to load replaces nothing, and only adds its problems. A file that is another's
     // companion is not listed on its own.
-    void add(const ProfilePtr &profile);
+    void add(const ProfilePtr &profile) { add(QList{profile}); }
+    void add(const QList<ProfilePtr> &profiles);
     void close(const QList<RunId> &runs);
     void closeAll();
     // Brings closed runs back, with what was set on them. `before` is the workspace as saved before

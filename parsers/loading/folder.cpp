@@ -8,7 +8,7 @@
 namespace Layerscope {
 namespace {
 
-constexpr qsizetype mostFiles = 500;
+constexpr qsizetype mostFiles = 5000;
 
 void listFiles(const QDir &folder, int levelsBelow, QStringList &paths)
 {

@@ -4,8 +4,10 @@
 #include "linereader.h"
 #include "plausibility.h"
 #include "quantity.h"
+#include "timelinesummary.h"
 
 #include <QFileInfo>
+#include <mutex>
 
 namespace Layerscope {
 namespace {
@@ -74,6 +76,40 @@ std::optional<QList<Detail>> readTrial(const QStringList &paths, const LoadOptio
     return std::nullopt;
 }
 
+// While anything still holds a timeline, it is not read again.
+class TimelineReader
+{
+public:
+    explicit TimelineReader(Source source)
+        : m_source(std::move(source))
+    {}
+
+    std::shared_ptr<const Timeline> read(const Run &run, const std::stop_token &stop)
+    {
+        const std::scoped_lock lock(m_mutex);
+        std::weak_ptr<const Timeline> &known = m_timelines[run.timelineSummary.get()];
+        if (auto timeline = known.lock(); timeline || !QFileInfo(m_source.path).isFile())
+            return timeline;
+        LoadOptions options = optionsOf(m_source);
+        options.progress = [&](double) { return !stop.stop_requested(); };
+        const ProfilePtr again = load(m_source.path, options).profile;
+        for (const Run &other : again->runs) {
+            if (other.timeline && other.variant == run.variant
+                && other.layers.size() == run.layers.size()
+                && other.timelineSummary->span == run.timelineSummary->span) {
+                known = other.timeline;
+                return other.timeline;
+            }
+        }
+        return nullptr;
+    }
+
+private:
+    Source m_source;
+    std::mutex m_mutex;
+    QHash<const TimelineSummary *, std::weak_ptr<const Timeline>> m_timelines;
+};
+
 void checkSize(const ProfileBuilder &builder, const Input &input)
 {
     if (builder.runCount() > input.limits().runs)
@@ -131,6 +167,11 @@ LoadOptions optionsOf(const Source &source)
             .content = source.pastedText};
 }
 
+bool isWorthKeepingEvents(const Source &source, qsizetype filesOpened)
+{
+    return filesOpened <= 2 || source.pastedText || !QFileInfo(source.path).isFile();
+}
+
 LoadResult load(const QString &path, const LoadOptions &options, const ParserRegistry &registry)
 {
     std::optional<FileContext> context;
@@ -180,6 +221,10 @@ LoadResult load(const QString &path, const LoadOptions &options, const ParserReg
     profile.readTrial = [read = profile.readTrialUntil](const Trial &trial) {
         return read(trial, {});
     };
+    if (!options.keepsEvents)
+        profile.readTimeline = std::bind_front(&TimelineReader::read,
+                                               std::make_shared<TimelineReader>(profile.source()));
+    profile.identity = QFileInfo(path).canonicalFilePath();
     return conclude(std::move(profile), error);
 }
 

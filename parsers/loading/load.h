@@ -15,6 +15,9 @@ struct LoadResult
 };
 
 LoadOptions optionsOf(const Source &source);
+// Among many files, such as the ranks of a job, a trace's events are read again when they are
+// needed.
+bool isWorthKeepingEvents(const Source &source, qsizetype filesOpened);
 
 // Reads one file, on the calling thread. Throws nothing.
 LoadResult load(const QString &path, const LoadOptions &options = {},

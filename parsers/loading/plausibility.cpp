@@ -59,6 +59,7 @@ public:
             check(layer);
         m_place = {};
         checkTime(run.statedTimeS);
+        checkSize(run.peakBytes, mostElements);
         if (!isPlausibleTime(run.statedRoundingS))
             run.statedRoundingS = 0;
         for (ParameterTensor &parameter : run.parameters)
@@ -86,6 +87,9 @@ private:
         checkSize(layer.samples, mostElements);
         checkSize(layer.calls, mostElements);
         checkSize(layer.statedOutputBytes, mostElements);
+        checkSize(layer.allocatedBytes, mostElements);
+        if (layer.keptBytes && std::abs(*layer.keptBytes) > mostElements)
+            layer.keptBytes.reset();
         checkSize(layer.statedFlops, mostFlops);
         if (layer.calls && *layer.calls < 1 / mostElements)
             layer.calls.reset(); // Times are divided by it.

@@ -6,11 +6,11 @@ _layerscope() {
     case $previous in
     --format) words=$("$program" formats --csv --columns id | tail -n +2) ;;
     --group-by)
-        words='auto type workload module'
+        words='auto type workload module class'
         [[ " ${COMP_WORDS[*]:1:2} " == *' diff '* ]] && words+=' none kernel'
         ;;
     --gate) words='layers step' ;;
-    --metric) words='latency throughput per-sample throughput-latency' ;;
+    --metric) words='latency throughput per-sample throughput-latency memory' ;;
     --axes) words='linear log-x log' ;;
     --preset) words='slide column page' ;;
     --rank-by) words='time work-per-dollar work-per-joule' ;;

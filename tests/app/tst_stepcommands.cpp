@@ -59,6 +59,25 @@ private slots:
         VERIFY_NEAR(json["gpus"][0]["idle_waiting_for_host_s"].toDouble(), 1545e-6);
     }
 
+    void aFolderOfRanksIsOneJob()
+    {
+        QDir().mkpath(scratchPath("job"));
+        for (const QString name : {"rank0-of-2.json", "rank1-of-2.json"})
+            writeScratch("job/" + name, readFile(fixturePath("pytorch/" + name)));
+        const QString job = scratchPath("job");
+        const QJsonObject json = runProgram({"ranks", job, "--json"}).json();
+        QCOMPARE(json["straggler"], 1);
+        VERIFY_NEAR(json["ranks"][0]["wait_s"].toDouble(), 1500e-6);
+        QCOMPARE(runProgram({"summary", job, "--json"})
+                     .json()
+                     .value("profiles")[1]["findings"][0]["rule"],
+                 "straggler");
+        QCOMPARE(gate(job, job), 0);
+        QCOMPARE(runProgram({"report", job, "-o", scratchPath("job.html")}).status, 0);
+        VERIFY_CONTAINS(readFile(scratchPath("job.html")), "<h2>Ranks</h2>");
+        VERIFY_CONTAINS(readFile(scratchPath("job.html")), "<h2>Memory</h2>");
+    }
+
     void theGateWatchesTheStepAndTheLayers()
     {
         const QString base = traceFile("base.json", stepsOf({100, 100, 100}, 50));
@@ -179,3 +198,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(TestStepCommands)
 #include "tst_stepcommands.moc"
+#include <QDir>

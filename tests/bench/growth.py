@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import random
 from pathlib import Path
 from typing import Callable
@@ -53,9 +54,37 @@ def write_devices(path: Path, runs: int) -> None:
     path.write_text("device,name,time_ms,workload,workload_batch\n" + "".join(rows))
 
 
+def write_job(folder: Path, ranks: int) -> None:
+    """Each rank has three steps of 700 operators, of which every 35th is an all-reduce."""
+    folder.mkdir(exist_ok=True)
+    for rank in range(ranks):
+        events: list[dict[str, object]] = []
+
+        def add(category: str, name: str, start: int, length: int, **args: object) -> None:
+            lane = 0 if category == "kernel" else 900
+            events.append({"ph": "X", "cat": category, "name": name, "pid": lane, "tid": lane,
+                           "ts": start, "dur": length, "args": args})
+
+        for call in range(3 * 700):
+            now = 10**9 + 200 * call
+            if call % 700 == 0:
+                add("user_annotation", f"ProfilerStep#{call // 700}", now, 200 * 700)
+            communicates = call % 35 == 34
+            late = 150 if communicates and rank == 5 else 0
+            name = "c10d::allreduce_" if communicates else f"aten::op{call % 35}"
+            kernel = "ncclKernel_AllReduce" if communicates else f"void kernel{call % 35}<float>()"
+            add("cpu_op", name, now, 20 + late)
+            add("cuda_runtime", "cudaLaunchKernel", now + 5 + late, 5, correlation=call + 1)
+            add("kernel", kernel, now + 15 + late, 180 - late, correlation=call + 1, device=0)
+        job = {"rank": rank, "world_size": ranks}
+        trace = {"schemaVersion": 1, "distributedInfo": job, "traceEvents": events}
+        (folder / f"rank{rank}.json").write_text(json.dumps(trace))
+
+
 # What is counted, the command, the smaller size, and what writes the input.
 CASES: list[tuple[str, str, int, Callable[[Path, int], None]]] = [
     ("nodes", "summary", 40_000, write_model),
     ("batches", "summary", 200, write_sweep),
     ("runs", "compare", 100, write_devices),
+    ("ranks", "ranks", 64, write_job),
 ]

@@ -17,7 +17,8 @@ namespace {
 Subject subjectWithAllKindsOfRuns()
 {
     const RunViews runs = fixtureRuns({"deeppool/three-batches.txt", "autotvm/three-devices.log",
-                                       "pytorch/input-bound.json", "tensorrt/half.profile.json",
+                                       "pytorch/input-bound.json", "pytorch/rank0-of-2.json",
+                                       "pytorch/rank1-of-2.json", "tensorrt/half.profile.json",
                                        "tensorrt/single.profile.json"});
     return {.runs = runs, .openRuns = runs, .current = runs.first(), .selectedLayers = {0}};
 }
@@ -59,8 +60,9 @@ private slots:
             for (const QVariantMap &state : std::as_const(states)) {
                 const Answer answer = view.answer(subject, state);
                 QCOMPARE(answer.tables.first().name, "main");
-                // Nobody has said what the devices cost.
-                QCOMPARE(answer.chart().isEmpty(), state["rank_by"].toString().startsWith("work-"));
+                // Nobody has said what the devices cost, and the sweep has no memory events.
+                QCOMPARE(answer.chart().isEmpty(), state["rank_by"].toString().startsWith("work-")
+                                                       || state["metric"] == "memory");
                 for (const Answer::Table &table : answer.tables)
                     const QAbstractItemModelTester tester(table.model.get());
             }

@@ -12,7 +12,8 @@ namespace {
 
 QString faultIn(const TableModel &model)
 {
-    static const QStringList signedColumns = {"change_s", "growth", "fitted_time_s"};
+    static const QStringList signedColumns = {"change_s", "growth", "fitted_time_s",
+                                              "step_fitted_time_s", "kept_bytes"};
     constexpr qsizetype mostRows = 12;
     for (const int row : model.orderedRows().mid(0, mostRows)) {
         for (const Column &column : model.columns()) {
@@ -44,7 +45,7 @@ QString faultInTables(const ProfilePtr &profile)
     static const QList<View> views = allViews();
     for (const View &view : views)
         look(view, {{"scope", "ticked"}});
-    for (const char *groupBy : {"workload", "module"})
+    for (const char *groupBy : {"workload", "module", "class"})
         look(layersView(), {{"group_by", groupBy}});
     return faults;
 }

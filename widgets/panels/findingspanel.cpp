@@ -1,5 +1,7 @@
 #include "findingspanel.h"
 
+#include "jobs.h"
+#include "straggler.h"
 #include "tablewriter.h"
 
 namespace Layerscope {
@@ -49,8 +51,11 @@ LatestJob::Work FindingsPanel::search()
         return {};
     }
     return [this, runs = m_selection->describedRuns(),
-            all = m_workspace->runs()](const std::stop_token &) {
-        return [this, findings = findingsOf(runs, findSeries(all))] { list(findings); };
+            all = m_workspace->runs()](const std::stop_token &stop) {
+        Findings findings =
+            jobFindings(jobOf(all, runs.first().id), stop) + findingsOf(runs, findSeries(all));
+        sortFindings(findings);
+        return [this, findings] { list(findings); };
     };
 }
 

@@ -3,6 +3,7 @@
 #include "eventinspection.h"
 #include "eventsearch.h"
 #include "inspection.h"
+#include "jobs.h"
 #include "notices.h"
 #include "tablewriter.h"
 
@@ -44,13 +45,15 @@ LatestJob::Work Inspector::inspection()
         return {};
     }
     QList<Detail> ofEvent;
-    if (const auto &timeline = run->run->timeline; timeline && m_selection->moment()) {
-        if (const EventId event = eventAt(*timeline, *m_selection->moment());
-            event != EventId::None)
-            ofEvent = inspectEvent(*timeline, event);
+    if (const auto &moment = m_selection->moment();
+        moment && (moment->timeline || run->run->timeline)) {
+        const Timeline &timeline = moment->timeline ? *moment->timeline : *run->run->timeline;
+        if (const EventId event = eventAt(timeline, *moment); event != EventId::None)
+            ofEvent = inspectEvent(timeline, event);
     }
     if (!m_selection->describesLayers()) {
-        return [this, ofEvent, runs = m_selection->describedRuns()](const std::stop_token &) {
+        return [this, ofEvent, runs = oneRankPerJob(m_selection->describedRuns(), run->id)](
+                   const std::stop_token &) {
             return [this, details = ofEvent + inspect(runs)] { list(details); };
         };
     }

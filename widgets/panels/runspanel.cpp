@@ -26,8 +26,8 @@ protected:
         QStyledItemDelegate::initStyleOption(option, index);
         option->text = printable(index.data().toString());
         const auto *model = static_cast<const RunsModel *>(index.model());
-        const bool isSweep = index.data(RunsModel::IsSweepRole).toBool();
-        if (const RunView *run = model->runAt(isSweep ? model->index(0, 0, index) : index)) {
+        const bool standsForRuns = index.data(RunsModel::StartsFoldedRole).toBool();
+        if (const RunView *run = model->runAt(standsForRuns ? model->index(0, 0, index) : index)) {
             option->icon = runIcon(*run);
             option->decorationSize = QSize(1, 1) * option->fontMetrics.height();
             option->features |= QStyleOptionViewItem::HasDecoration;
@@ -116,14 +116,14 @@ void RunsPanel::createActions()
     add("close", tr("C&lose"), Qt::CTRL | Qt::Key_W, [this] { m_history->close(pickedRuns()); });
 }
 
-// A sweep starts folded, as one entry.
+// A sweep or a job starts folded, as one entry.
 void RunsPanel::restoreFolding()
 {
     const QScopedValueRollback adjusting(m_isAdjusting, true);
     for (int row = 0; row < m_model->rowCount(); ++row) {
         const QModelIndex file = m_model->index(row, 0);
         const QString &path = m_model->runAt(m_model->index(0, 0, file))->profile->path;
-        setExpanded(file, m_unfolded.value(path, !file.data(RunsModel::IsSweepRole).toBool()));
+        setExpanded(file, m_unfolded.value(path, !file.data(RunsModel::StartsFoldedRole).toBool()));
     }
     showCurrentRun();
 }

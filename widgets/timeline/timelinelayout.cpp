@@ -16,7 +16,8 @@ std::vector<size_t> drawingOrder(const Timeline &timeline)
         const qint64 within = lane.kind == Lane::Kind::Stream || lane.events.empty()
                                   ? -std::ssize(lane.events)
                                   : lane.events.front().startNs;
-        return std::tuple(lane.kind > Lane::Kind::Stream, lane.gpu, lane.kind, within);
+        return std::tuple(lane.kind > Lane::Kind::Stream, lane.stacked, lane.gpu, lane.kind,
+                          within);
     });
     return order;
 }

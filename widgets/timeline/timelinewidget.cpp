@@ -49,10 +49,15 @@ void TimelineWidget::setSpec(const ChartSpec &spec)
     const ChartTimeline &scene = m_spec.timeline;
     setAccessibleDescription(spec.caption.headline);
     if (scene.events != before.events) {
-        m_state = {.window =
-                       scene.events ? boundedWindow(timeline(), timeline().span) : TimeSpan()};
+        // Stacking ranks makes a new timeline, on the same clock.
+        const bool keepsPlace = before.events && scene.run.run == before.run.run
+                                && m_state.window != before.events->span;
+        m_state = {.window = scene.events ? boundedWindow(timeline(), keepsPlace ? m_state.window
+                                                                                 : timeline().span)
+                                          : TimeSpan()};
         m_toggledLanes.clear();
-        m_selection = {};
+        if (!keepsPlace)
+            m_selection = {};
         m_scrollBar->setValue(0);
     }
     m_state.range = scene.range;
@@ -226,7 +231,7 @@ void TimelineWidget::pick(EventId id)
     m_selection = {m_spec.timeline.run.id};
     if (id != EventId::None) {
         const TimelineEvent &event = timeline().event(id);
-        m_selection.moment = {event.span(), id};
+        m_selection.moment = {event.span(), id, m_spec.timeline.events};
         if (event.layer >= 0)
             m_selection.layers = {event.layer};
     }

@@ -3,6 +3,8 @@
 #include "estimate/estimatepage.h"
 #include "kernels/kernelspage.h"
 #include "layers/layerspage.h"
+#include "memory/memorypage.h"
+#include "ranks/rankspage.h"
 #include "roofline/rooflinepage.h"
 #include "scaling/scalingpage.h"
 #include "steps/stepspage.h"
@@ -17,7 +19,8 @@ QList<ViewPage *> createPages(Workspace *workspace, Selection *selection)
             new ComparePage(workspace, selection), new RooflinePage(workspace, selection),
             new TuningPage(workspace, selection),  new EstimatePage(workspace, selection),
             new DiffPage(workspace, selection),    new StepsPage(workspace, selection),
-            new KernelsPage(workspace, selection), new TimelinePage(workspace, selection)};
+            new KernelsPage(workspace, selection), new TimelinePage(workspace, selection),
+            new MemoryPage(workspace, selection),  new RanksPage(workspace, selection)};
 }
 
 } // namespace Layerscope

@@ -321,9 +321,7 @@ QWidget *ViewPage::addOption(const Option &option, Label label)
             widget->hide();
     }
     if (option.kind == Option::Kind::Run)
-        m_conditions[option.key] = [key = option.key](const auto &applied) {
-            return !applied.value(key).runs.isEmpty();
-        };
+        showOnlyWithRuns(option.key);
     return control;
 }
 
@@ -332,6 +330,11 @@ void ViewPage::showOnlyWith(const QString &key, const QString &otherKey, const Q
     m_conditions[key] = [=, this](const auto &) {
         return values.contains(m_options[otherKey].toString());
     };
+}
+
+void ViewPage::showOnlyWithRuns(const QString &key)
+{
+    m_conditions[key] = [key](const auto &applied) { return !applied.value(key).runs.isEmpty(); };
 }
 
 void ViewPage::addControl(QWidget *control)

@@ -63,6 +63,8 @@ protected:
     void addCurrentRunChoice();
     // It shows, with its label, only while another option has one of these values.
     void showOnlyWith(const QString &key, const QString &otherKey, const QStringList &values);
+    // It shows only while the answer offers runs for it.
+    void showOnlyWithRuns(const QString &key);
 
     void addControl(QWidget *control);
     // For the subclass to place.

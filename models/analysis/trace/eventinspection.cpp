@@ -12,7 +12,7 @@ namespace {
 QString valueOf(const Timeline &timeline, EventId id)
 {
     const Lane &lane = timeline.laneOf(id);
-    return formatQuantity(lane.values[quint32(id) - lane.firstId], Unit::Number);
+    return formatQuantity(lane.values[quint32(id) - lane.firstId], lane.unit);
 }
 
 // Innermost first, as it says most.

@@ -2,6 +2,7 @@
 
 #include "comparablegroup.h"
 #include "comparecharts.h"
+#include "jobs.h"
 #include "notices.h"
 #include "totalschart.h"
 #include "tr.h"
@@ -29,12 +30,14 @@ ComparableGroup groupToCompare(const Subject &subject, bool takesAllRuns,
         const RunViews timed = timedAmong(subject.runs);
         return {timed, leftOutNotices(subject.runs, timed)};
     }
-    if (!findRun(subject.runs, subject.baseline) && findRun(subject.runs, subject.anchor)) {
-        ComparableGroup group = largestComparableGroup(subject.runs, subject.anchor, stop);
+    const RunViews runs = oneRankPerJob(
+        subject.runs, findRun(subject.runs, subject.baseline) ? subject.baseline : subject.anchor);
+    if (!findRun(runs, subject.baseline) && findRun(runs, subject.anchor)) {
+        ComparableGroup group = largestComparableGroup(runs, subject.anchor, stop);
         if (group.runs.size() > 1 && areComparable(group.runs))
             return group;
     }
-    return largestComparableGroup(subject.runs, subject.baseline, stop);
+    return largestComparableGroup(runs, subject.baseline, stop);
 }
 
 void addCharts(Answer &answer, const std::shared_ptr<CompareModel> &model,
@@ -80,6 +83,10 @@ Answer answerCompare(const Subject &subject, const CompareOptions &options,
         result = compareRuns(group.runs, subject.baseline, stop);
         result.notices += group.notices;
     }
+    if (group.runs.size() < subject.runs.size()
+        && oneRankPerJob(subject.runs).size() < subject.runs.size())
+        result.notices += Tr::tr("One rank stands for its job, since ranks are not rivals; Ranks "
+                                 "sets them side by side.");
     const auto model =
         std::make_shared<CompareModel>(result, TextFilter(options.filter), options.order);
     const auto standings = std::make_shared<StandingsModel>(result, model->caption());
@@ -110,12 +117,13 @@ Answer answerCompare(const Subject &subject, const CompareOptions &options,
 
 View compareView()
 {
-    View view{.name = "compare",
-              .title = Tr::tr("Compare"),
-              .purpose = Tr::tr("Compare devices on the workloads that they share."),
-              .usesBaseline = true,
-              .fits = [](const RunViews &runs) { return timedAmong(runs).size() > 1; },
-              .tableFlags = {{"totals", {}, Tr::tr("Print only the totals.")}}};
+    View view{
+        .name = "compare",
+        .title = Tr::tr("Compare"),
+        .purpose = Tr::tr("Compare devices on the workloads that they share."),
+        .usesBaseline = true,
+        .fits = [](const RunViews &runs) { return oneRankPerJob(timedAmong(runs)).size() > 1; },
+        .tableFlags = {{"totals", {}, Tr::tr("Print only the totals.")}}};
     const Option chart{
         .key = "chart",
         .title = Tr::tr("&Chart"),

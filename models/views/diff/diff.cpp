@@ -4,6 +4,7 @@
 #include "kernelgroups.h"
 #include "layers/layerlisting.h"
 #include "matching.h"
+#include "moduleclasses.h"
 #include "notices.h"
 #include "quantity.h"
 #include "timelinesummary.h"
@@ -85,8 +86,9 @@ double matchedShare(const QList<Diff::Change> &changes)
     return allS > 0 ? matchedS / allS : 0;
 }
 
-Diff::Side groupedSide(const RunView &run, Diff::Rows rows, const TextFilter &filter,
-                       const std::stop_token &stop)
+// `wrappers` are the classes that are looked into, so that both runs are cut at the same depth.
+Diff::Side groupedSide(const RunView &run, Diff::Rows rows, const QSet<QString> &wrappers,
+                       const TextFilter &filter, const std::stop_token &stop)
 {
     Diff::Side side{run};
     Run groups;
@@ -97,6 +99,17 @@ Diff::Side groupedSide(const RunView &run, Diff::Rows rows, const TextFilter &fi
                 continue;
             groups.layers.push_back({.name = kernel.name, .timeS = kernel.total.perIterationS});
             side.members += kernel.total.layers;
+        }
+    } else if (rows == Diff::Rows::Classes) {
+        const ModuleClasses classes(run, allLayers(run));
+        QMap<QString, QList<int>> blocks;
+        for (const int layer : matchingLayers(run, filter))
+            blocks[classes.blockOf(run.layers()[layer], wrappers)] += layer;
+        for (const auto &[name, members] : blocks.asKeyValueRange()) {
+            Layer &group = groups.layers.emplace_back(Layer{.name = name});
+            for (const int layer : std::as_const(members))
+                addKnown(group.timeS, run.layers()[layer].timeS);
+            side.members.push_back(members);
         }
     } else {
         const auto groupBy = GroupBy(int(rows) - int(Diff::Rows::Layers));
@@ -204,8 +217,12 @@ Diff regrouped(Diff diff, Diff::Rows rows, const TextFilter &filter, const std::
     diff.rows = rows;
     diff.filter = filter;
     if (rows != Diff::Rows::Layers) {
-        diff.oldSide = groupedSide(diff.oldRun, rows, filter, stop);
-        diff.newSide = groupedSide(diff.newRun, rows, filter, stop);
+        const QSet<QString> wrappers =
+            rows == Diff::Rows::Classes
+                ? ModuleClasses(diff.oldRun, allLayers(diff.oldRun)).wrappers()
+                : QSet<QString>();
+        diff.oldSide = groupedSide(diff.oldRun, rows, wrappers, filter, stop);
+        diff.newSide = groupedSide(diff.newRun, rows, wrappers, filter, stop);
         diff.changes = changesBetween(diff.oldSide.rows, diff.newSide.rows, stop);
     } else if (!filter.isEmpty()) {
         const QList<int> oldLayers = matchingLayers(diff.oldRun, filter);

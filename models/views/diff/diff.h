@@ -10,7 +10,7 @@ namespace Layerscope {
 // the changes add up to the change in the total, unless a time is missing.
 struct Diff
 {
-    enum class Rows { Automatic, Layers, Types, Workloads, Modules, Kernels };
+    enum class Rows { Automatic, Layers, Types, Workloads, Modules, Classes, Kernels };
 
     // What is set against the other run: its layers, or a stand-in layer for each group.
     struct Side

@@ -113,8 +113,8 @@ QString DiffModel::nameOf(const Diff::Change &change) const
 
 QList<Column> DiffModel::makeColumns() const
 {
-    const QStringList titles = {{},           tr("Layer"), tr("Type"), tr("Workload"),
-                                tr("Module"), tr("Kernel")};
+    const QStringList titles = {{},           tr("Layer"), tr("Type"),  tr("Workload"),
+                                tr("Module"), tr("Class"), tr("Kernel")};
     return {
         {"name", titles[qsizetype(m_diff.rows)], Unit::None,
          tr("Its name in the new run, if it is there"),

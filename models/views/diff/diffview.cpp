@@ -1,6 +1,7 @@
 #include "diffview.h"
 
 #include "diffchart.h"
+#include "jobs.h"
 #include "stepchange.h"
 #include "timelinesummary.h"
 #include "tr.h"
@@ -44,8 +45,12 @@ Answer answerDiff(const Subject &subject, const DiffOptions &options, const std:
     const RunViews candidates = diffCandidates(subject.runs);
     const bool isChosen =
         findRun(subject.runs, options.oldRun) && findRun(subject.runs, options.newRun);
-    const auto [oldId, newId] = isChosen ? std::pair(options.oldRun, options.newRun)
-                                         : pairToShow(candidates, subject, stop);
+    const auto [oldId, newId] =
+        isChosen ? std::pair(options.oldRun, options.newRun)
+                 : pairToShow(oneRankPerJob(candidates, findRun(candidates, subject.baseline)
+                                                            ? subject.baseline
+                                                            : subject.anchor),
+                              subject, stop);
     const RunView *oldRun = findRun(subject.runs, oldId);
     const RunView *newRun = findRun(subject.runs, newId);
 
@@ -84,7 +89,9 @@ View diffView()
     View view{.name = "diff",
               .title = Tr::tr("Diff"),
               .purpose = Tr::tr("Show what a change made slower."),
-              .fits = [](const RunViews &runs) { return diffCandidates(runs).size() > 1; }};
+              .fits = [](const RunViews &runs) {
+                  return oneRankPerJob(diffCandidates(runs)).size() > 1;
+              }};
     const Option oldRun{
         .key = "old",
         .title = Tr::tr("&Old"),
@@ -107,9 +114,11 @@ View diffView()
                     {"type", Tr::tr("Type")},
                     {"workload", Tr::tr("Workload")},
                     {"module", Tr::tr("Module")},
+                    {"class", Tr::tr("Class")},
                     {"kernel", Tr::tr("Kernel")}},
-        .flag = {"group-by", "WHAT",
-                 Tr::tr("Compare by type, workload, module or kernel; none for single layers.")}};
+        .flag = {
+            "group-by", "WHAT",
+            Tr::tr("Compare by type, workload, module, class or kernel; none for single layers.")}};
     view.define(answerDiff, {{&DiffOptions::rows, rows},
                              {&DiffOptions::filter, filterOption()},
                              {&DiffOptions::order, order},

@@ -28,9 +28,10 @@ QList<Column> LayerModel::identityColumns() const
     const bool isNamedByShape = groupBy == GroupBy::Workload || isCatalog;
     return {
         {"name",
-         isNamedByShape             ? tr("Workload")
-         : groupBy == GroupBy::Type ? tr("Type")
-                                    : tr("Layer"),
+         isNamedByShape              ? tr("Workload")
+         : groupBy == GroupBy::Type  ? tr("Type")
+         : groupBy == GroupBy::Class ? tr("Class")
+                                     : tr("Layer"),
          Unit::None, tr("The layer’s name, or the group’s"),
          [this, groupBy](int row) {
              if (groupBy == GroupBy::Module && groupOf(row))
@@ -52,15 +53,21 @@ QList<Column> LayerModel::identityColumns() const
              return singleLayer(row) ? tensorShapes(*singleLayer(row)) : QString();
          },
          shownIf(!isNamedByShape && groupBy == GroupBy::None)},
-        {"count", tr("Count"), Unit::Count, tr("Layers in the group"),
-         [this](int row) { return groupOf(row) ? groupOf(row)->inclusive.layers : 1; },
+        {"count", tr("Count"), Unit::Count,
+         groupBy == GroupBy::Class ? tr("Modules of the class") : tr("Layers in the group"),
+         [this, groupBy](int row) {
+             if (groupBy == GroupBy::Class)
+                 return groupOf(row) && groupOf(row)->modules > 0 ? Cell(groupOf(row)->modules)
+                                                                  : Cell();
+             return Cell(groupOf(row) ? groupOf(row)->inclusive.layers : 1);
+         },
          groupBy == GroupBy::None ? Visibility::FilesOnly : Visibility::Shown},
     };
 }
 
 QList<Column> LayerModel::timeColumns() const
 {
-    const bool isByModule = m_listing.groupBy == GroupBy::Module;
+    const bool isByModule = m_listing.groupBy >= GroupBy::Module;
     const bool hasTotal = std::ranges::any_of(
         m_listing.facts, [](const RunFacts &facts) { return facts.totalS.has_value(); });
     const auto ofLayer = [this](auto member) {
@@ -113,11 +120,46 @@ QList<Column> LayerModel::timeColumns() const
     };
 }
 
+QList<Column> LayerModel::passAndMemoryColumns() const
+{
+    const auto ofPass = [this](double Figures::*member) {
+        return [this, member](int row) {
+            const Group *group = groupOf(row);
+            return group && group->inclusive.forwardS + group->inclusive.backwardS > 0
+                       ? Cell(group->inclusive.*member)
+                       : Cell();
+        };
+    };
+    const auto ofMemory = [this](auto ofLayer, auto ofGroup) {
+        return [=, this](int row) {
+            return groupOf(row) ? groupOf(row)->inclusive.*ofGroup : singleLayer(row)->*ofLayer;
+        };
+    };
+    const Visibility passes = m_listing.groupBy >= GroupBy::Module ? Visibility::Shown
+                              : m_listing.groupBy == GroupBy::None ? Visibility::FilesOnly
+                                                                   : Visibility::Optional;
+    const bool hasMemory = std::ranges::any_of(m_listing.runs, [](const RunView &run) {
+        return !run.layers().empty() && run.layers().front().allocatedBytes;
+    });
+    return addedLater(
+        {{"forward_time_s", tr("Forward"), Unit::Seconds,
+          tr("The group’s time in the forward pass"), ofPass(&Figures::forwardS), passes},
+         {"backward_time_s", tr("Backward"), Unit::Seconds,
+          tr("Its time in the backward pass, recomputing included"), ofPass(&Figures::backwardS),
+          passes},
+         {"allocated_bytes", tr("Allocated"), Unit::Bytes,
+          tr("All that it allocates in an iteration, also what it frees again"),
+          ofMemory(&Layer::allocatedBytes, &Figures::allocatedBytes), shownIf(hasMemory)},
+         {"kept_bytes", tr("Kept"), Unit::Bytes,
+          tr("What it allocates, less what is freed while it runs"),
+          ofMemory(&Layer::keptBytes, &Figures::keptBytes), Visibility::Optional}});
+}
+
 QList<Column> LayerModel::costColumns() const
 {
     const bool isTimed = m_leadingKey.endsWith(u"time_s");
     const Visibility ownVisibility =
-        m_listing.groupBy == GroupBy::Module ? shownIf(!isTimed) : Visibility::FilesOnly;
+        m_listing.groupBy >= GroupBy::Module ? shownIf(!isTimed) : Visibility::FilesOnly;
     return {
         {"parameters", tr("Parameters"), Unit::Count,
          tr("Weight elements. In italics where derived from the shapes, which leaves out any bias"),
@@ -245,8 +287,10 @@ QList<Column> LayerModel::runColumns() const
         return notices.join(" | ");
     });
     add("complete", [](const RunView &run) { return run.profile->isComplete(); });
+    const QList<Column> released = std::exchange(columns, {});
     add("caveat", [](const RunView &run) { return caveatKey(run.run->caveat); });
     add("step_time_s", [](const RunView &run) { return run.run->stepTimeS; });
+    add("peak_allocated_bytes", [](const RunView &run) { return run.run->peakBytes; });
     columns += Column{"arithmetic",
                       {},
                       Unit::None,
@@ -263,7 +307,7 @@ QList<Column> LayerModel::runColumns() const
                       {},
                       [this](int row) { return inclusiveFigures(row).mayShareWeights; },
                       Visibility::FilesOnly};
-    return columns;
+    return released + addedLater(columns);
 }
 
 } // namespace Layerscope

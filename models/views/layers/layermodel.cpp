@@ -15,7 +15,7 @@ LayerModel::LayerModel(LayerListing listing, Order order)
     const bool hasPeaks = std::ranges::any_of(
         m_listing.runs, [](const RunView &run) { return run.peaks != nullptr; });
     setTable({.caption = makeCaption(),
-              .columns = identityColumns() + timeColumns() + costColumns()
+              .columns = identityColumns() + timeColumns() + passAndMemoryColumns() + costColumns()
                          + roofColumns([this](int row) { return inclusiveFigures(row); },
                                        shownIf(hasPeaks))
                          + workloadColumns() + runColumns(),
@@ -27,7 +27,7 @@ LayerModel::LayerModel(LayerListing listing, Order order)
 QString LayerModel::chooseLeadingKey() const
 {
     if (std::ranges::any_of(m_listing.runs, &RunView::hasTimes))
-        return m_listing.groupBy == GroupBy::Module ? "inclusive_time_s" : "time_s";
+        return m_listing.groupBy >= GroupBy::Module ? "inclusive_time_s" : "time_s";
     if (m_listing.groupBy == GroupBy::None
         && std::ranges::any_of(m_listing.runs, &RunView::hasInclusiveTimes))
         return "inclusive_time_s";
@@ -62,7 +62,8 @@ QList<int> LayerModel::leadingRows(qsizetype most) const
     const auto groupsUnder = [&](int group) {
         return std::ranges::count(m_listing.groups, group, &Group::parent);
     };
-    while (m_listing.runs.size() == 1 && groupsUnder(parent) == 1
+    while (m_listing.groupBy != GroupBy::Class && m_listing.runs.size() == 1
+           && groupsUnder(parent) == 1
            && (parent < 0 || m_listing.groups[parent].layers.isEmpty())) {
         const int only = int(std::ranges::find(m_listing.groups, parent, &Group::parent)
                              - m_listing.groups.begin());
@@ -83,7 +84,8 @@ QList<int> LayerModel::leadingRows(qsizetype most) const
     };
     for (int row = 0; row < int(m_listing.rows.size()); ++row) {
         const Group *group = groupOf(row);
-        if (group ? group->parent == parent : m_listing.groups.empty())
+        if (group ? group->parent == parent && (group->leads || m_listing.groupBy != GroupBy::Class)
+                  : m_listing.groups.empty())
             rank(row);
     }
     for (const int row : parent < 0 ? QList<int>() : rowsOfLayers(m_listing.groups[parent].layers))
@@ -113,6 +115,9 @@ Caption LayerModel::makeCaption() const
                                   "to any model’s latency.");
         caption.notices += trainingRateNotice(run);
     }
+    if (m_listing.groupBy == GroupBy::Class)
+        caption.notices +=
+            tr("A class includes the modules inside it, so only the own times add up.");
     if (!m_listing.filter.isEmpty()) {
         caption.notices +=
             tr("Filtered by “%1”: %2.")
@@ -140,12 +145,14 @@ QString LayerModel::headline() const
     if (top.isEmpty())
         return tr("None of these layers has a time.");
 
+    const QString step = stepBesideLayers(run);
+    if (m_listing.groupBy == GroupBy::Class && m_listing.facts.front().totalS > 0)
+        return (step + ' ' + describeClasses()).trimmed();
     const int row = top.first();
     const double timeS = *leadingValue(row);
     QStringList facts = {formatTime(timeS)};
     if (groupOf(row))
         facts.prepend(tr("%Ln layer(s)", nullptr, inclusiveFigures(row).layers));
-    const QString step = stepBesideLayers(run);
     if (const auto totalS = m_listing.facts.front().totalS; totalS > 0)
         facts += step.isEmpty()
                      ? tr("%1 of %2").arg(formatShare(timeS / *totalS), formatTime(*totalS))
@@ -153,6 +160,21 @@ QString LayerModel::headline() const
     const QString largest =
         tr("%1 takes the most time: %2.").arg(shortened(nameOf(row)), facts.join(", "));
     return step.isEmpty() ? largest : step + ' ' + largest;
+}
+
+QString LayerModel::describeClasses() const
+{
+    QStringList parts;
+    for (const int row : leadingRows(3)) {
+        const double share = *leadingValue(row) / *m_listing.facts.front().totalS;
+        const QString name = groupOf(row)->modules > 1
+                                 ? QString("%1 %2").arg(formatCount(groupOf(row)->modules),
+                                                        shortened(nameOf(row), 40))
+                                 : shortened(nameOf(row), 40);
+        if (parts.isEmpty() || share >= 0.05)
+            parts += tr("%1 in %2").arg(formatShare(share), name);
+    }
+    return tr("Of the layers’ time, %1.").arg(listed(parts));
 }
 
 const Group *LayerModel::groupOf(int row) const
@@ -207,8 +229,9 @@ const QString &LayerModel::nameOf(int row) const
 
 LayerSet LayerModel::layersOf(int row) const
 {
-    LayerSet set{runOf(row).id};
-    collectLayers(row, set.layers);
+    LayerSet set{runOf(row).id, groupOf(row) ? groupOf(row)->inclusiveLayers : QList<int>()};
+    if (set.layers.isEmpty())
+        collectLayers(row, set.layers);
     if (!std::ranges::is_sorted(set.layers))
         std::ranges::sort(set.layers);
     return set;
@@ -237,7 +260,12 @@ QList<int> LayerModel::rowsOf(const RunView &run, const QList<int> &layers) cons
 {
     if (m_listing.runs.size() != 1)
         return {};
-    QList<int> rows = rowsOfLayers(correspondingLayers(run, layers, m_listing.runs.first()));
+    const QList<int> picked = correspondingLayers(run, layers, m_listing.runs.first());
+    for (int row = 0; row < std::ssize(m_listing.groups) && !picked.isEmpty(); ++row) {
+        if (m_listing.groups[row].inclusiveLayers == picked && picked.size() > 1)
+            return {row};
+    }
+    QList<int> rows = rowsOfLayers(picked);
 
     // A group whose layers are all picked stands for them.
     QHash<int, int> pickedInGroup;

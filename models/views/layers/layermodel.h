@@ -36,6 +36,7 @@ private:
     QString chooseLeadingKey() const;
     Caption makeCaption() const;
     QString headline() const;
+    QString describeClasses() const;
 
     const RunView &runOf(int row) const { return m_listing.runs[m_listing.rows[row].run]; }
     const Group *groupOf(int row) const;
@@ -52,6 +53,7 @@ private:
     // In layercolumns.cpp.
     QList<Column> identityColumns() const;
     QList<Column> timeColumns() const;
+    QList<Column> passAndMemoryColumns() const;
     QList<Column> costColumns() const;
     QList<Column> workloadColumns() const;
     QList<Column> runColumns() const;

@@ -2,6 +2,7 @@
 
 #include "breakdownchart.h"
 #include "layerschart.h"
+#include "moduleclasses.h"
 #include "parametersmodel.h"
 #include "tr.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 struct LayersOptions
 {
-    enum class Grouping { Automatic, None, Type, Workload, Module };
+    enum class Grouping { Automatic, None, Type, Workload, Module, Class };
     enum class Chart { Bars, IcicleOfTime, IcicleOfFlops, IcicleOfParameters };
 
     Grouping grouping = Grouping::Automatic;
@@ -37,6 +38,9 @@ GroupBy tellingGrouping(const RunView &run, const std::stop_token &stop)
         sizes.push_back((isTimed ? layer.timeS : figuresOf(run, layer).flops).value_or(0));
     if (run.isCatalog() || isTelling(sizes, 0.5))
         return GroupBy::None;
+    if (!std::ranges::all_of(run.layers(), &QString::isEmpty, &Layer::module)
+        && ModuleClasses(run, allLayers(run)).haveRepeatedBlocks())
+        return GroupBy::Class;
 
     for (const GroupBy groupBy : {GroupBy::Workload, GroupBy::Type}) {
         const std::vector<Group> groups = groupLayers(run, allLayers(run), groupBy, stop);
@@ -110,18 +114,18 @@ View layersView()
               .fits = [](const RunViews &runs) { return !runs.isEmpty(); },
               .tableFlags = {{"parameters", {}, Tr::tr("List the parameter tensors instead.")}},
               .sections = eachRunAlone};
-    const Option groupBy{
-        .key = "group_by",
-        .title = Tr::tr("&Group by"),
-        .choices = {{"auto", Tr::tr("Automatic")},
-                    {"none", Tr::tr("Nothing")},
-                    {"type", Tr::tr("Type")},
-                    {"workload", Tr::tr("Workload")},
-                    {"module", Tr::tr("Module")}},
-        .flag = {"group-by", "WHAT",
-                 Tr::tr(
-                     "Add up the layers by type, workload or module; auto picks what says most.")},
-        .commandDefault = "none"};
+    const Option groupBy{.key = "group_by",
+                         .title = Tr::tr("&Group by"),
+                         .choices = {{"auto", Tr::tr("Automatic")},
+                                     {"none", Tr::tr("Nothing")},
+                                     {"type", Tr::tr("Type")},
+                                     {"workload", Tr::tr("Workload")},
+                                     {"module", Tr::tr("Module")},
+                                     {"class", Tr::tr("Class")}},
+                         .flag = {"group-by", "WHAT",
+                                  Tr::tr("Add up the layers by type, workload, module or class; "
+                                         "auto picks what says most.")},
+                         .commandDefault = "none"};
     const Option chart{
         .key = "chart",
         .title = Tr::tr("Chart"),

@@ -15,7 +15,8 @@ ChartPoint placeOf(ScalingMetric metric, double batch, double timeS)
     case ScalingMetric::Throughput: return {batch, throughput};
     case ScalingMetric::TimePerSample: return {batch, timeS / batch};
     case ScalingMetric::ThroughputAgainstLatency: return {timeS, throughput};
-    case ScalingMetric::Latency: break;
+    case ScalingMetric::Latency:
+    case ScalingMetric::Memory: break;
     }
     return {batch, timeS};
 }
@@ -32,6 +33,9 @@ ChartSpec emptyChart(const Caption &caption, ScalingMetric metric, ScalingAxes a
          batch,
          {Tr::tr("Time per sample"), Unit::Seconds}},
         {{Tr::tr("Throughput against latency, by batch size: %1")}, latency, throughput},
+        {{Tr::tr("Peak memory against batch size: %1")},
+         batch,
+         {Tr::tr("Allocated at the peak"), Unit::Bytes}},
     };
     ChartSpec spec = charts[qsizetype(metric)];
     const QString title = std::exchange(spec.caption, caption).title;
@@ -138,10 +142,73 @@ ChartSeries fittedBest(const ScalingModel::Line &line, ScalingMetric metric)
     return {{}, ChartSeries::Points, runColor(run), {point}, run.style};
 }
 
+void addMemory(ChartSpec &spec, const ScalingModel::Line &line, int firstRow)
+{
+    const RunView &leading = line.series.leadingRun();
+    ChartSeries series{line.series.label, ChartSeries::Line, runColor(leading), {}, leading.style};
+    for (const RunView &run : line.series.runs) {
+        const qint64 batch = *run.conditions.batch();
+        series.points += ChartPoint{
+            double(batch),
+            *run.run->peakBytes,
+            Tr::tr("%1\nBatch %2: %3")
+                .arg(line.series.label, formatCount(batch), formatBytes(*run.run->peakBytes)),
+            {},
+            {run.id},
+            firstRow + int(series.points.size())};
+    }
+    spec.series += series;
+    const MemoryTrend &trend = *line.memory;
+    const auto largest = trend.largestBatch();
+    if (!largest)
+        return;
+    const Fit fit{trend.fixedBytes, trend.perSampleBytes};
+    const QString label = Tr::tr("%1 (estimated)").arg(formatCount(*largest));
+    spec.series += {
+        ChartSeries{{},
+                    ChartSeries::DashedLine,
+                    series.color,
+                    sampled(ScalingMetric::Memory, series.points.first().x, double(*largest), fit)},
+        ChartSeries{{},
+                    ChartSeries::Points,
+                    series.color,
+                    {{.x = double(*largest),
+                      .y = fit.timeAt(double(*largest)),
+                      .toolTip = label,
+                      .label = label,
+                      .accent = ChartPoint::Accent::Estimated}},
+                    leading.style},
+        ChartSeries{Tr::tr("Capacity, %1").arg(formatBytes(*trend.capacityBytes)),
+                    ChartSeries::Limit,
+                    {},
+                    sampled(ScalingMetric::Memory, 1e-3, 1e12, {*trend.capacityBytes, 0})}};
+}
+
+ChartSpec memoryScalingChart(const ScalingModel &model, ScalingAxes axes)
+{
+    ChartSpec spec = emptyChart(model.caption(), ScalingMetric::Memory, axes);
+    spec.caption.notices = {Tr::tr("Only allocated memory counts. The allocator’s reserves and the "
+                                   "GPU’s own needs come on top, so leave some room.")};
+    QStringList headlines;
+    int row = 0;
+    for (const ScalingModel::Line &line : model.result().lines) {
+        if (line.memory) {
+            addMemory(spec, line, row);
+            headlines += model.describeMemory(line);
+        }
+        row += int(line.curve.size());
+    }
+    spec.caption.headline = headlines.value(
+        0, Tr::tr("These runs have no memory events; record them with profile_memory=True."));
+    return spec;
+}
+
 } // namespace
 
 ChartSpec scalingChart(const ScalingModel &model, ScalingMetric metric, ScalingAxes axes)
 {
+    if (metric == ScalingMetric::Memory)
+        return memoryScalingChart(model, axes);
     ChartSpec spec = emptyChart(model.caption(), metric, axes);
     const ScalingResult &result = model.result();
     int row = 0;

@@ -5,7 +5,7 @@
 
 namespace Layerscope {
 
-enum class ScalingMetric { Latency, Throughput, TimePerSample, ThroughputAgainstLatency };
+enum class ScalingMetric { Latency, Throughput, TimePerSample, ThroughputAgainstLatency, Memory };
 enum class ScalingAxes { LogarithmicX, Linear, Logarithmic };
 
 // A line per series, with its fit, its best batch and the budget.

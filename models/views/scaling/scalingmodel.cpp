@@ -45,7 +45,12 @@ QList<Column> ScalingModel::makeColumns() const
         }
         ofLayers.first().title = tr("Sum of layers");
     }
-    return identity + ofSteps + ofLayers;
+    return identity + ofSteps + ofLayers
+           + addedLater({{"peak_allocated_bytes", tr("Peak memory"), Unit::Bytes,
+                          tr("The most that was allocated at once"), [this](int row) {
+                              return findRun(lineOf(row).series.runs, pointOf(row).layers.run)
+                                  ->run->peakBytes;
+                          }}});
 }
 
 QList<Column> ScalingModel::trendColumns(bool ofSteps) const
@@ -128,6 +133,19 @@ QString ScalingModel::describe(const Line &line) const
     return text.trimmed();
 }
 
+QString ScalingModel::describeMemory(const Line &line)
+{
+    const MemoryTrend &trend = *line.memory;
+    const QString fit = tr("Peak memory is about %1 fixed + %2 per sample")
+                            .arg(formatBytes(trend.fixedBytes), formatBytes(trend.perSampleBytes));
+    if (const auto batch = trend.largestBatch())
+        return tr("%1, so batch %2 should fit in %3 (estimated).")
+            .arg(fit, formatCount(*batch), formatBytes(*trend.capacityBytes));
+    return trend.capacityBytes && trend.perSampleBytes > 0
+               ? tr("%1, so no batch fits in %2.").arg(fit, formatBytes(*trend.capacityBytes))
+               : fit + '.';
+}
+
 QString ScalingModel::whatIsMissing() const
 {
     QStringList labels;
@@ -153,6 +171,9 @@ Caption ScalingModel::makeCaption() const
         firstRuns += line.series.runs.first();
         labels += line.series.label;
         passes += runs.last().conditions.describe(Condition::Pass);
+        if (line.memory)
+            fitNotices += (m_result.lines.size() > 1 ? line.series.label + ": " : QString())
+                          + describeMemory(line);
         if (line.fit && line.fit->fixedS < 0)
             fitNotices += tr("%1 grows faster than a line, so its fitted fixed cost is negative "
                              "and has no meaning.")
@@ -228,6 +249,12 @@ Record ScalingModel::content() const
             {"step_best_batch",
              line.isOfSteps && line.best ? QVariant(line.best->batch) : QVariant()},
             {"step_best_fitted_batch", line.isOfSteps ? line.bestFittedBatch : std::nullopt},
+            {"memory_fit", line.memory
+                               ? toVariant({{"fixed_bytes", line.memory->fixedBytes},
+                                            {"per_sample_bytes", line.memory->perSampleBytes},
+                                            {"capacity_bytes", line.memory->capacityBytes},
+                                            {"largest_batch", line.memory->largestBatch()}})
+                               : QVariant()},
             {"superlinear", superlinear.rowRecords()},
         });
     }

@@ -19,6 +19,8 @@ public:
     const ScalingResult &result() const { return m_result; }
     // The answer for one series: its best batch and its fit.
     QString describe(const Line &line) const;
+    // For a line that has memory.
+    static QString describeMemory(const Line &line);
 
     LayerSet layersOf(int row) const override;
     QList<int> rowsOf(const RunView &run, const QList<int> &layers) const override;

@@ -25,6 +25,7 @@ struct ScalingResult
         Series series;
         Trend ofLayers;
         bool isOfSteps = false;
+        std::optional<MemoryTrend> memory;
     };
 
     // Some layers of one run, which stand for the same layers in each series.

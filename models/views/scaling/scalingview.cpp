@@ -16,6 +16,7 @@ struct ScalingOptions
     ScalingAxes axes = ScalingAxes::LogarithmicX;
     Scope scope = Scope::WholeRun;
     std::optional<double> budgetS;
+    QString capacity;
 };
 
 // The anchor's series, with those of the same network on other devices; else all of them.
@@ -49,6 +50,13 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
         part = {*subject.current, subject.selectedLayers};
 
     ScalingMetric metric = options.metric;
+    answer.leadsWithChart = metric == ScalingMetric::Memory && !isStacked;
+    if (isStacked && metric == ScalingMetric::Memory) {
+        metric = ScalingMetric::Latency;
+        answer.applied["metric"] = {.value = "latency",
+                                    .objection =
+                                        Tr::tr("peaks do not add up, so they cannot be stacked")};
+    }
     if (isStacked
         && (metric == ScalingMetric::Throughput
             || metric == ScalingMetric::ThroughputAgainstLatency)) {
@@ -61,8 +69,16 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
 
     for (const RunViews &runs : seriesToShow(subject))
         answer.shownRuns += runs;
-    const auto model = std::make_shared<ScalingModel>(
-        scalingOf(answer.shownRuns, options.budgetS, part, stop), notices);
+    ScalingResult result = scalingOf(answer.shownRuns, options.budgetS, part, stop);
+    const auto capacityBytes = parseBytes(options.capacity);
+    for (ScalingResult::Line &line : result.lines) {
+        line.memory = memoryTrend(line.series, capacityBytes);
+    }
+    if (!options.capacity.isEmpty() && !capacityBytes) {
+        notices += Tr::tr("A capacity needs its unit, such as 24GB.");
+        answer.applied["capacity"] = {.value = options.capacity, .objection = notices.last()};
+    }
+    const auto model = std::make_shared<ScalingModel>(std::move(result), notices);
     const auto superlinear = std::make_shared<SuperlinearModel>(model->result().series);
     answer.tables += {.name = "main",
                       .title = Tr::tr("Batches"),
@@ -87,7 +103,8 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
     };
     answer.furtherCharts = [=] {
         QList charts{scalingChart(*model, ScalingMetric::Latency),
-                     scalingChart(*model, ScalingMetric::ThroughputAgainstLatency)};
+                     scalingChart(*model, ScalingMetric::ThroughputAgainstLatency),
+                     scalingChart(*model, ScalingMetric::Memory)};
         if (!model->result().part)
             charts += stackedScalingChart(*model, ScalingMetric::TimePerSample, current);
         return charts;
@@ -111,9 +128,11 @@ View scalingView()
         .choices = {{"latency", Tr::tr("Latency")},
                     {"throughput", Tr::tr("Throughput")},
                     {"per-sample", Tr::tr("Time per sample")},
-                    {"throughput-latency", Tr::tr("Throughput against latency")}},
-        .flag = {"metric", "WHAT",
-                 Tr::tr("For scaling: latency, throughput, per-sample or throughput-latency.")},
+                    {"throughput-latency", Tr::tr("Throughput against latency")},
+                    {"memory", Tr::tr("Peak memory")}},
+        .flag =
+            {"metric", "WHAT",
+             Tr::tr("For scaling: latency, throughput, per-sample, throughput-latency or memory.")},
         .isForChartOnly = true};
     const Option scope{.key = "scope",
                        .title = Tr::tr("&of"),
@@ -138,7 +157,13 @@ View scalingView()
                         .title = Tr::tr("&Budget"),
                         .flag = {"budget", "TIME",
                                  Tr::tr("Find the best batch within this latency, such as 25ms.")}};
-    view.define(answerScaling, {{&ScalingOptions::metric, metric},
+    const Option capacity{
+        .key = "capacity",
+        .title = Tr::tr("Capacity, such as 24GB"),
+        .flag = {"capacity", "SIZE",
+                 Tr::tr("Estimate the largest batch that fits this memory, such as 24GB.")}};
+    view.define(answerScaling, {{&ScalingOptions::capacity, capacity},
+                                {&ScalingOptions::metric, metric},
                                 {&ScalingOptions::axes, axes},
                                 {&ScalingOptions::scope, scope},
                                 {&ScalingOptions::budgetS, budget}});

@@ -1,14 +1,18 @@
 #include "timelineview.h"
 
+#include "collectivematching.h"
 #include "columnsmodel.h"
 #include "eventinspection.h"
+#include "jobs.h"
 #include "notices.h"
 #include "rangetotals.h"
+#include "stackedtimeline.h"
 #include "stepwording.h"
 #include "textfilter.h"
 #include "timelinesummary.h"
 #include "tr.h"
 #include "tracecolors.h"
+#include <QRegularExpression>
 
 namespace Layerscope {
 namespace {
@@ -20,9 +24,11 @@ struct TimelineOptions
     std::optional<double> endS;
     std::optional<qint64> step; // From 1.
     QString filter;
+    QString ranks; // Such as "0, 4-7".
 };
 
-std::optional<TimeSpan> rangeOf(const RunView &run, const TimelineOptions &options, Answer &answer)
+std::optional<TimeSpan> rangeOf(const RunView &run, TimeSpan whole, const TimelineOptions &options,
+                                Answer &answer)
 {
     const TimelineSummary &trace = *run.trace();
     const qint64 steps = std::ssize(trace.steps);
@@ -36,16 +42,62 @@ std::optional<TimeSpan> rangeOf(const RunView &run, const TimelineOptions &optio
                    : std::nullopt;
 
     const auto at = [&](double offsetS) {
-        return trace.span.startNs + qRound64(std::min(offsetS, trace.span.seconds()) * 1e9);
+        return whole.startNs + qRound64(std::min(offsetS, whole.seconds()) * 1e9);
     };
     const TimeSpan range{at(options.startS.value_or(0)),
-                         options.endS ? at(*options.endS) : trace.span.endNs};
+                         options.endS ? at(*options.endS) : whole.endNs};
     if (!range.isEmpty())
         return range;
     for (const char *key : {"start_ms", "end_ms"})
-        answer.applied[key].objection = Tr::tr("that range has none of the recording’s %1")
-                                            .arg(formatTime(trace.span.seconds()));
+        answer.applied[key].objection =
+            Tr::tr("that range has none of the recording’s %1").arg(formatTime(whole.seconds()));
     return std::nullopt;
+}
+
+// Puts the named ranks of the run's job under its own lanes. Returns what is wrong with the names.
+QString stackRanks(ChartTimeline &scene, const RunViews &job, const QString &names,
+                   const std::stop_token &stop)
+{
+    constexpr size_t mostRanks = 16;
+    static const QRegularExpression separators("[, ;]+");
+    static const QRegularExpression range(R"(^(\d+)(?:[-–](\d+))?$)");
+    QSet<qsizetype> positions;
+    for (const QString &name : names.split(separators, Qt::SkipEmptyParts)) {
+        const QRegularExpressionMatch match = range.match(name);
+        bool isAnyOpen = false;
+        for (qsizetype position = 0; position < job.size() && match.hasMatch(); ++position) {
+            const int rank = rankOf(job[position]);
+            if (rank >= match.captured(1).toInt()
+                && rank <= match.captured(match.lastCapturedIndex()).toInt()) {
+                positions.insert(position);
+                isAnyOpen = true;
+            }
+        }
+        if (!isAnyOpen)
+            return Tr::tr("“%1” names no open rank of this run’s job").arg(name);
+    }
+    if (size_t(positions.size()) > mostRanks)
+        return Tr::tr("at most %1 ranks can be stacked").arg(mostRanks);
+    if (positions.isEmpty())
+        return {};
+
+    const std::vector<qint64> shiftsNs = matchCollectives(job, stop).shiftsNs;
+    const qsizetype own = findRun(job, scene.run.id) - job.constData();
+    std::vector<StackedRank> ranks = {{rankOf(scene.run), scene.events}};
+    for (qsizetype position = 0; position < job.size(); ++position) {
+        if (position == own || !positions.contains(position))
+            continue;
+        ranks.push_back({rankOf(job[position]), job[position].timeline(stop),
+                         shiftsNs[position] - shiftsNs[own]});
+        throwIfStopped(stop);
+        if (!ranks.back().timeline)
+            return Tr::tr("%1 has changed, and must be read again")
+                .arg(job[position].profile->fileName());
+    }
+    for (const StackedRank &rank : ranks)
+        scene.stacked += rank.timeline;
+    scene.events = stackTimelines(ranks);
+    return {};
 }
 
 std::vector<bool> matchingLabels(const Timeline &timeline, const TextFilter &filter)
@@ -58,13 +110,13 @@ std::vector<bool> matchingLabels(const Timeline &timeline, const TextFilter &fil
     return matches;
 }
 
-QString describeRange(const Timeline &timeline, TimeSpan range)
+QString describeRange(const Timeline &timeline, qint64 originNs, TimeSpan range)
 {
     const qint64 grainNs = range.lengthNs() / 1000;
-    const QString extent = Tr::tr("From %1 to %2 is %3")
-                               .arg(formatOffset(range.startNs - timeline.span.startNs, grainNs),
-                                    formatOffset(range.endNs - timeline.span.startNs, grainNs),
-                                    formatTime(range.seconds()));
+    const QString extent =
+        Tr::tr("From %1 to %2 is %3")
+            .arg(formatOffset(range.startNs - originNs, grainNs),
+                 formatOffset(range.endNs - originNs, grainNs), formatTime(range.seconds()));
     const HostActivity host(timeline);
     const GpuActivity gpu(timeline, host);
     const TimeSpan known = range.within(gpu.span());
@@ -162,13 +214,32 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
     ChartSpec spec{.caption = {.headline = Tr::tr(
                                    "A timeline needs a trace, such as one from torch.profiler.")}};
     std::vector<EventTotal> totals;
-    if (const auto timeline = run.run ? run.run->timeline : nullptr) {
+    const auto own = run.run ? run.timeline(stop) : nullptr;
+    throwIfStopped(stop);
+    if (run.run && run.trace() && !own)
+        spec.caption.headline = Tr::tr("%1 has changed or is gone, so its events cannot be read.")
+                                    .arg(run.profile->fileName());
+    if (own) {
         const TextFilter filter(options.filter);
-        const auto range = rangeOf(run, options, answer);
-        spec.timeline = {run, timeline, range, matchingLabels(*timeline, filter)};
+        spec.timeline = {run, own};
+        const RunViews job = jobOf(subject.openRuns, run.id);
+        const QString objection = stackRanks(spec.timeline, job, options.ranks, stop);
+        answer.applied["ranks"] = {.value = options.ranks,
+                                   .runs = job.size() > 1 ? job : RunViews(),
+                                   .objection = objection};
+        const Timeline *timeline = spec.timeline.events.get();
+        const auto range = spec.timeline.range = rangeOf(run, timeline->span, options, answer);
+        spec.timeline.matches = matchingLabels(*timeline, filter);
         spec.caption = {Tr::tr("Timeline: %1").arg(run.label),
-                        range ? describeRange(*timeline, *range) : describeStep(run),
+                        range ? describeRange(*own, timeline->span.startNs, *range)
+                              : describeStep(run),
                         range ? QStringList() : stepNotices(run), sourceFiles({run})};
+        if (!objection.isEmpty() && job.size() > 1)
+            spec.caption.notices.prepend(Tr::tr("Not stacked: %1.").arg(objection));
+        else if (timeline != own.get())
+            spec.caption.notices.prepend(Tr::tr("The headline and the steps are of rank %1; the "
+                                                "table totals all that are shown.")
+                                             .arg(rankOf(run)));
         if (!run.profile->isComplete() || run.run->caveat == Caveat::LostKernels)
             spec.caption.notices += sourceNotices({run});
         totals =
@@ -220,12 +291,18 @@ View timelineView()
                                "N",
                                Tr::tr("Take the Nth step as the timeline’s range."),
                                {{"start_ms", {}}, {"end_ms", {}}}}};
+    const Option ranks{
+        .key = "ranks",
+        .title = Tr::tr("With ranks, such as 0, 4-7"),
+        .flag = {"ranks", "LIST",
+                 Tr::tr("Stack these ranks of the job on the timeline, such as 0,4-7.")}};
     Option search = filterOption();
     search.title = Tr::tr("Search");
     view.define(answerTimeline, {{&TimelineOptions::step, step},
                                  {&TimelineOptions::startS, start},
                                  {&TimelineOptions::endS, end},
-                                 {&TimelineOptions::filter, search}});
+                                 {&TimelineOptions::filter, search},
+                                 {&TimelineOptions::ranks, ranks}});
     return view;
 }
 

@@ -71,7 +71,7 @@ public:
         ChromeTimeline timeline;
         const Trace::Recording recording = Trace::readRecording(
             context.input(),
-            {.instantPhases = context.input().keepsEvents() ? "C" : "",
+            {.instantPhases = "C",
              .takeInstant = std::bind_front(&ChromeTimeline::addCounters, &timeline)});
         builder.recorded() = {.steps = 0, .kernels = 0};
         QHash<QString, size_t> rowsByName;

@@ -47,8 +47,7 @@ void ChromeTimeline::addThreads(const Trace::Recording &recording,
 void ChromeTimeline::finish(const Trace::Recording &recording,
                             const QHash<QString, int> &layersByName, bool keepsEvents, Run &run) &&
 {
-    if (keepsEvents)
-        addThreads(recording, layersByName);
+    addThreads(recording, layersByName);
     std::move(m_builder).finish(run, {.keepsEvents = keepsEvents});
 }
 

@@ -216,6 +216,7 @@ Run &SheetReader::runFor(const Row &row)
     if (const auto stepS = number(row, u"step_time_s");
         m_isOwn && stepS > 0 && isPlausibleTime(*stepS))
         run->stepTimeS = stepS;
+    run->peakBytes = m_isOwn ? number(row, u"peak_allocated_bytes") : std::nullopt;
     run->statedRoundingS = number(row, u"stated_rounding_s").value_or(0);
     if (m_isOwn) {
         run->firstFileName = cell(row, u"file");
@@ -303,7 +304,9 @@ void SheetReader::addRow(const Row &row)
          .sourceText = row.text,
          .arithmetic = arithmeticFromKey(cell(row, u"arithmetic")),
          .mayShareWeights =
-             cell(row, u"may_share_weights").compare(u"true", Qt::CaseInsensitive) == 0});
+             cell(row, u"may_share_weights").compare(u"true", Qt::CaseInsensitive) == 0,
+         .allocatedBytes = m_isOwn ? number(row, u"allocated_bytes") : std::nullopt,
+         .keptBytes = m_isOwn ? number(row, u"kept_bytes") : std::nullopt});
 }
 
 } // namespace Layerscope::Csv

@@ -17,6 +17,7 @@ public:
     CallFinder(const Trace::Recording &recording, const std::vector<Traits> &traits)
         : m_recording(recording)
         , m_traits(traits)
+        , m_hasModules(std::ranges::count(traits, Kind::Module, &Traits::kind) > 0)
     {
         m_found.scopes.emplace_back();
         m_found.hasGpuRanges = std::ranges::count(traits, Kind::GpuRange, &Traits::kind) > 0;
@@ -104,6 +105,11 @@ private:
 
             if (call >= 0)
                 ++process.calls[call].insideCount;
+            if (m_hasModules && event->correlation != 0 && traits.kind == Kind::Autograd)
+                process.numberedBackward.push_back(event);
+            else if (m_hasModules && event->correlation != 0 && traits.kind != Kind::Launch
+                     && !traits.isBackward)
+                process.numberedForward.emplace_back(event, scope);
             if (traits.kind == Kind::Step) {
                 process.steps.push_back(event);
             } else if (traits.kind == Kind::Iteration) {
@@ -246,6 +252,7 @@ private:
 
     const Trace::Recording &m_recording;
     const std::vector<Traits> &m_traits;
+    bool m_hasModules;
     Calls m_found;
     std::vector<Launch> m_launches;
 

@@ -57,6 +57,9 @@ struct Process
     std::vector<qint64> kernelLaunchesNs; // When each began.
     std::vector<qint64> lostLaunchesNs; // Those whose kernels are not in the file.
     const Trace::Event *firstCompiled = nullptr;
+    // Those with a sequence number, which ties a backward node to the operator that made it.
+    std::vector<std::pair<const Trace::Event *, quint32>> numberedForward; // With their scopes.
+    std::vector<const Trace::Event *> numberedBackward;
 };
 
 struct Calls

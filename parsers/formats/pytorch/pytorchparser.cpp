@@ -4,29 +4,10 @@
 #include "quantity.h"
 #include "rowbuilder.h"
 #include "timelinefiller.h"
+#include "timelinesummary.h"
 
 namespace Layerscope::PyTorch {
 namespace {
-
-struct Metadata
-{
-    explicit Metadata(const QByteArrayList &objects)
-    {
-        // Users put anything in here, so only known keys are read.
-        JsonParser parser;
-        for (const QByteArray &text : objects) {
-            const Json root = parser.parse(text).value_or(Json());
-            for (const Json &device : root["deviceProperties"].elements())
-                deviceNames.insert(device["id"].text(), device["name"].string());
-            if (const Json group = root["distributedInfo"];
-                group["rank"].integer() && group["world_size"].integer() > 1)
-                rank = group["rank"].text();
-        }
-    }
-
-    QHash<QString, QString> deviceNames;
-    QString rank;
-};
 
 // The list of devices has every GPU that was present, so only one that did work names the run.
 void nameDevice(Run &run, const Process &process, const Trace::Recording &recording,
@@ -47,6 +28,19 @@ void nameDevice(Run &run, const Process &process, const Trace::Recording &record
                            metadata.deviceNames.value(std::ranges::min(devices)));
     if (devices.size() > 1)
         run.notes += Tr::tr("Times are added up over %1 GPUs.").arg(devices.size());
+}
+
+// A merged file states one rank at most.
+void numberRanks(const QList<Run *> &runs, const Metadata &metadata)
+{
+    for (int index = 0; index < runs.size(); ++index) {
+        if (runs.size() == 1 && metadata.rank) {
+            runs[index]->rank = {*metadata.rank, metadata.ranks};
+        } else if (runs.size() > 1) {
+            runs[index]->rank = {index, metadata.ranks};
+            runs[index]->notes += Tr::tr("The ranks of a merged file are numbered in its order.");
+        }
+    }
 }
 
 Recorded countEvents(Input &input, const Trace::Recording &recording,
@@ -117,8 +111,10 @@ public:
             tracesPython = tracesPython || kind == Kind::Python;
             return kind != Kind::Ignored && (keepsEvents || kind != Kind::Python);
         };
-        const Trace::Recording recording =
-            Trace::readRecording(context.input(), {Arguments::keys() + gpuArgumentKeys(), isUsed});
+        MemoryEvents memory;
+        const Trace::Recording recording = Trace::readRecording(
+            context.input(), {Arguments::keys() + gpuArgumentKeys(), isUsed, "iI",
+                              std::bind_front(&MemoryEvents::take, &memory)});
         std::vector<Traits> traits(recording.signatures.size());
         std::ranges::transform(recording.signatures, traits.begin(), Traits::of);
         builder.recorded() = countEvents(context.input(), recording, traits);
@@ -127,7 +123,9 @@ public:
         Calls calls = findCalls(recording, traits);
         std::erase_if(calls.processes,
                       [](const Process &process) { return process.calls.empty(); });
-        const Metadata metadata(recording.metadata);
+        Metadata metadata(recording.metadata);
+        metadata.tracesPython = tracesPython;
+        QList<Run *> communicating;
         for (const Process &process : calls.processes) {
             context.input().checkCancelled();
             Run &run = builder.addRun(RunKind::Network);
@@ -136,15 +134,21 @@ public:
                 RowBuilder(recording, traits, calls, process, builder).fill(run, choice);
             context.input().checkCancelled();
             TimelineFiller(recording, traits, calls, process, keepsEvents)
-                .fill(run, choice, layerOfCall, tracesPython);
+                .fill(run, choice, layerOfCall, metadata, memory);
             nameDevice(run, process, recording, metadata);
             if (calls.processes.size() > 1)
                 run.variant = QString("process %1").arg(process.id);
-            else if (!metadata.rank.isEmpty())
-                run.variant = QString("rank %1").arg(metadata.rank);
+            else if (metadata.ranks > 0)
+                run.variant = QString("rank %1").arg(*metadata.rank);
+            if (metadata.rank && calls.processes.size() == 1)
+                run.rank = {*metadata.rank, metadata.ranks};
+            if (!run.timelineSummary->collectives.empty())
+                communicating += &run;
             if (!calls.unlaunched.empty())
                 run.notes += unlaunchedNote(calls);
         }
+        if (calls.processes.size() > 1)
+            numberRanks(communicating, metadata);
     }
 };
 

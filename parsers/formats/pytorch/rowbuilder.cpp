@@ -19,6 +19,7 @@ RowBuilder::RowBuilder(const Trace::Recording &recording, const std::vector<Trai
     , m_process(process)
     , m_builder(builder)
     , m_work(recording, traits, builder, !process.gpuWork.empty())
+    , m_forwardModules(calls, process)
 {}
 
 std::vector<int> RowBuilder::fill(Run &run, const StepChoice &choice)
@@ -165,8 +166,11 @@ Layer RowBuilder::makeLayer(const Row &row, bool isTraining, int steps)
     QString root = scope.isOptimizer ? "optimizer" : phaseKey(layer.phase);
     if (layer.role == Role::Collective || layer.role == Role::Unattributed)
         root = roleKey(layer.role);
-    layer.module = m_builder.intern(
-        root.isEmpty() || scope.path.isEmpty() ? root + scope.path : root + '/' + scope.path);
+    QString path = scope.isBackward ? m_forwardModules.pathOf(call) : QString();
+    if (path.isEmpty())
+        path = scope.path;
+    layer.module =
+        m_builder.intern(root.isEmpty() || path.isEmpty() ? root + path : root + '/' + path);
     if (call.origin != Call::Operator) {
         layer.type = call.origin == Call::Bare ? "(kernel)" : "(unattributed)";
         return layer;

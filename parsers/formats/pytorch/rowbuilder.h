@@ -1,6 +1,7 @@
 #pragma once
 
 #include "callwork.h"
+#include "forwardmodules.h"
 #include "stepchoice.h"
 
 namespace Layerscope::PyTorch {
@@ -51,6 +52,7 @@ private:
     const Process &m_process;
     ProfileBuilder &m_builder;
     CallWork m_work;
+    ForwardModules m_forwardModules;
     std::vector<TimeSpan> m_steps;
     std::vector<Row> m_rows;
     std::vector<Slot> m_slots;

@@ -1,5 +1,6 @@
 #include "timelinefiller.h"
 
+#include "arguments.h"
 #include "tr.h"
 
 #include <QRegularExpression>
@@ -50,11 +51,57 @@ LaunchShape launchShapeOf(const Json &arguments)
     return shape;
 }
 
+// From the range that a back end opens for it, which has its tensors.
+CollectiveShape collectiveOfRange(const Trace::Signature &range)
+{
+    CollectiveShape shape{collectiveName(range.name)};
+    // Only in these is a rank's input the whole message.
+    const Tensor tensor = Arguments(range.arguments).tensor(0);
+    if (const auto width = bytesPerElement(tensor.dataType);
+        width && tensor.elements() > 0
+        && (shape.name == u"all_reduce" || shape.name == u"broadcast"))
+        shape.bytes = *width * double(*tensor.elements());
+    return shape;
+}
+
+CollectiveShape collectiveOfKernel(const Json &arguments, CollectiveShape shape)
+{
+    static const QHash<QString, double> widths = {
+        {"Float", 4}, {"Double", 8}, {"Half", 2},          {"BFloat16", 2},
+        {"Long", 8},  {"Int", 4},    {"Short", 2},         {"Char", 1},
+        {"Byte", 1},  {"Bool", 1},   {"Float8_e4m3fn", 1}, {"Float8_e5m2", 1}};
+    if (!arguments["Collective name"].isString())
+        return shape;
+    shape = {
+        collectiveName(arguments["Collective name"].string()),
+        (arguments["Process Group Name"].string() + ' ' + arguments["Process Group Ranks"].string())
+            .trimmed()};
+    if (const auto size = arguments["Group size"].integer(); size > 0)
+        shape.groupSize = size;
+    const auto elements =
+        std::max(arguments["In msg nelems"].integer(), arguments["Out msg nelems"].integer());
+    if (const double width = widths.value(arguments["dtype"].string()); width > 0 && elements >= 0)
+        shape.bytes = width * double(*elements);
+    return shape;
+}
+
 } // namespace
 
 QByteArrayList gpuArgumentKeys()
 {
-    return {"device", "stream", "grid", "block", "blocks per SM", "est. achieved occupancy %"};
+    return {"device",
+            "stream",
+            "grid",
+            "block",
+            "blocks per SM",
+            "est. achieved occupancy %",
+            "Collective name",
+            "In msg nelems",
+            "Out msg nelems",
+            "Group size",
+            "dtype",
+            "Process Group Name",
+            "Process Group Ranks"};
 }
 
 TimelineFiller::TimelineFiller(const Trace::Recording &recording, const std::vector<Traits> &traits,
@@ -68,18 +115,20 @@ TimelineFiller::TimelineFiller(const Trace::Recording &recording, const std::vec
 {}
 
 void TimelineFiller::fill(Run &run, StepChoice choice, const std::vector<int> &layerOfCall,
-                          bool tracesPython) &&
+                          const Metadata &metadata, MemoryEvents &memory) &&
 {
     for (const int lane : m_process.lanes)
         addThread(lane, layerOfCall);
     if (m_keepsEvents)
         addPythonFrames();
     addGpuWork(layerOfCall);
+    memory.moveTo(m_builder, m_process.id, m_recording, m_lanes, metadata.capacitiesBytes);
     for (StepMark &mark : choice.marks) {
         mark.lane = m_lanes.value(m_recording.signatureOf(*choice.firstMark).lane);
         m_builder.addStep(mark);
     }
-    std::move(m_builder).finish(run, {choice.iterations, choice.kind, m_keepsEvents, tracesPython});
+    std::move(m_builder).finish(run, {choice.iterations, choice.kind, m_keepsEvents,
+                                      metadata.tracesPython, metadata.clockBaseNs});
 }
 
 quint32 TimelineFiller::hostLabel(quint32 signature)
@@ -88,9 +137,13 @@ quint32 TimelineFiller::hostLabel(quint32 signature)
     if (!label) {
         const QString &name = m_recording.signatures[signature].name;
         const Traits &traits = m_traits[signature];
-        label = m_builder.addLabel({.name = name,
-                                    .kind = eventKindOf(traits.kind, name),
-                                    .startsKernels = traits.launchesKernels});
+        label = m_builder.addLabel(
+            {.name = name,
+             .kind = eventKindOf(traits.kind, name),
+             .startsKernels = traits.launchesKernels,
+             .collective = name.startsWith(u"gloo:")
+                               ? std::optional(collectiveOfRange(m_recording.signatures[signature]))
+                               : std::nullopt});
     }
     return *label;
 }
@@ -113,7 +166,7 @@ void TimelineFiller::addThread(int lane, const std::vector<int> &layerOfCall)
     for (size_t index = 0; index < events.size(); ++index) {
         const Event &event = *events[index];
         const Kind kind = m_traits[event.signature].kind;
-        if (kind == Kind::Operator) {
+        if (kind == Kind::Operator && !m_traits[event.signature].isCollective) {
             if (!m_keepsEvents && event.endNs() <= operatorEndNs)
                 continue;
             operatorEndNs = std::max(operatorEndNs, event.endNs());
@@ -143,9 +196,15 @@ void TimelineFiller::addPythonFrames()
 TimelineFiller::Placement TimelineFiller::placementOf(const Event &work, const Call *call)
 {
     const Event &launcher = call && call->origin == Call::Operator ? *call->event : work;
-    if (const auto found = m_placements.constFind({work.signature, launcher.signature});
-        found != m_placements.cend())
-        return *found;
+    const Event *range = &launcher;
+    for (const Event *inner :
+         call &&m_traits[work.signature].isCollective ? call->inside() : Events()) {
+        if (m_recording.signatureOf(*inner).name.startsWith(u"nccl:"))
+            range = inner;
+    }
+    const std::tuple key(work.signature, launcher.signature, range->signature);
+    if (const auto found = m_placements.find(key); found != m_placements.end())
+        return found->second;
 
     const Trace::Signature &signature = m_recording.signatureOf(work);
     const Json arguments = m_parser.parse(signature.arguments).value_or(Json());
@@ -161,6 +220,10 @@ TimelineFiller::Placement TimelineFiller::placementOf(const Event &work, const C
         label.kind = EventKind::Kernel;
         label.category = categoryOfKernel(m_categories[label.name], label.launchedBy);
     }
+    if (label.category == KernelCategory::Communication)
+        label.collective = collectiveOfKernel(
+            arguments, range == &launcher ? CollectiveShape{collectiveName(label.name)}
+                                          : collectiveOfRange(m_recording.signatureOf(*range)));
 
     const QString gpu =
         arguments["device"].isNull() ? signature.process : arguments["device"].text();
@@ -170,8 +233,7 @@ TimelineFiller::Placement TimelineFiller::placementOf(const Event &work, const C
     if (!m_streams.contains({gpu, stream}))
         m_streams[{gpu, stream}] =
             m_builder.addLane(Lane::Kind::Stream, Tr::tr("GPU %1 stream %2").arg(gpu, stream), gpu);
-    return m_placements[{work.signature, launcher.signature}] = {m_streams[{gpu, stream}],
-                                                                 m_builder.addLabel(label)};
+    return m_placements[key] = {m_streams[{gpu, stream}], m_builder.addLabel(label)};
 }
 
 void TimelineFiller::addGpuWork(const std::vector<int> &layerOfCall)

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "memoryevents.h"
+#include "metadata.h"
 #include "stepchoice.h"
 #include "timelinebuilder.h"
 
 #include <QHash>
+#include <map>
 
 namespace Layerscope::PyTorch {
 
@@ -19,7 +22,7 @@ public:
                    const Calls &calls, const Process &process, bool keepsEvents);
 
     void fill(Run &run, StepChoice choice, const std::vector<int> &layerOfCall,
-              bool tracesPython) &&;
+              const Metadata &metadata, MemoryEvents &memory) &&;
 
 private:
     struct Placement
@@ -43,8 +46,8 @@ private:
     JsonParser m_parser;
     std::vector<std::optional<quint32>> m_hostLabels; // By signature.
     QHash<int, size_t> m_lanes; // By the recording's lane.
-    QHash<std::pair<quint32, quint32>, Placement>
-        m_placements; // By the work's and its call's signature.
+    // By the signatures of the work, of its call, and of its collective.
+    std::map<std::tuple<quint32, quint32, quint32>, Placement> m_placements;
     QHash<std::pair<QString, QString>, size_t> m_streams; // By GPU and stream.
     QHash<QString, KernelCategory> m_categories; // By the kernel's name.
 };

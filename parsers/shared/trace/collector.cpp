@@ -59,6 +59,7 @@ Recording Collector::finish() &&
 {
     pairEdges();
     m_recording.lanes = int(m_lanes.size());
+    m_recording.laneNumbers = m_lanes;
     m_recording.laneNames.resize(m_lanes.size());
     for (const auto &[key, lane] : m_lanes.asKeyValueRange()) {
         const QString name = m_threadNames.value(key);

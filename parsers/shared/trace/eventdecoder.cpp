@@ -138,6 +138,10 @@ bool EventDecoder::State::readArguments(ondemand::value &value, Event &event)
             const auto id = parseId(field.value().raw_json_token());
             hasDamagedId = hasDamagedId || !id;
             (isCorrelation ? event.correlation : event.externalId) = id.value_or(0);
+        } else if (isKey(key, "Sequence number")) {
+            const string_view token = field.value().raw_json_token();
+            if (const auto number = parseId(token); number && token.front() != '-')
+                event.correlation = *number + 1;
         } else if (const auto found = std::ranges::find_if(wanted,
                                                            [=](const std::string &name) {
                                                                return name[0] == key[0]

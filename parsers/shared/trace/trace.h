@@ -4,6 +4,7 @@
 #include "json.h"
 #include "lane.h"
 
+#include <QHash>
 #include <deque>
 
 // The Chrome trace format, which PyTorch, ONNX Runtime and many other tools write.
@@ -26,7 +27,8 @@ struct Event
     qint64 startNs = 0;
     qint64 durationNs = 0;
     quint32 signature = 0;
-    quint32 correlation = 0; // 0 for none, as is the next.
+    // 0 for none, as is the next. An operator has one more than its sequence number here.
+    quint32 correlation = 0;
     quint32 externalId = 0;
     quint32 line = 0;
 
@@ -47,6 +49,7 @@ struct Recording
     std::vector<Signature> signatures;
     std::deque<Event> events; // In the file's order.
     int lanes = 0;
+    QHash<std::pair<QString, QString>, int> laneNumbers; // By process and thread.
     QStringList laneNames; // As the file names each thread, or else by its id.
     bool isCutOff = false; // Among its events.
     QByteArrayList metadata; // JSON objects with the keys before and after the events.

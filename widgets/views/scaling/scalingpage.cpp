@@ -10,6 +10,8 @@ ScalingPage::ScalingPage(Workspace *workspace, Selection *selection)
     addOption("metric");
     addOption("scope");
     addOption("budget_ms");
+    addOption("capacity");
+    showOnlyWith("capacity", "metric", {"memory"});
     addOption("axes", Label::Hidden);
 }
 

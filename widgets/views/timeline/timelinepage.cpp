@@ -15,6 +15,8 @@ TimelinePage::TimelinePage(Workspace *workspace, Selection *selection)
     auto *timeline = static_cast<TimelineWidget *>(chart());
     addCurrentRunChoice();
     auto *step = static_cast<QSpinBox *>(addOption("step"));
+    addOption("ranks");
+    showOnlyWithRuns("ranks");
     auto *search = static_cast<QLineEdit *>(addOption("filter"));
     const auto addButton = [&](Qt::ArrowType arrow, const QString &name,
                                QKeySequence::StandardKey key, Direction direction) {

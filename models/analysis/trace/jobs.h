@@ -1,0 +1,24 @@
+#pragma once
+
+#include "runview.h"
+
+namespace Layerscope {
+
+// Sets each run's job. Ranks belong together if they agree on the job's size and their first step,
+// and either lie in one folder or were recorded at one time.
+void assignJobs(RunViews &runs);
+
+// The ranks of each job among them, in order. A rank whose fellows are not open is a job of one.
+QList<RunViews> jobsAmong(const RunViews &runs);
+// That of the run; empty if it is no rank.
+RunViews jobOf(const RunViews &runs, RunId run);
+// Ranks are not rivals, so one stands for its job: the preferred one, or else the lowest.
+RunViews oneRankPerJob(const RunViews &runs, RunId preferred = RunId::None);
+inline int rankOf(const RunView &run)
+{
+    return run.run->rank->rank;
+}
+// "0–3, 5 and 7"
+QString describeRanks(QList<int> ranks);
+
+} // namespace Layerscope

@@ -1,0 +1,184 @@
+#include "straggler.h"
+
+#include "eventinspection.h"
+#include "jobs.h"
+#include "notices.h"
+#include "rangetotals.h"
+#include "timelinesummary.h"
+#include "tr.h"
+#include <span>
+
+namespace Layerscope {
+namespace {
+
+constexpr qint64 leastLatenessNs = 50'000;
+
+std::optional<int> stragglerAmong(const JobWaits &waits)
+{
+    std::vector<JobWaits::Rank> others = waits.ranks;
+    const auto position =
+        std::ranges::max_element(others, {}, &JobWaits::Rank::heldUpS) - others.begin();
+    const JobWaits::Rank top = others[position];
+    others.erase(others.begin() + position);
+    if (others.empty())
+        return std::nullopt;
+    const double restS = std::transform_reduce(others.begin(), others.end(), 0.0, std::plus(),
+                                               std::mem_fn(&JobWaits::Rank::heldUpS));
+    const bool isRepeated = top.timesLate >= 3 && top.longestHoldS <= 0.9 * top.heldUpS;
+    const bool standsOut =
+        top.heldUpS >= 1.25 * std::ranges::max(others, {}, &JobWaits::Rank::heldUpS).heldUpS
+        && top.heldUpS / (top.heldUpS + restS)
+               >= std::max(1.0 / 3, 1.6 / double(waits.ranks.size()));
+    const bool matters = top.heldUpS >= 0.02 * waits.job[position].trace()->span.seconds();
+    return isRepeated && standsOut && matters ? std::optional(int(position)) : std::nullopt;
+}
+
+// On its own clock, longest first.
+std::vector<TimeSpan> holdsOf(const JobWaits &waits, int position)
+{
+    std::vector<TimeSpan> holds;
+    const qint64 shiftNs = waits.matches.shiftsNs[position];
+    for (const MatchedCollective &collective : std::span(waits.matches.matched).subspan(1)) {
+        if (const TimeSpan hold = collective.heldUp();
+            collective.lastToArrive().position == position && hold.lengthNs() >= leastLatenessNs)
+            holds.push_back({hold.startNs - shiftNs, hold.endNs - shiftNs});
+    }
+    std::ranges::stable_sort(holds, std::greater(), &TimeSpan::lengthNs);
+    return holds;
+}
+
+// Threads that only wait in the background would explain any delay.
+Timeline workingThreadsOf(const Timeline &timeline, Lane::Kind kind)
+{
+    size_t most = 0;
+    for (const Lane &lane : timeline.lanes)
+        most = std::max(most, lane.kind == Lane::Kind::Thread ? lane.events.size() : 0);
+    QStringList names;
+    for (const Lane &lane : timeline.lanes) {
+        const auto isWork = [&](const TimelineEvent &event) {
+            return event.layer >= 0 || timeline.labelOf(event).kind == EventKind::Operator;
+        };
+        if (lane.kind == Lane::Kind::Thread && lane.events.size() >= most / 20
+            && std::ranges::any_of(lane.events, isWork))
+            names += lane.name;
+    }
+    Timeline threads{timeline.labels};
+    for (const Lane &lane : timeline.lanes) {
+        if (lane.kind == kind && names.contains(lane.name))
+            threads.lanes.push_back({.kind = kind, .events = lane.events});
+    }
+    return threads;
+}
+
+// The name with most own time there, and that time.
+std::pair<QString, double> busiestIn(const Timeline &threads, const std::vector<TimeSpan> &holds,
+                                     const std::stop_token &stop)
+{
+    QMap<QString, double> timesS;
+    for (const TimeSpan hold : holds) {
+        for (const EventTotal &total : totalsWithin(threads, hold, {}, stop)) {
+            const QString &name = total.label->name;
+            timesS[total.label->kind == EventKind::DataLoading ? Tr::tr("the data loader")
+                   : name.startsWith(u"ProfilerStep#")         ? Tr::tr("Python or untraced code")
+                                                               : name] += total.ownS;
+        }
+    }
+    const auto top = std::max_element(timesS.cbegin(), timesS.cend());
+    return top == timesS.cend() ? std::pair(QString(), 0.0) : std::pair(top.key(), *top);
+}
+
+QString describeDoing(const RunView &run, std::vector<TimeSpan> holds, const std::stop_token &stop)
+{
+    constexpr size_t mostHolds = 20;
+    const auto timeline = run.timeline(stop);
+    throwIfStopped(stop);
+    if (!timeline)
+        return {};
+    holds.resize(std::min(holds.size(), mostHolds));
+    const HostActivity host(*timeline);
+    const GpuActivity gpu(*timeline, host);
+    Split split;
+    double heldS = 0;
+    for (const TimeSpan hold : holds) {
+        split.add(gpu.splitOf(hold), 1);
+        heldS += hold.seconds();
+    }
+    if (split.busyS() > heldS / 2)
+        return Tr::tr("Meanwhile its GPU was still busy (%1 of that time), so it has more to do or "
+                      "runs slower.")
+            .arg(formatShare(split.busyS() / heldS));
+
+    auto [name, timeS] = busiestIn(workingThreadsOf(*timeline, Lane::Kind::Thread), holds, stop);
+    if (const auto inPython =
+            busiestIn(workingThreadsOf(*timeline, Lane::Kind::Python), holds, stop);
+        inPython.second > 0.9 * timeS && inPython.second > heldS / 2
+        && name == Tr::tr("Python or untraced code"))
+        std::tie(name, timeS) = inPython;
+    if (name.isEmpty())
+        return Tr::tr("The trace has nothing of what it did meanwhile.");
+    const QString doing = Tr::tr("spent most time in %1 (%2)")
+                              .arg(shortened(name, 50), formatShare(std::min(timeS / heldS, 1.0)));
+    return gpu.span().isEmpty()
+               ? Tr::tr("Meanwhile it %1.").arg(doing)
+               : Tr::tr("Meanwhile its GPU was mostly idle, and its host %1.").arg(doing);
+}
+
+} // namespace
+
+JobWaits waitsOf(const RunViews &job, const std::stop_token &stop)
+{
+    JobWaits waits{job, matchCollectives(job, stop), std::vector<JobWaits::Rank>(job.size())};
+    for (const MatchedCollective &collective : waits.matches.matched) {
+        if (collective.parts.size() < 2)
+            continue;
+        ++waits.sharedCollectives;
+        const MatchedCollective::Part &last = collective.lastToArrive();
+        for (const MatchedCollective::Part &part : collective.parts)
+            addKnown(waits.ranks[part.position].waitS,
+                     std::optional(TimeSpan{part.span.startNs, last.span.startNs}.seconds()));
+        if (const TimeSpan hold = collective.heldUp();
+            hold.lengthNs() >= leastLatenessNs && &collective != &waits.matches.matched.front()) {
+            JobWaits::Rank &late = waits.ranks[last.position];
+            late.heldUpS += hold.seconds();
+            late.longestHoldS = std::max(late.longestHoldS, hold.seconds());
+            ++late.timesLate;
+        }
+    }
+    if (!job.isEmpty())
+        waits.straggler = stragglerAmong(waits);
+    return waits;
+}
+
+Findings stragglerFindings(const JobWaits &waits, const std::stop_token &stop)
+{
+    if (!waits.straggler)
+        return {};
+    const RunView &run = waits.job[*waits.straggler];
+    const JobWaits::Rank &rank = waits.ranks[*waits.straggler];
+    const std::vector<TimeSpan> holds = holdsOf(waits, *waits.straggler);
+    const size_t steps = run.trace()->steps.size();
+    const double stakeS = rank.heldUpS / double(std::max<size_t>(steps, 1));
+    const QString text =
+        (steps > 0 ? Tr::tr("Rank %1 holds the others up by %2 a step: it comes last to %3 of %4 "
+                            "collectives.")
+                   : Tr::tr("Rank %1 holds the others up by %2 in all: it comes last to %3 of %4 "
+                            "collectives."))
+            .arg(QString::number(rankOf(run)), formatTime(stakeS), formatCount(rank.timesLate),
+                 formatCount(waits.sharedCollectives - 1));
+    return {{"straggler",
+             (text + ' ' + describeDoing(run, holds, stop)).trimmed(),
+             stakeS,
+             {run.id, {}, holds.front()}}};
+}
+
+Findings jobFindings(const RunViews &runs, const std::stop_token &stop)
+{
+    Findings findings;
+    for (const RunViews &job : jobsAmong(runs)) {
+        if (job.size() > 1)
+            findings += stragglerFindings(waitsOf(job, stop), stop);
+    }
+    return findings;
+}
+
+} // namespace Layerscope

@@ -1,0 +1,60 @@
+#include "collectives.h"
+
+#include "kernelnames.h"
+
+#include <map>
+
+namespace Layerscope {
+
+std::vector<Collective> findCollectives(const Timeline &timeline,
+                                        const std::vector<StepMark> &marks, const GpuActivity &gpu)
+{
+    std::multimap<qint64, Collective> byLaunch;
+    for (const Lane::Kind kind : {Lane::Kind::Stream, Lane::Kind::Thread}) {
+        const bool isOnGpu = kind == Lane::Kind::Stream;
+        if (!byLaunch.empty())
+            break;
+        for (const Lane &lane : timeline.lanes) {
+            for (size_t index = 0; lane.kind == kind && index < lane.events.size(); ++index) {
+                const TimelineEvent &event = lane.events[index];
+                const auto &shape = timeline.labelOf(event).collective;
+                if (!shape)
+                    continue;
+                const bool hasLaunch = isOnGpu && event.link != EventId::None;
+                const qint64 launchNs =
+                    hasLaunch ? timeline.event(event.link).startNs : event.startNs;
+                const auto mark = hasLaunch || !isOnGpu ? markAt(marks, launchNs) : std::nullopt;
+                byLaunch.emplace(
+                    launchNs, Collective{*shape, event.span(), mark ? marks[*mark].name : QString(),
+                                         isOnGpu ? std::optional(gpu.computeIn(event.span()))
+                                                 : std::nullopt});
+            }
+        }
+    }
+    std::vector<Collective> collectives;
+    for (auto &entry : byLaunch)
+        collectives.push_back(std::move(entry.second));
+    return collectives;
+}
+
+QString collectiveName(const QString &spelling)
+{
+    const QString bare = spelling.toLower().remove(u'_');
+    for (const char *name : {"reduce_scatter", "all_reduce", "all_gather", "all_to_all",
+                             "broadcast", "send_recv", "barrier"}) {
+        if (bare.contains(QString(name).remove(u'_')))
+            return name;
+    }
+    return shortKernelName(spelling);
+}
+
+std::optional<double> busFactor(const QString &name, qint64 ranks)
+{
+    if (name == u"broadcast")
+        return 1;
+    if (ranks < 2 || !(name.startsWith(u"all_") || name == u"reduce_scatter"))
+        return std::nullopt;
+    return (name == u"all_reduce" ? 2.0 : 1.0) * double(ranks - 1) / double(ranks);
+}
+
+} // namespace Layerscope

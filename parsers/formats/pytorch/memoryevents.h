@@ -1,0 +1,23 @@
+#pragma once
+
+#include "timelinebuilder.h"
+#include "trace.h"
+
+namespace Layerscope::PyTorch {
+
+// Collects the "[memory]" events that profile_memory writes.
+class MemoryEvents
+{
+public:
+    void take(const Json &event, qint64 timeNs, quint32 line);
+    // Those of one process, once. `lanes` maps the recording's lanes to the builder's, and
+    // `capacities` go by the GPU's number.
+    void moveTo(TimelineBuilder &builder, const QString &process, const Trace::Recording &recording,
+                const QHash<int, size_t> &lanes, const QHash<QString, double> &capacities);
+
+private:
+    QList<std::pair<QString, QString>> m_threads; // Until they are moved, events refer to these.
+    QMap<std::pair<QString, QString>, std::vector<MemoryEvent>> m_events; // By process and device.
+};
+
+} // namespace Layerscope::PyTorch

@@ -1,0 +1,31 @@
+#include "metadata.h"
+
+#include "json.h"
+
+namespace Layerscope::PyTorch {
+
+Metadata::Metadata(const QByteArrayList &objects)
+{
+    constexpr qint64 mostRanks = 10'000'000;
+    constexpr qint64 latestBaseNs = 4'000'000'000'000'000'000;
+    JsonParser parser;
+    for (const QByteArray &text : objects) {
+        const Json root = parser.parse(text).value_or(Json());
+        for (const Json &device : root["deviceProperties"].elements()) {
+            deviceNames.insert(device["id"].text(), device["name"].string());
+            if (const auto bytes = device["totalGlobalMem"].integer(); bytes > 0)
+                capacitiesBytes.insert(device["id"].text(), double(*bytes));
+        }
+        const auto own = root["distributedInfo"]["rank"].integer();
+        const auto size = root["distributedInfo"]["world_size"].integer();
+        if (own >= 0 && own < mostRanks && size.value_or(2) > 1 && size < mostRanks) {
+            rank = int(*own);
+            ranks = int(size.value_or(0));
+        }
+        if (const auto baseNs = root["baseTimeNanoseconds"].integer();
+            baseNs > 0 && baseNs < latestBaseNs)
+            clockBaseNs = *baseNs;
+    }
+}
+
+} // namespace Layerscope::PyTorch
