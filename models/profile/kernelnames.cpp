@@ -108,7 +108,7 @@ QString shortKernelName(const QString &name)
     static const QRegularExpression function(R"(^(?:\w+::)*(\w+)(?=[<(]|$))");
     static const QRegularExpression generic(
         "elementwise_kernel|^(reduce_kernel|multi_tensor_apply_kernel|[Kk]ernel2?|device_kernel)$");
-    const QString text = demangled(name).remove("(anonymous namespace)::").remove(returnType);
+    QString text = demangled(name).remove("(anonymous namespace)::").remove(returnType);
     const QRegularExpressionMatch match = function.match(text);
     if (!match.hasMatch())
         return text;

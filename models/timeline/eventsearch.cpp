@@ -1,5 +1,7 @@
 #include "eventsearch.h"
 
+#include <ranges>
+
 namespace Layerscope {
 
 EventId eventAt(const Timeline &timeline, const Moment &moment)
@@ -7,12 +9,12 @@ EventId eventAt(const Timeline &timeline, const Moment &moment)
     if (moment.timeline.get() == &timeline)
         return moment.event;
     // The GPU's lanes come last, and a moment is most often one of theirs.
-    for (auto lane = timeline.lanes.rbegin(); lane != timeline.lanes.rend(); ++lane) {
-        const auto same = std::ranges::equal_range(lane->events, moment.span.startNs, {},
-                                                   &TimelineEvent::startNs);
+    for (const Lane &lane : std::views::reverse(timeline.lanes)) {
+        const auto same =
+            std::ranges::equal_range(lane.events, moment.span.startNs, {}, &TimelineEvent::startNs);
         if (const auto found = std::ranges::find(same, moment.span, &TimelineEvent::span);
             found != same.end())
-            return lane->idAt(found - lane->events.begin());
+            return lane.idAt(found - lane.events.begin());
     }
     return EventId::None;
 }

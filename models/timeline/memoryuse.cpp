@@ -75,6 +75,7 @@ std::vector<MemoryUse::Holding> holdingsAfter(std::span<const MemoryEvent> event
         ++holding.blocks;
     }
     std::vector<MemoryUse::Holding> holdings;
+    holdings.reserve(byOwner.size());
     for (const auto &[key, holding] : byOwner)
         holdings.push_back({finder.describe(key), holding.bytes, holding.blocks});
     std::ranges::stable_sort(holdings, std::greater(), &MemoryUse::Holding::bytes);

@@ -78,6 +78,7 @@ void markUnusual(std::vector<Step *> steps)
     }
     std::erase_if(steps, [](const Step *step) { return !step->isCounted(); });
     std::vector<double> lengthsS;
+    lengthsS.reserve(steps.size());
     for (const Step *step : steps)
         lengthsS.push_back(step->span.seconds());
     if (steps.size() < 2)

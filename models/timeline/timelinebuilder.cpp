@@ -130,6 +130,7 @@ void TimelineBuilder::sortLanes()
 void TimelineBuilder::closeCounter(Lane &lane)
 {
     std::vector<std::pair<TimelineEvent, double>> samples;
+    samples.reserve(lane.events.size());
     for (size_t index = 0; index < lane.events.size(); ++index)
         samples.emplace_back(lane.events[index], lane.values[index]);
     std::ranges::stable_sort(samples, {}, [](const auto &sample) { return sample.first.startNs; });

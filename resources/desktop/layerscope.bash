@@ -17,6 +17,7 @@ _layerscope() {
     --order) [[ " ${COMP_WORDS[*]:1:2} " == *' diff '* ]] && words='loss size' || words='time gap name' ;;
     --icicle) words='time flops parameters' ;;
     --first-trial | --second-trial) words=best ;;
+    --color-by) words='auto time flops parameters roof-share type' ;;
     --against) words='trials time' ;;
     *)
         local commands

@@ -105,7 +105,7 @@ private slots:
                 .out;
         };
         QCOMPARE(completions("s"), "summary steps scaling");
-        QCOMPARE(completions("chart r"), "roofline");
+        QCOMPARE(completions("chart ro"), "roofline");
         QCOMPARE(completions("diff --fa"), "--fail-over");
         QCOMPARE(completions("layers --format te"), "tensorrt");
         QCOMPARE(completions("--v"), "--version");

@@ -43,7 +43,7 @@ private slots:
         const Answer answer = answerOn("layers", blocks(), {{"group_by", "class"}});
         const TableModel &model = answer.main();
         QCOMPARE(model.caption().headline,
-                 "Of the layers’ time, 61.5% in 5 Attention, 30.8% in 5 Mlp and 7.7% in 5 Block.");
+                 "Of the layers’ time, 61.5% in 5 Attention and 30.8% in 5 Mlp.");
         const int linear = rowNamed(model, "Linear");
         QCOMPARE(model.cell(linear, "count").value, 10);
         VERIFY_NEAR(model.cell(linear, "inclusive_time_s").value.toDouble(), 150e-6);

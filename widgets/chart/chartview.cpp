@@ -1,3 +1,15 @@
 #include "chartview.h"
 
-#include "moc_chartview.cpp"
+namespace Layerscope {
+
+QSize ChartView::sizeHint() const
+{
+    return {600, 300};
+}
+
+QSize ChartView::minimumSizeHint() const
+{
+    return {240, 150};
+}
+
+} // namespace Layerscope

@@ -22,8 +22,8 @@ public:
     // Marks these rows of the view's table, or these layers, and brings them into view.
     virtual void setSelection(const QList<int> &rows, const LayerSet &layers) = 0;
 
-    QSize sizeHint() const override { return {600, 300}; }
-    QSize minimumSizeHint() const override { return {240, 150}; }
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
 
 signals:
     void picked(const Layerscope::LayerSet &layers);

@@ -112,6 +112,7 @@ const MatchedCollective::Part &MatchedCollective::lastToArrive() const
 TimeSpan MatchedCollective::heldUp() const
 {
     std::vector<qint64> startsNs;
+    startsNs.reserve(parts.size());
     for (const Part &part : parts)
         startsNs.push_back(part.span.startNs);
     return {middleOf(startsNs), lastToArrive().span.startNs};

@@ -83,8 +83,8 @@ std::pair<QString, double> busiestIn(const Timeline &threads, const std::vector<
                                                                : name] += total.ownS;
         }
     }
-    const auto top = std::max_element(timesS.cbegin(), timesS.cend());
-    return top == timesS.cend() ? std::pair(QString(), 0.0) : std::pair(top.key(), *top);
+    const double mostS = timesS.isEmpty() ? 0 : std::ranges::max(timesS.values());
+    return {timesS.key(mostS), mostS};
 }
 
 QString describeDoing(const RunView &run, std::vector<TimeSpan> holds, const std::stop_token &stop)

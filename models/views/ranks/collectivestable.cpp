@@ -61,6 +61,7 @@ std::vector<CollectiveRow> collectiveRows(const JobWaits &waits)
         }
     }
     std::vector<CollectiveRow> list;
+    list.reserve(rows.size());
     for (const auto &entry : rows)
         list.push_back(entry.second);
     return list;

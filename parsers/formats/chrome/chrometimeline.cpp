@@ -22,6 +22,7 @@ void ChromeTimeline::addThreads(const Trace::Recording &recording,
                                 const QHash<QString, int> &layersByName)
 {
     std::vector<TimelineEvent> patterns; // By signature.
+    patterns.reserve(recording.signatures.size());
     for (const Trace::Signature &signature : recording.signatures)
         patterns.push_back({.label = m_builder.addLabel({signature.name}),
                             .layer = layersByName.value(signature.name, -1)});

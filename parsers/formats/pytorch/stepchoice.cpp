@@ -143,7 +143,7 @@ StepKind chooseKind(const std::vector<StepMark> &marks, ParseContext &context, R
         keys += stepKindKey(kind);
     const QString named =
         context.setting("step-kind", Tr::tr("Kind of step that the layers are of"), keys);
-    const StepKind kind = named.isEmpty() ? std::max_element(counts.cbegin(), counts.cend()).key()
+    const StepKind kind = named.isEmpty() ? counts.key(std::ranges::max(counts.values()))
                                           : counts.keys()[keys.indexOf(named)];
     run.notes +=
         Tr::tr("Layers and step time are of the %1 steps, %2 of %3; the setting “step-kind” "
