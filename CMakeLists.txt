@@ -14,6 +14,7 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Core DBus PrintSupport Svg Test Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson REQUIRED) # Asking for 3.0 would refuse 3.1 and later.
 find_package(Protobuf REQUIRED) # ONNX needs it found first.

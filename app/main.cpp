@@ -28,7 +28,7 @@ int showWindow(const WindowRequest &request)
     if (request.paths.isEmpty())
         window.greet();
     else
-        window.open(request.paths, request.format, request.assignments);
+        window.open(request.paths, request.format, request.assignments, request.modelPath);
     window.show();
     return QApplication::exec();
 }

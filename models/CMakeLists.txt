@@ -12,6 +12,7 @@ layerscope_library(layerscope_workspace STATIC PCH core FOLDERS workspace
     PRIVATE nlohmann_json::nlohmann_json)
 # QtGui is here for its colours only.
 layerscope_library(layerscope_views STATIC PCH core FOLDERS chart views NESTED
-    PUBLIC layerscope_table Qt6::Gui)
+    PUBLIC layerscope_table Qt6::Gui
+    PRIVATE Eigen3::Eigen)
 layerscope_library(layerscope_export STATIC PCH core FOLDERS export
     PUBLIC layerscope_views layerscope_workspace)

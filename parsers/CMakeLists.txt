@@ -1,4 +1,5 @@
-layerscope_library(layerscope_parsers SHARED PCH core FOLDERS io kit loading shared shared/json
+layerscope_library(layerscope_parsers SHARED PCH core
+    FOLDERS io kit loading loading/attach shared shared/json
     PUBLIC layerscope_profile
     PRIVATE PkgConfig::Decompression simdjson::simdjson)
 

@@ -94,7 +94,7 @@ int runWithoutCommand(const QStringList &arguments, int (*showWindow)(const Wind
 {
     Flags options = inputFlags();
     options.removeIf([](const QCommandLineOption &option) {
-        return !QStringList{"format", "samples", "set"}.contains(option.names().first());
+        return !QStringList{"attach", "format", "samples", "set"}.contains(option.names().first());
     });
     options += {{"version", Tr::tr("Show the version.")}, helpOption()};
 
@@ -118,7 +118,8 @@ int runWithoutCommand(const QStringList &arguments, int (*showWindow)(const Wind
         if (!assignments.isEmpty() && paths.isEmpty())
             failUsage(Tr::tr("--set needs a file, or --samples"));
         parserSettings(assignments); // What is plainly wrong is refused before the window opens.
-        return showWindow({paths, invocation.value("format"), assignments});
+        return showWindow(
+            {paths, invocation.value("format"), assignments, invocation.value("attach")});
     }
     runCommand(summaryCommand(), paths.isEmpty() ? arguments + QStringList{"--samples"} : arguments,
                '\n'

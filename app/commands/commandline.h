@@ -9,6 +9,7 @@ struct WindowRequest
     QStringList paths;
     QString format;
     QStringList assignments;
+    QString modelPath;
 };
 
 std::optional<Command> findCommand(const QString &name);

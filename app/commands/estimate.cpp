@@ -14,11 +14,15 @@ QList<Answer> answersOnNetwork(const View &view, Invocation &invocation, const Q
     RunViews networks = networksAmong(invocation.runsOf(paths.value(0)));
     if (networks.isEmpty())
         networks = networksAmong(all);
-    if (networks.isEmpty() || catalogs.isEmpty()) {
+    const bool hasPeaks = !stateOf(view, invocation, {}).value("bound_on").toString().isEmpty()
+                          || std::ranges::any_of(networks, [](const RunView &run) {
+                                 return run.peaks && !run.hasTimes();
+                             });
+    if (networks.isEmpty() || (catalogs.isEmpty() && !hasPeaks)) {
         throw CommandError(invocation.inputStatus() == ExitStatus::Done ? ExitStatus::WrongUsage
                                                                         : ExitStatus::Failed,
                            Tr::tr("an estimate needs a network or model, and after --from a "
-                                  "catalog such as a tuning log"));
+                                  "catalog such as a tuning log, or after --bound-on a device"));
     }
 
     // --run may name the network, devices, or both. --batch picks only the network, since a
@@ -28,12 +32,12 @@ QList<Answer> answersOnNetwork(const View &view, Invocation &invocation, const Q
         return some.isEmpty() ? runs : some;
     };
     Subject subject = invocation.subject(named(catalogs));
-    subject.openRuns = invocation.ofBatch(named(networks));
+    networks = invocation.ofBatch(named(networks));
+    subject.openRuns = networks + catalogsAmong(all);
     const Answer answer = ask(view, invocation, subject, form);
 
     const RunId shown = runIn(answer.applied["network"].value);
-    if (subject.openRuns.size() > 1
-        && shown != runIn(invocation.savedView().views[view.name]["network"]))
+    if (networks.size() > 1 && shown != runIn(invocation.savedView().views[view.name]["network"]))
         printMessage(Tr::tr("The estimate is for “%1”; --run and --batch pick another network.")
                          .arg(findRun(all, shown)->label));
     return {answer};

@@ -51,6 +51,10 @@ Flags inputFlags()
              "RUN:KEY=VALUE limits it to matching runs, and FILE:KEY=VALUE to one file. "
              "Repeatable."),
          "KEY=VALUE"},
+        {"attach",
+         Tr::tr("Map the profiles’ rows to this model’s nodes, and take shapes, FLOPs and modules "
+                "from it."),
+         "MODEL"},
         {"format", Tr::tr("Read the files as this format."), "ID"},
         {"samples", Tr::tr("Also read the bundled samples.")},
         {"ignore-views", Tr::tr("Take no options from the views of a workspace.")},
@@ -105,16 +109,34 @@ void Invocation::read(const QStringList &paths)
             source.settings.insert(parserSettings(values("set"), source.path));
             if (!format.isEmpty())
                 source.format = format;
+            if (isSet("attach"))
+                source.modelPath = value("attach");
             sources.emplace_back(argument, source);
         }
     }
     readSources(sources, all);
+    if (isSet("attach"))
+        requireAttachment();
     m_workspace.add(m_profiles);
     for (const Diagnostic &problem : m_workspace.lostRunProblems())
         printMessage(problem.text());
     m_runsAsRead = m_workspace.runs();
     if (!m_runsAsRead.isEmpty())
         applyAssignments(values("set"), m_workspace);
+}
+
+void Invocation::requireAttachment() const
+{
+    bool isExplained = false;
+    for (const ProfilePtr &profile : m_profiles) {
+        if (std::ranges::any_of(profile->runs,
+                                [](const Run &run) { return run.attachment != nullptr; }))
+            return;
+        isExplained = isExplained || !profile->modelPath.isEmpty();
+    }
+    if (isExplained)
+        throw CommandError(ExitStatus::Failed, {}); // By the files' diagnostics.
+    failUsage(Tr::tr("--attach needs a profile of a network, with times"));
 }
 
 void Invocation::readSources(const QList<std::pair<QString, Source>> &sources,
@@ -260,7 +282,8 @@ Subject Invocation::subject(const RunViews &runs, bool needsBaseline) const
                     .openRuns = picksRuns() && !isSet("ranks") ? runs : m_workspace.runs(),
                     .areRunsNamed = isSet("run"),
                     .baseline = m_workspace.baseline(),
-                    .anchor = followsSavedRuns() ? m_savedView.anchor : RunId::None};
+                    .anchor = followsSavedRuns() ? m_savedView.anchor : RunId::None,
+                    .peaks = m_workspace.peakTable()};
     if (needsBaseline && isSet("baseline"))
         subject.baseline = runNamedBy("baseline", runs);
     else if (needsBaseline)

@@ -80,6 +80,7 @@ private:
     QList<Source> sourcesOf(const QString &argument);
     void readSources(const QList<std::pair<QString, Source>> &sources,
                      const QStringList &openedWith);
+    void requireAttachment() const;
     void adopt(const QString &argument, const ProfilePtr &profile);
 
     QCommandLineParser m_parser;

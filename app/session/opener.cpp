@@ -11,6 +11,11 @@
 
 namespace Layerscope {
 
+bool takesModel(const RunView &run)
+{
+    return !run.isCatalog() && run.hasTimes() && run.profile->path != u"-";
+}
+
 Opener::Opener(Workspace *workspace, Selection *selection, Loader *loader, QObject *parent)
     : QObject(parent)
     , m_workspace(workspace)
@@ -24,23 +29,27 @@ Opener::Opener(Workspace *workspace, Selection *selection, Loader *loader, QObje
     connect(workspace, &Workspace::batchCorrected, this, &Opener::applyBatch);
 }
 
-void Opener::open(const QStringList &paths, const QString &format)
+void Opener::open(const QStringList &paths, const QString &format, const QString &modelPath)
 {
     if (paths == samplePaths())
         m_samplesMakeWay = false;
     QList<Source> sources;
     for (const QString &path : paths) {
         if (QFileInfo(path).isDir()) {
-            m_folders[path] = {format};
+            m_folders[path] = {format, modelPath};
             openFolder(path);
             continue;
         }
-        Source &source = sources.emplace_back(Source{path, format});
-        // A file that is open already keeps its settings, and gets its closed runs back.
+        Source &source =
+            sources.emplace_back(Source{.path = path, .format = format, .modelPath = modelPath});
+        // A file that is open already keeps its settings and model, and gets its closed runs back.
         m_workspace->forgetClosing(path);
         for (const ProfilePtr &profile : m_workspace->profiles()) {
-            if (isSameFile(profile->path, path))
-                source.settings = profile->source().settings;
+            if (!isSameFile(profile->path, path))
+                continue;
+            source.settings = profile->source().settings;
+            if (modelPath.isEmpty())
+                source.modelPath = profile->modelPath;
         }
     }
     open(sources);
@@ -52,6 +61,14 @@ void Opener::open(QList<Source> sources)
         source.settings.insert(parserSettings(m_assignments, source.path));
     m_showsNextFile = true;
     m_loader->start(sources);
+}
+
+void Opener::attach(const Profile &profile, const QString &modelPath)
+{
+    Source source = profile.source();
+    source.modelPath = modelPath;
+    m_tryingModel += source.path;
+    open({source});
 }
 
 void Opener::openText(const QString &text)
@@ -73,6 +90,7 @@ void Opener::closeAll()
 {
     qDeleteAll(std::exchange(m_listings, {}));
     m_folders.clear();
+    m_tryingModel.clear();
     m_samplesMakeWay = false;
     m_loader->cancel();
     m_workspace->closeAll();
@@ -109,7 +127,7 @@ void Opener::openFolder(const QString &path)
         Folder &folder = m_folders[path];
         const QStringList before = std::exchange(folder.listed, paths);
         paths.removeIf([&](const QString &file) { return before.contains(file); });
-        open(paths, folder.format);
+        open(paths, folder.format, folder.modelPath);
         // Files that were added later leave the current run as it is.
         m_showsNextFile = before.isEmpty();
     });
@@ -134,8 +152,10 @@ void Opener::adopt(const QList<LoadResult> &results, Loader::Manner manner)
     const bool isQuiet = manner == Loader::Manner::Quiet;
     QList<ProfilePtr> profiles;
     for (const LoadResult &result : results) {
-        // It may have been closed meanwhile.
-        if (!isQuiet || m_workspace->isOpen(result.profile->path))
+        const QString &refusal = result.profile->modelRefusal;
+        if (!isQuiet && m_tryingModel.removeOne(result.profile->path) && !refusal.isEmpty())
+            emit modelRefused(refusal + '.');
+        else if (!isQuiet || m_workspace->isOpen(result.profile->path)) // It may be closed by now.
             profiles += result.profile;
     }
     const auto isUsersOwn = [](const ProfilePtr &profile) {
@@ -154,7 +174,8 @@ void Opener::adopt(const QList<LoadResult> &results, Loader::Manner manner)
         return;
     m_workspace->add(profiles);
     for (const LoadResult &result : results) {
-        if (!isQuiet && result.outcome != Outcome::Complete)
+        if (!isQuiet
+            && (result.outcome != Outcome::Complete || !result.profile->modelRefusal.isEmpty()))
             emit troubled(result);
         else if (result.outcome == Outcome::Failed && profiles.contains(result.profile))
             emit wentStale();

@@ -5,6 +5,9 @@
 
 namespace Layerscope {
 
+// Whether a model can be attached to its file, which must then be read again.
+bool takesModel(const RunView &run);
+
 // Brings files, folders and pasted text into the workspace, and shows what was opened.
 class Opener : public QObject
 {
@@ -14,8 +17,10 @@ public:
     Opener(Workspace *workspace, Selection *selection, Loader *loader, QObject *parent = nullptr);
 
     // An empty format is recognised.
-    void open(const QStringList &paths, const QString &format = {});
+    void open(const QStringList &paths, const QString &format = {}, const QString &modelPath = {});
     void open(QList<Source> sources);
+    // Reads the file again with this model; with none, it takes its model away.
+    void attach(const Profile &profile, const QString &modelPath);
     void openText(const QString &text);
     // Those that have appeared since in the folders that were opened.
     void openNewFilesInFolders();
@@ -36,11 +41,13 @@ signals:
     // A file that changed cannot be read any more, so its old runs stay.
     void wentStale();
     void assignmentRefused(const QString &cause);
+    void modelRefused(const QString &cause);
 
 private:
     struct Folder
     {
         QString format;
+        QString modelPath;
         QStringList listed; // A file that the user has closed since must not come back.
     };
 
@@ -55,6 +62,7 @@ private:
     QList<QObject *> m_listings; // The watchers of folders that are being looked through.
     QMap<QString, Folder> m_folders;
     QStringList m_assignments;
+    QStringList m_tryingModel; // Paths of files that stay as they are if it does not fit.
     int m_pastes = 0;
     bool m_samplesMakeWay = false;
     bool m_showsNextFile = false;

@@ -13,7 +13,7 @@ Reloader::Reloader(const Workspace *workspace, Loader *loader, QObject *parent)
     connect(&m_timer, &QTimer::timeout, this, &Reloader::reloadChanged);
     // Taken before reading, so that a change during it counts.
     connect(loader, &Loader::started, this, [this](const Source &source) {
-        for (const QString &path : QStringList(source.path) + source.companionPaths)
+        for (const QString &path : source.paths())
             m_stamps[path] = stampOf(path);
         const QFileInfo file(source.path);
         if (!source.pastedText && source.path != u"-" && (file.isFile() || !file.exists()))
@@ -66,7 +66,7 @@ QList<Source> Reloader::rereadableSources(const QList<ProfilePtr> &profiles) con
 bool Reloader::hasChanged(const Source &source)
 {
     bool isChanged = false;
-    for (const QString &path : QStringList(source.path) + source.companionPaths) {
+    for (const QString &path : source.paths()) {
         // A companion is known only once its profile has been read.
         if (!m_stamps.contains(path))
             m_stamps[path] = stampOf(path);

@@ -1,6 +1,7 @@
 #include "mainwindow.h"
 
 #include "answertables.h"
+#include "attach.h"
 #include "datatable.h"
 #include "findingspanel.h"
 #include "inspector.h"
@@ -61,6 +62,7 @@ MainWindow::MainWindow()
     createDocks();
     createFileMenu(openingActions);
     createEditMenu();
+    createModelActions();
     menuBar()->addMenu(tr("R&un"))->addActions(m_runs->actions());
     createViewMenu();
     createHelpMenu();
@@ -71,6 +73,10 @@ MainWindow::MainWindow()
     connect(
         &m_opener, &Opener::assignmentRefused, this,
         [this](const QString &cause) { showWarning(this, tr("Not Set"), cause); },
+        Qt::QueuedConnection);
+    connect(
+        &m_opener, &Opener::modelRefused, this,
+        [this](const QString &cause) { showWarning(this, tr("Model Not Attached"), cause); },
         Qt::QueuedConnection);
     connect(&m_opener, &Opener::wentStale, this, &MainWindow::revealProblems);
     connect(&m_loader, &Loader::started, this, [this] { showViews(true); });
@@ -174,7 +180,8 @@ ViewPage *MainWindow::currentPage() const
     return m_views->currentPage();
 }
 
-void MainWindow::open(QStringList paths, const QString &format, const QStringList &assignments)
+void MainWindow::open(QStringList paths, const QString &format, const QStringList &assignments,
+                      const QString &modelPath)
 {
     m_opener.assignWhenOpened(assignments);
     // A workspace replaces what is open, so it comes first, and only one can.
@@ -185,7 +192,7 @@ void MainWindow::open(QStringList paths, const QString &format, const QStringLis
         return;
     }
     paths.removeIf(WorkspaceFile::isAt);
-    m_opener.open(paths, format);
+    m_opener.open(paths, format, modelPath);
     paths.removeIf([](const QString &path) {
         const QFileInfo file(path);
         return samplePaths().contains(path) || !(file.isFile() || file.isDir());
@@ -339,7 +346,12 @@ void MainWindow::dropEvent(QDropEvent *event)
 {
     event->setDropAction(Qt::CopyAction);
     event->accept();
-    openData(event->mimeData());
+    const QStringList files = localFiles(event->mimeData());
+    const RunView *run = m_runs->runAt(mapToGlobal(event->position().toPoint()));
+    if (run && takesModel(*run) && files.size() == 1 && isModelFile(files.first()))
+        m_opener.attach(*run->profile, files.first());
+    else
+        openData(event->mimeData());
 }
 
 } // namespace Layerscope

@@ -26,8 +26,9 @@ public:
     ~MainWindow() override;
 
     // Profiles, folders or a workspace. An empty format is recognised. `assignments` are those of
-    // --set.
-    void open(QStringList paths, const QString &format = {}, const QStringList &assignments = {});
+    // --set, and the model is that of --attach.
+    void open(QStringList paths, const QString &format = {}, const QStringList &assignments = {},
+              const QString &modelPath = {});
     // For a launch without files: the samples for a new user, else the welcome page.
     void greet();
 
@@ -62,6 +63,7 @@ private:
     QList<QAction *> createOpeningActions();
     void createFileMenu(const QList<QAction *> &openingActions);
     void createEditMenu();
+    void createModelActions();
     void createViewMenu();
     void createHelpMenu();
     void listRecentPaths(QMenu *menu);

@@ -146,6 +146,28 @@ void MainWindow::listRecentPaths(QMenu *menu)
         ->setEnabled(!paths.isEmpty());
 }
 
+void MainWindow::createModelActions()
+{
+    QAction *attach = m_runs->addAction(tr("Attach &Model…"), this, [this] {
+        const ProfilePtr profile = m_selection.run()->profile;
+        const QString path = QFileDialog::getOpenFileName(this, tr("Attach a Model"),
+                                                          QFileInfo(profile->path).path());
+        if (!path.isEmpty())
+            m_opener.attach(*profile, path);
+    });
+    QAction *detach = m_runs->addAction(
+        tr("&Detach Model"), this, [this] { m_opener.attach(*m_selection.run()->profile, {}); });
+    attach->setObjectName("attachModel");
+    detach->setObjectName("detachModel");
+    const auto enable = [=, this] {
+        const RunView *run = m_selection.run();
+        attach->setEnabled(run && takesModel(*run));
+        detach->setEnabled(run && !run->profile->modelPath.isEmpty());
+    };
+    connect(&m_selection, &Selection::runChanged, this, enable);
+    enable();
+}
+
 void MainWindow::createEditMenu()
 {
     QMenu *menu = menuBar()->addMenu(tr("&Edit"));

@@ -99,6 +99,8 @@ QStringList sourceFiles(const RunViews &runs)
         names += run.profile->fileName();
         for (const QString &path : run.profile->companionPaths)
             names += QFileInfo(path).fileName();
+        if (run.run->attachment)
+            names += QFileInfo(run.profile->modelPath).fileName();
     }
     names.removeDuplicates();
     return names;

@@ -7,6 +7,8 @@
 
 namespace Layerscope {
 
+struct GraphScene;
+
 // Nobody scrolls through more bars than this; the table has the rest.
 constexpr qsizetype mostCategories = 500;
 
@@ -36,7 +38,7 @@ struct ChartPoint
     int row = -1; // Its row in the view's table.
     double size = 7; // Of a point, in pixels.
     std::optional<int> marker; // Its shape, if it is not the series's.
-    double start = 0; // Where a block begins.
+    double start = 0; // Where a block or a range begins.
     QColor color; // If it is not the series's.
     Accent accent = Accent::None;
 };
@@ -53,6 +55,7 @@ struct ChartSeries
         Area, // Filled down to the previous area.
         Points,
         Crosses, // Along the top, for things that have an x but no y.
+        Ranges, // Across a bar, from their start to their x.
     };
 
     QString name; // Empty to stay out of the legend.
@@ -96,7 +99,9 @@ struct ChartSpec
     bool hasEqualAxes = false;
     ChartCloud cloud;
     QList<QPointF> inView; // Further places that the axes must include.
-    ChartTimeline timeline; // With one, the series are only its legend.
+    // With one of these, the series are only its legend.
+    ChartTimeline timeline;
+    std::shared_ptr<const GraphScene> graph;
 
     bool isIcicle() const
     {
@@ -105,9 +110,9 @@ struct ChartSpec
 
     bool isEmpty() const
     {
-        return !timeline.events && std::ranges::all_of(series, [](const ChartSeries &one) {
-            return one.points.isEmpty();
-        });
+        return !timeline.events && !graph
+               && std::ranges::all_of(series,
+                                      [](const ChartSeries &one) { return one.points.isEmpty(); });
     }
 };
 

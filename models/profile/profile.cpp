@@ -82,6 +82,12 @@ QString Diagnostic::text() const
     return count > 1 ? Tr::tr("%1 (%2 times)").arg(message, formatCount(count)) : message;
 }
 
+QStringList Source::paths() const
+{
+    QStringList all = QStringList(path) + companionPaths;
+    return modelPath.isEmpty() ? all : all << modelPath;
+}
+
 bool Profile::isComplete() const
 {
     return std::ranges::all_of(diagnostics, [](const Diagnostic &diagnostic) {
@@ -91,11 +97,9 @@ bool Profile::isComplete() const
 
 Source Profile::source() const
 {
-    Source source{path,
-                  isFormatChosen ? format : QString(),
-                  {},
-                  companionPaths + missingCompanionPaths,
-                  pastedText};
+    Source source{path,       isFormatChosen ? format : QString(),
+                  {},         companionPaths + missingCompanionPaths,
+                  pastedText, modelPath};
     for (const Setting &setting : settings) {
         if (!setting.value.isEmpty())
             source.settings.insert(setting.key, setting.value);

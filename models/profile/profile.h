@@ -13,6 +13,7 @@
 
 namespace Layerscope {
 
+struct Attachment;
 struct Timeline;
 struct TimelineSummary;
 
@@ -167,6 +168,7 @@ struct Run
     std::shared_ptr<const Timeline> timeline; // Null too if its events were not wanted.
     std::optional<RankInJob> rank;
     std::optional<double> peakBytes; // The most that was allocated at once.
+    std::shared_ptr<const Attachment> attachment; // Null unless a model is attached.
 
     void addNote(const QString &note)
     {
@@ -230,6 +232,10 @@ struct Source
     QMap<QString, QString> settings;
     QStringList companionPaths;
     std::optional<QByteArray> pastedText;
+    QString modelPath; // Of the model to attach, if any.
+
+    // Of every file that is read.
+    QStringList paths() const;
 };
 
 // One opened file, with its companions. Shared as a constant once it is built.
@@ -256,6 +262,8 @@ struct Profile
     std::function<std::shared_ptr<const Timeline>(const Run &, const std::stop_token &)>
         readTimeline;
     QString identity; // The same for every path to the file.
+    QString modelPath; // Of the model that was to be attached.
+    QString modelRefusal; // Why it fits no run.
 
     bool isComplete() const;
     QString fileName() const;

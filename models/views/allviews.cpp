@@ -1,6 +1,7 @@
 #include "compare/compareview.h"
 #include "diff/diffview.h"
 #include "estimate/estimateview.h"
+#include "graph/graphview.h"
 #include "kernels/kernelsview.h"
 #include "layers/layersview.h"
 #include "memory/memoryview.h"
@@ -15,9 +16,9 @@ namespace Layerscope {
 
 QList<View> allViews()
 {
-    return {layersView(),  stepsView(),    timelineView(), kernelsView(),
-            memoryView(),  rooflineView(), tuningView(),   scalingView(),
-            compareView(), estimateView(), diffView(),     ranksView()};
+    return {layersView(),   stepsView(),    timelineView(), kernelsView(), memoryView(),
+            graphView(),    rooflineView(), tuningView(),   scalingView(), compareView(),
+            estimateView(), diffView(),     ranksView()};
 }
 
 } // namespace Layerscope

@@ -16,6 +16,7 @@ struct Subject
     std::optional<RunView> current; // Without one, a view of the current run takes all in use.
     QList<int> selectedLayers; // Of the current run.
     RunId anchor = RunId::None; // A view across runs starts from those that go with it.
+    QList<DevicePeaks> peaks; // Of every known device.
 
     // For a view of the current run.
     RunViews currentOrAll() const { return current ? RunViews{*current} : runs; }

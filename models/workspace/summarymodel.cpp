@@ -1,5 +1,6 @@
 #include "summarymodel.h"
 
+#include "attachment.h"
 #include "notices.h"
 #include "stepwording.h"
 
@@ -125,6 +126,13 @@ QList<Column> SummaryModel::makeColumns() const
                     return m_totals[row].flops ? Cell(!m_totals[row].lacksFlops) : Cell();
                 },
                 Visibility::FilesOnly},
+               {"attached_share", tr("Matched"), Unit::Share,
+                tr("Of the time, in rows that have nodes of the attached model"),
+                [this](int row) {
+                    const auto &attachment = m_runs[row].run->attachment;
+                    return attachment ? Cell(attachment->share) : Cell();
+                },
+                Visibility::Shown, false, true},
                {"file",
                 tr("File"),
                 Unit::None,

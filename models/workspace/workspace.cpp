@@ -191,12 +191,14 @@ void Workspace::relocate(const QString &awaitedPath, const QString &newPath)
         return;
     SavedFile file = *found;
     discard(awaitedPath);
-    // Companions have most likely moved with it.
-    for (QString &companion : file.source.companionPaths) {
-        if (!QFileInfo::exists(companion))
-            companion = QFileInfo(newPath).dir().filePath(
-                QFileInfo(awaitedPath).dir().relativeFilePath(companion));
-    }
+    // Its companions and its model have most likely moved with it.
+    const auto follow = [&](QString &path) {
+        if (!path.isEmpty() && !QFileInfo::exists(path))
+            path = QFileInfo(newPath).dir().filePath(
+                QFileInfo(awaitedPath).dir().relativeFilePath(path));
+    };
+    std::ranges::for_each(file.source.companionPaths, follow);
+    follow(file.source.modelPath);
     file.source.path = newPath;
     m_setAside += file;
     publishRuns();
@@ -280,7 +282,7 @@ QStringList Workspace::inputPaths() const
 {
     QStringList paths;
     for (const ProfilePtr &profile : profiles() + m_failed)
-        paths << profile->path << profile->companionPaths;
+        paths += profile->source().paths();
     return paths;
 }
 

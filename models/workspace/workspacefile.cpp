@@ -97,6 +97,8 @@ private:
             {"settings", settings},
             {"companions", companions},
             {"runs", runs}};
+        if (!file.source.modelPath.isEmpty())
+            record += Field("attached_model", relative(file.source.modelPath));
         if (file.source.pastedText)
             record += Field("text", QString::fromUtf8(*file.source.pastedText));
         return record;
@@ -241,6 +243,8 @@ private:
             file.source.settings.insert(key, value.toString());
         for (const QJsonValueConstRef companion : entry["companions"].toArray())
             file.source.companionPaths += resolved(companion.toString());
+        if (const QString model = entry["attached_model"].toString(); !model.isEmpty())
+            file.source.modelPath = resolved(model);
         for (const QJsonValueConstRef run : entry["runs"].toArray())
             file.runs += runOf(run.toObject());
         return file;

@@ -1,5 +1,6 @@
 #include "load.h"
 
+#include "attach.h"
 #include "filecontext.h"
 #include "linereader.h"
 #include "plausibility.h"
@@ -164,7 +165,8 @@ LoadOptions optionsOf(const Source &source)
             .settings = source.settings,
             .openedWith = source.companionPaths,
             .formerCompanions = source.companionPaths,
-            .content = source.pastedText};
+            .content = source.pastedText,
+            .modelPath = source.modelPath};
 }
 
 bool isWorthKeepingEvents(const Source &source, qsizetype filesOpened)
@@ -212,6 +214,8 @@ LoadResult load(const QString &path, const LoadOptions &options, const ParserReg
         dropImplausibleFigures(profile, context->input());
         context->describe(profile);
     }
+    if (!options.modelPath.isEmpty() && !attachModel(profile, options, registry))
+        return {Outcome::Cancelled, std::make_shared<const Profile>(Profile{.path = path})};
     profile.readTrialUntil = [paths = QStringList(path) + profile.companionPaths, format,
                               content = options.content](const Trial &trial,
                                                          const std::stop_token &stop) {

@@ -1,5 +1,6 @@
 #include "chartexport.h"
 
+#include "graphexport.h"
 #include "pagelayout.h"
 #include "plot.h"
 #include "tablewriter.h"
@@ -22,10 +23,10 @@ void paintChart(QPaintDevice *device, const PageLayout &layout, bool isVector)
 {
     const QSizeF exact = QSizeF(layout.size) / layout.magnification();
     const QSize size(qCeil(exact.width() - 1e-6), qCeil(exact.height() - 1e-6));
-    if (layout.spec.timeline.events) {
+    if (layout.spec.timeline.events || layout.spec.graph) {
         QPainter painter(device);
         painter.scale(layout.magnification(), layout.magnification());
-        paintTimelinePage(painter, layout, size);
+        (layout.spec.graph ? paintGraphPage : paintTimelinePage)(painter, layout, size);
         return;
     }
     Plot plot(layout.style);

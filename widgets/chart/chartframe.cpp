@@ -129,6 +129,10 @@ void ChartFrame::paint(QPainter &painter, const QString &remark) const
         const QColor color = colorOf(series, m_palette);
         if (series.style == ChartSeries::Bars) {
             painter.fillRect(rect.adjusted(3, 3, -3, -3), color);
+        } else if (series.style == ChartSeries::Ranges) {
+            drawRange(painter,
+                      {rect.left() + 2, rect.center().y(), rect.right() - 2, rect.center().y()},
+                      rect, Theme::ink(m_palette, 0.9));
         } else if (series.style == ChartSeries::Crosses) {
             drawCross(painter, rect.center(), color);
         } else if (series.style != ChartSeries::Points && series.style != ChartSeries::Area) {

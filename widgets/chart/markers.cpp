@@ -86,6 +86,20 @@ void drawCross(QPainter &painter, QPointF centre, const QColor &color)
     painter.drawLine(centre + QPointF(-3, 3), centre + QPointF(3, -3));
 }
 
+void drawRange(QPainter &painter, const QLineF &line, const QRectF &area, const QColor &color)
+{
+    const double left = std::max(line.x1(), area.left());
+    const double right = std::min(line.x2(), area.right());
+    if (left > right || line.y1() < area.top() || line.y1() > area.bottom())
+        return;
+    painter.setPen(QPen(color, 1.4));
+    painter.drawLine(QLineF(left, line.y1(), right, line.y1()));
+    for (const QPointF end : {line.p1(), line.p2()}) {
+        if (area.contains(end))
+            painter.drawLine(end - QPointF(0, 4), end + QPointF(0, 4));
+    }
+}
+
 QIcon runIcon(const RunView &run)
 {
     QPixmap pixmap(64, 64); // Large enough for any screen's scale.

@@ -1,6 +1,7 @@
 #include "pagelayout.h"
 
 #include "chartframe.h"
+#include "graphexport.h"
 #include "timelineexport.h"
 #include "tr.h"
 
@@ -101,6 +102,8 @@ int PageLayout::arrange(const ChartSpec &chart, const ChartPage &page)
         zoom = page.zoom;
         if (chart.timeline.events && room.height() == 0)
             return frameHeight() - line + timelineHeight(chart.timeline, font);
+        if (chart.graph && room.height() == 0)
+            return frameHeight() - line + graphHeight(*chart.graph, room.width() - 20);
         const int usual = int(room.width() * (chart.hasEqualAxes ? 0.6 : 0.42));
         return frameHeight() + (room.height() == 0 ? std::max(usual, 12 * line) : 8 * line);
     }

@@ -120,7 +120,8 @@ void Plot::Canvas::rebuild()
     QCPGraph *lastArea = nullptr;
     for (const ChartSeries &series : std::as_const(spec.series)) {
         if (series.style != ChartSeries::Bars && series.style != ChartSeries::Blocks
-            && series.style != ChartSeries::Points && series.style != ChartSeries::Crosses)
+            && series.style != ChartSeries::Points && series.style != ChartSeries::Crosses
+            && series.style != ChartSeries::Ranges)
             addGraphOf(series, lastArea);
     }
 }

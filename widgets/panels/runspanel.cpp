@@ -140,6 +140,14 @@ QList<RunId> RunsPanel::pickedRuns() const
     return runs;
 }
 
+const RunView *RunsPanel::runAt(QPoint globalPosition) const
+{
+    const QPoint position = viewport()->mapFromGlobal(globalPosition);
+    if (!isVisible() || !viewport()->rect().contains(position))
+        return nullptr;
+    return findRun(m_workspace->runs(), m_model->runsAt(indexAt(position)).value(0, RunId::None));
+}
+
 QSize RunsPanel::sizeHint() const
 {
     return {39 * fontMetrics().averageCharWidth(), 13 * fontMetrics().height()};

@@ -17,6 +17,8 @@ public:
     RunsPanel(Workspace *workspace, Selection *selection, QWidget *parent = nullptr);
     RunHistory *history() const { return m_history; }
     QList<RunId> pickedRuns() const;
+    // The one under that point of the screen, or the first of that file. Null if there is none.
+    const RunView *runAt(QPoint globalPosition) const;
     QSize sizeHint() const override;
 
 protected:

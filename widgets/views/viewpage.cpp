@@ -10,21 +10,15 @@
 #include "optioncontrols.h"
 
 #include <QBoxLayout>
-#include <QLabel>
-#include <QLineEdit>
 #include <QPushButton>
 #include <QScrollBar>
 #include <QSplitter>
-#include <QTabBar>
 #include <QThread>
 
 namespace Layerscope {
 namespace {
 
 constexpr std::chrono::milliseconds typingPause(150);
-
-// This control stands among a view's options, but sets what all views share.
-const QString currentRunKey = QStringLiteral("run");
 
 } // namespace
 
@@ -35,7 +29,8 @@ Subject subjectOf(const Workspace &workspace, const Selection &selection)
             .baseline = workspace.baseline(),
             .current = selection.run() ? std::optional(*selection.run()) : std::nullopt,
             .selectedLayers = selection.layers(),
-            .anchor = selection.anchor()};
+            .anchor = selection.anchor(),
+            .peaks = workspace.peakTable()};
 }
 
 ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection, ChartView *canvas)
@@ -285,89 +280,6 @@ void ViewPage::showSelection()
         m_chart->setSelection({}, {});
     else
         m_chart->setSelection(m_answer.main().rowsOfPick(*run, pick), pick);
-}
-
-QWidget *ViewPage::createControl(const QString &key)
-{
-    return m_controls->create(m_view.option(key));
-}
-
-QWidget *ViewPage::addOption(const QString &key, Label label)
-{
-    const Option &option = m_view.option(key);
-    const bool namesItself =
-        option.kind == Option::Kind::Switch || option.kind == Option::Kind::Text;
-    return addOption(option, namesItself ? Label::Hidden : label);
-}
-
-void ViewPage::addCurrentRunChoice()
-{
-    addOption({.key = currentRunKey, .title = tr("&Run"), .kind = Option::Kind::Run}, Label::Shown);
-}
-
-QWidget *ViewPage::addOption(const Option &option, Label label)
-{
-    QWidget *control = m_controls->create(option);
-    QWidgetList widgets = {control};
-    if (label == Label::Shown) {
-        auto *title = new QLabel(option.title);
-        title->setBuddy(control);
-        widgets.prepend(title);
-    }
-    for (QWidget *widget : std::as_const(widgets)) {
-        addControl(widget);
-        m_widgets.insert(option.key, widget);
-        if (option.kind == Option::Kind::Run)
-            widget->hide();
-    }
-    if (option.kind == Option::Kind::Run)
-        showOnlyWithRuns(option.key);
-    return control;
-}
-
-void ViewPage::showOnlyWith(const QString &key, const QString &otherKey, const QStringList &values)
-{
-    m_conditions[key] = [=, this](const auto &) {
-        return values.contains(m_options[otherKey].toString());
-    };
-}
-
-void ViewPage::showOnlyWithRuns(const QString &key)
-{
-    m_conditions[key] = [key](const auto &applied) { return !applied.value(key).runs.isEmpty(); };
-}
-
-void ViewPage::addControl(QWidget *control)
-{
-    m_controlRow->addWidget(control);
-}
-
-// Controls are added after the chart and the tables, but should be reached before them.
-void ViewPage::orderTabs()
-{
-    QWidgetList order;
-    for (int item = 0; item < m_controlRow->count(); ++item)
-        order += m_controlRow->itemAt(item)->widget();
-    order += m_exportButton;
-    for (int item = 0; item < m_chips->layout()->count(); ++item)
-        order += m_chips->layout()->itemAt(item)->widget();
-    order += m_caption->findChildren<QWidget *>("remedy");
-    order += {m_chart, m_tables->tabBar()};
-    if (const QWidget *corner = m_tables->cornerWidget())
-        order += corner->findChildren<QWidget *>(Qt::FindDirectChildrenOnly);
-    for (int tab = 0; tab < m_tables->count(); ++tab)
-        order += m_tables->widget(tab);
-    order.removeIf([](const QWidget *widget) { return widget->focusPolicy() == Qt::NoFocus; });
-    for (qsizetype i = 1; i < order.size(); ++i)
-        setTabOrder(order[i - 1], order[i]);
-}
-
-void ViewPage::focusFilter()
-{
-    if (auto *filter = findChild<QLineEdit *>("filter")) {
-        filter->setFocus(Qt::ShortcutFocusReason);
-        filter->selectAll();
-    }
 }
 
 } // namespace Layerscope

@@ -7,6 +7,7 @@
 #include <QWidget>
 
 class QBoxLayout;
+class QLineEdit;
 class QPushButton;
 class QSettings;
 class QSplitter;
@@ -67,6 +68,11 @@ protected:
     void showOnlyWithRuns(const QString &key);
 
     void addControl(QWidget *control);
+    // For going through a search's matches: back with -1, and on with 1 or Enter in the field.
+    void addFindButtons(QLineEdit *field, const std::function<void(int step)> &showMatch,
+                        const std::function<bool()> &hasMatches);
+    // For a chart that is taller than wide.
+    void putTablesBesideChart();
     // For the subclass to place.
     QWidget *createControl(const QString &key);
 
@@ -75,6 +81,9 @@ protected:
     void hideEvent(QHideEvent *event) override;
 
 private:
+    // This control stands among a view's options, but sets what all views share.
+    static inline const QString currentRunKey = QStringLiteral("run");
+
     // What the answer on screen is behind with. Each includes those before it.
     enum class Change { None, Selection, Question };
 

@@ -34,15 +34,14 @@ void lookUpRows(Estimate &result, const RunViews &catalogs)
     QStringList assumedTypes;
     for (const Group &group : groupLayers(network, forward, GroupBy::Workload)) {
         const Layer &first = network.layers()[group.layers.first()];
-        double calls = 0;
-        for (const int layer : group.layers)
-            calls += network.layers()[layer].calls.value_or(1);
-
         Estimate::Row row{group.name, group.layers, group.own.flops};
+        for (const int layer : group.layers)
+            row.calls += network.layers()[layer].calls.value_or(1);
+
         const QString key = keys.keyOf(network, first);
         for (const QHash<QString, double> &catalog : std::as_const(times))
             row.timesS +=
-                catalog.contains(key) ? std::optional(calls * catalog[key]) : std::nullopt;
+                catalog.contains(key) ? std::optional(row.calls * catalog[key]) : std::nullopt;
         row.isCovered = row.timesS.count(std::nullopt) < row.timesS.size();
         assumedTypes += keys.assumedDataType(network, first);
         addKnown(result.flops, row.flops);
@@ -145,6 +144,16 @@ const RunView *bestCovered(const RunViews &networks, const RunViews &catalogs,
         }
     }
     return best;
+}
+
+QString describeCoverage(const Estimate &estimate, const Estimate::Device &device)
+{
+    const QString layers =
+        Tr::tr("%1 of %2 layers")
+            .arg(formatCount(device.layersCovered), formatCount(estimate.layers));
+    return estimate.flops > 0 ? Tr::tr("%1, %2 of the FLOPs")
+                                    .arg(layers, formatShare(device.flopsCovered / *estimate.flops))
+                              : layers;
 }
 
 RunViews networksAmong(RunViews runs)

@@ -15,6 +15,7 @@ struct Estimate
         QList<int> layers;
         std::optional<double> flops;
         QList<std::optional<double>> timesS; // Of all these layers, on each device.
+        double calls = 0;
         bool isCovered = false; // On some device.
         bool isCommon = false; // On every device that is ranked.
     };
@@ -47,6 +48,9 @@ Estimate estimate(const RunView &network, const RunViews &catalogs);
 // The network of which the catalogs cover most layers; the first among equals.
 const RunView *bestCovered(const RunViews &networks, const RunViews &catalogs,
                            const std::stop_token &stop = {});
+
+// "50 of 176 layers, 91.0% of the FLOPs"
+QString describeCoverage(const Estimate &estimate, const Estimate::Device &device);
 
 RunViews networksAmong(RunViews runs);
 RunViews catalogsAmong(RunViews runs);

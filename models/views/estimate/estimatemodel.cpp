@@ -1,26 +1,15 @@
 #include "estimatemodel.h"
 
+#include "forecastparts.h"
 #include "matching.h"
 #include "notices.h"
 
 namespace Layerscope {
 
-QString describeCoverage(const Estimate &estimate, const Estimate::Device &device)
-{
-    const QString layers =
-        EstimateModel::tr("%1 of %2 layers")
-            .arg(formatCount(device.layersCovered), formatCount(estimate.layers));
-    return estimate.flops > 0
-               ? EstimateModel::tr("%1, %2 of the FLOPs")
-                     .arg(layers,
-                          formatQuantity(device.flopsCovered / *estimate.flops, Unit::Share))
-               : layers;
-}
-
-EstimateModel::EstimateModel(Estimate estimate, Rows rows)
+EstimateModel::EstimateModel(Estimate estimate, std::optional<Forecast> forecast, Rows rows)
     : m_estimate(std::move(estimate))
+    , m_forecast(std::move(forecast))
 {
-
     for (int index = 0; index < int(m_estimate.rows.size()) && !m_estimate.devices.isEmpty();
          ++index) {
         if (rows == Rows::All || !m_estimate.rows[index].isCommon)
@@ -53,13 +42,19 @@ QList<Column> EstimateModel::makeColumns() const
                 return Cell(estimateRow(row).timesS[device]).marked(Emphasis::Inferred);
             }};
     }
-    return columns;
+    return m_forecast ? columns + forecastWorkloadColumns(m_estimate, *m_forecast, m_rows)
+                      : columns;
 }
 
 QString EstimateModel::headline() const
 {
     if (!m_estimate.network.run || m_estimate.devices.isEmpty())
-        return tr("An estimate needs a network or model, and a catalog such as a tuning log.");
+        return m_estimate.network.run ? tr("Pick a device for the roofline’s bound, or open a "
+                                           "catalog such as a tuning log for an estimate.")
+                                      : tr("An estimate needs a network or model, and a catalog "
+                                           "such as a tuning log.");
+    if (m_forecast)
+        return forecastHeadline(m_estimate, *m_forecast);
     const auto &devices = m_estimate.devices;
     const Estimate::Device &widest =
         *std::ranges::max_element(devices, {}, &Estimate::Device::layersCovered);
@@ -108,11 +103,13 @@ Caption EstimateModel::makeCaption() const
             unranked += device.label;
     }
     caption.title = tr("Estimate for %1").arg(m_estimate.network.label);
-    caption.notices += tr("An estimate of the covered layers only, each timed alone.");
+    caption.notices =
+        m_forecast ? forecastNotices(m_estimate, *m_forecast)
+                   : QStringList{tr("An estimate of the covered layers only, each timed alone.")};
     caption.notices += m_estimate.notices;
-    if (!unknown.isEmpty() && unknown.size() < m_estimate.devices.size())
+    if (!m_forecast && !unknown.isEmpty() && unknown.size() < m_estimate.devices.size())
         caption.notices += tr("Unknown on %1: no layer is covered.").arg(listed(unknown));
-    if (!unranked.isEmpty())
+    if (!m_forecast && !unranked.isEmpty())
         caption.notices += tr("Too few layers are covered to rank %1.").arg(listed(unranked));
     caption.notices += sourceNotices(runs);
     caption.sources = sourceFiles(runs);
@@ -139,16 +136,28 @@ Record EstimateModel::content() const
         QVariantList times;
         for (const auto &timeS : estimateRow(row).timesS)
             times += Cell(timeS).value;
-        rows += toVariant(rowRecord(row).first(3) << Field("times_s", times));
+        Record record = rowRecord(row).first(3) << Field("times_s", times);
+        if (m_forecast) {
+            QVariantList predicted;
+            for (const Estimate::Device &device : m_estimate.devices)
+                predicted += cell(row, "predicted_s:" + device.label).value;
+            record += Field("predicted_times_s", predicted);
+        }
+        rows += toVariant(record);
     }
-    return EstimateTotalsModel(m_estimate, caption()).content() << Field("workloads", rows);
+    return EstimateTotalsModel(m_estimate, m_forecast, caption()).content()
+           << Field("workloads", rows);
 }
 
-EstimateTotalsModel::EstimateTotalsModel(Estimate estimate, const Caption &caption)
+EstimateTotalsModel::EstimateTotalsModel(Estimate estimate, std::optional<Forecast> forecast,
+                                         const Caption &caption)
     : m_estimate(std::move(estimate))
+    , m_forecast(std::move(forecast))
 {
-
-    setTable({caption, makeColumns(), m_estimate.network.run ? int(m_estimate.devices.size()) : 0});
+    QList<Column> columns = makeColumns();
+    if (m_forecast)
+        columns += forecastTotalColumns(m_estimate, *m_forecast);
+    setTable({caption, columns, m_estimate.network.run ? int(m_estimate.devices.size()) : 0});
 }
 
 QList<Column> EstimateTotalsModel::makeColumns() const
@@ -161,7 +170,7 @@ QList<Column> EstimateTotalsModel::makeColumns() const
     return {
         {"label", tr("Device"), Unit::None, tr("The fastest on the common layers is bold"),
          [=, this](int row) {
-             return Cell(device(row).label).marked(Emphasis::Best, m_estimate.winner == row);
+             return Cell(device(row).label).marked(Emphasis::Best, winner() == row);
          }},
         {"device",
          tr("Device"),
@@ -169,28 +178,32 @@ QList<Column> EstimateTotalsModel::makeColumns() const
          {},
          [=](int row) { return device(row).catalog.conditions[Condition::Device]; },
          Visibility::FilesOnly},
-        {"time_s", tr("Estimate"), Unit::Seconds, tr("Of the layers that this device covers"),
-         [=](int row) {
+        {"time_s", m_forecast ? tr("Measured") : tr("Estimate"), Unit::Seconds,
+         tr("Of the layers that this device covers"),
+         [=, this](int row) {
+             if (m_forecast)
+                 return Cell(device(row).timeS);
              if (device(row).isWellCovered)
                  return Cell(device(row).timeS).marked(Emphasis::Inferred);
              return Cell(device(row).timeS)
                  .shownAs(device(row).timeS ? tr("too little covered") : tr("unknown"));
          }},
-        {"layers_covered", tr("Layers covered"), Unit::Count,
+        {"layers_covered", m_forecast ? tr("Covered") : tr("Layers covered"), Unit::Count,
          tr("Layers with an exact match in the catalog"),
          [=](int row) { return device(row).layersCovered; }},
         {"layers", tr("Of"), Unit::Count, tr("Layers of the network"),
-         [this](int) { return m_estimate.layers; }},
+         [this](int) { return m_estimate.layers; }, shownIf(!m_forecast)},
         {"flops_covered_share", tr("FLOPs covered"), Unit::Share,
          tr("Of the network’s known FLOPs"),
          [=, this](int row) {
              return m_estimate.flops > 0 ? Cell(device(row).flopsCovered / *m_estimate.flops)
                                          : Cell();
-         }},
+         },
+         shownIf(!m_forecast)},
         {"common_time_s", tr("On %1 common").arg(m_estimate.commonLayers), Unit::Seconds,
          tr("Of the layers that every ranked device covers"),
          [=](int row) { return Cell(device(row).commonTimeS).marked(Emphasis::Inferred); },
-         shownIf(coverageDiffers)},
+         shownIf(coverageDiffers && !m_forecast)},
     };
 }
 
@@ -207,8 +220,7 @@ Record EstimateTotalsModel::content() const
     }
     return {{"network", orNull(m_estimate.network.label)},
             {"common_layers", m_estimate.commonLayers},
-            {"winner", m_estimate.winner ? QVariant(m_estimate.devices[*m_estimate.winner].label)
-                                         : QVariant()},
+            {"winner", winner() ? QVariant(m_estimate.devices[*winner()].label) : QVariant()},
             {"estimates", estimates}};
 }
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include "estimate.h"
+#include "forecast.h"
 #include "tablemodel.h"
 
 namespace Layerscope {
-
-// "50 of 176 layers, 91.0% of the FLOPs"
-QString describeCoverage(const Estimate &estimate, const Estimate::Device &device);
 
 // An estimate's rows: each workload of the network, with its time on each device.
 class EstimateModel : public TableModel
@@ -17,7 +14,8 @@ public:
     enum class Rows { All, Uncovered };
 
     // Without a network or catalogs, the caption says what is missing.
-    explicit EstimateModel(Estimate estimate, Rows rows = Rows::All);
+    explicit EstimateModel(Estimate estimate, std::optional<Forecast> forecast = {},
+                           Rows rows = Rows::All);
     const Estimate &estimate() const { return m_estimate; }
     const Estimate::Row &estimateRow(int row) const { return m_estimate.rows[m_rows[row]]; }
 
@@ -33,6 +31,7 @@ private:
     QString headline() const;
 
     const Estimate m_estimate;
+    const std::optional<Forecast> m_forecast;
     QList<int> m_rows; // Into m_estimate.rows.
 };
 
@@ -42,13 +41,19 @@ class EstimateTotalsModel : public TableModel
     Q_OBJECT
 
 public:
-    EstimateTotalsModel(Estimate estimate, const Caption &caption);
+    EstimateTotalsModel(Estimate estimate, std::optional<Forecast> forecast,
+                        const Caption &caption);
     Record content() const override;
 
 private:
     QList<Column> makeColumns() const;
+    std::optional<int> winner() const
+    {
+        return m_forecast ? m_forecast->winner : m_estimate.winner;
+    }
 
     const Estimate m_estimate;
+    const std::optional<Forecast> m_forecast;
 };
 
 } // namespace Layerscope

@@ -104,6 +104,15 @@ QList<Tensor> ProgramReader::defineResults(const Operation &operation, bool isPl
             else if (tensor.shape && outputs.isEmpty())
                 tensor.shape = operation.resolved(*tensor.shape);
         }
+        for (qsizetype part = 0;
+             value.tensors.size() > 1 && !isTuple && part < value.tensors.size(); ++part)
+            value.tensors[part].name = QString("%%1.%2").arg(id).arg(part);
+        // A part of a tuple keeps its name, which links it to the operator that made it.
+        if (value.tensors.size() == 1 && operation.json["#"].utf8() == "0.split")
+            value.tensors.first().name = operation.inputs().value(outputs.size()).name;
+        else if (value.tensors.size() == 1 && operation.json["#"].utf8() == "0.slice")
+            value.tensors.first().name =
+                operation.inputs().value(operation.attribute("index").integer().value_or(0)).name;
         if (operation.type == u"full" || operation.type == u"full_int_array")
             value.constant = operation.sizes("value");
         for (const Value &operand : isPlumbing || isTuple ? operation.operands : QList<Value>())

@@ -5,7 +5,6 @@
 
 #include <QLineEdit>
 #include <QSpinBox>
-#include <QToolButton>
 
 namespace Layerscope {
 
@@ -18,23 +17,10 @@ TimelinePage::TimelinePage(Workspace *workspace, Selection *selection)
     addOption("ranks");
     showOnlyWithRuns("ranks");
     auto *search = static_cast<QLineEdit *>(addOption("filter"));
-    const auto addButton = [&](Qt::ArrowType arrow, const QString &name,
-                               QKeySequence::StandardKey key, Direction direction) {
-        auto *button = new QToolButton;
-        button->setArrowType(arrow);
-        button->setShortcut(key);
-        button->setAccessibleName(name);
-        button->setToolTip(name + " (" + button->shortcut().toString(QKeySequence::NativeText)
-                           + ')');
-        addControl(button);
-        connect(button, &QToolButton::clicked, timeline, [=] { timeline->showMatch(direction); });
-        connect(this, &ViewPage::answered, button,
-                [=] { button->setEnabled(!timeline->spec().timeline.matches.empty()); });
-    };
-    addButton(Qt::LeftArrow, tr("Previous match"), QKeySequence::FindPrevious, Direction::Backward);
-    addButton(Qt::RightArrow, tr("Next match"), QKeySequence::FindNext, Direction::Forward);
-    connect(search, &QLineEdit::returnPressed, timeline,
-            [=] { timeline->showMatch(Direction::Forward); });
+    addFindButtons(
+        search,
+        [=](int way) { timeline->showMatch(way < 0 ? Direction::Backward : Direction::Forward); },
+        [=] { return !timeline->spec().timeline.matches.empty(); });
 
     // The range is either a step or a dragged one.
     connect(step, &QSpinBox::valueChanged, this, [this](int number) {

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "estimate.h"
+#include "predictor.h"
+
+namespace Layerscope {
+
+// An estimate with predictions for the layers that a device never ran.
+struct Forecast
+{
+    // Measured and predicted time together.
+    struct Sum
+    {
+        double measuredS = 0;
+        double predictedS = 0;
+        double lowS = 0;
+        double highS = 0;
+
+        double timeS() const { return measuredS + predictedS; }
+    };
+
+    struct Device
+    {
+        std::vector<std::optional<Prediction>>
+            rows; // For all the layers of each of the estimate's.
+        std::optional<Sum> total;
+        std::optional<Sum> common; // Of the layers that every ranked device has a time for.
+        int layersPredicted = 0;
+        double flopsPredicted = 0;
+        std::optional<double> usualError;
+        bool isRanked = false; // It has a time for half of the FLOPs, or else of the layers.
+    };
+
+    QList<Device> devices; // As in the estimate.
+    QList<int> ranking; // The ranked devices, fastest first.
+    int commonLayers = 0;
+    bool areComparable = false;
+    std::optional<int> winner; // Only if its range overlaps no other.
+};
+
+// `catalogs` are all that may inform it, the estimate's own among them.
+Forecast forecast(const Estimate &estimate, const RunViews &catalogs,
+                  const std::stop_token &stop = {});
+
+} // namespace Layerscope
