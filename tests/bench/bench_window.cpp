@@ -1,4 +1,4 @@
-// Times the real window: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG
+// Times the real window: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG LARGE_MODEL
 
 #include "../gui/windowdriver.h"
 #include "chartexport.h"
@@ -7,6 +7,7 @@
 #include "timelinebuilder.h"
 #include "timelinewidget.h"
 
+#include <QCheckBox>
 #include <QElapsedTimer>
 #include <QProcess>
 #include <QRandomGenerator>
@@ -225,6 +226,20 @@ void measureTimeline()
     report("timeline, a frame of panning at the slowest zoom", slowest);
 }
 
+void measureGraph(const QString &path)
+{
+    WindowDriver driver({path});
+    driver.showView("graph");
+    auto *openAll = driver.find<QCheckBox>("open_all");
+    report("graph of 10,000 nodes, laid out and shown",
+           medianOf([&](int) { return timed(driver, [&] { openAll->toggle(); }); }));
+    report("graph, a frame of scrolling", medianOf([&](int) {
+               return timed(driver, [&] {
+                   QTest::keyClick(driver.window.currentPage()->chart(), Qt::Key_PageDown);
+               });
+           }));
+}
+
 void measureManyFiles()
 {
     QStringList paths;
@@ -260,13 +275,14 @@ int main(int argc, char *argv[])
         measureTimeline();
         return 0;
     }
-    if (arguments.size() != 4)
-        qFatal("usage: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG");
+    if (arguments.size() != 5)
+        qFatal("usage: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG LARGE_MODEL");
     report("launch to the first chart", medianOf(launch));
     measureLoading(arguments[1]);
     measureMillionRows(arguments[2]);
     measureMillionTrials(arguments[3]);
     measureTimeline();
+    measureGraph(arguments[4]);
     measureManyFiles();
     return 0;
 }

@@ -32,6 +32,23 @@ def write_model(path: Path, nodes: int) -> None:
     path.write_bytes(field(1, 8) + field(7, b"".join(parts)) + field(8, field(2, 17)))
 
 
+def write_transformer(path: Path, nodes: int) -> None:
+    """ONNX blocks of ten nodes without modules, which one mask feeds."""
+    parts = [field(1, field(1, "mask") + field(2, "m") + field(4, "Neg"))]
+    for block in range(nodes // 10):
+        x, q, k, v, s, a, p, c, o, r = (f"{name}{block}" for name in "xqkvsapcor")
+        for kind, inputs, output in [
+            ("Relu", [x], q), ("Relu", [x], k), ("Relu", [x], v), ("MatMul", [q, k], s),
+            ("Add", [s, "m"], a), ("Softmax", [a], p), ("MatMul", [p, v], c), ("Relu", [c], o),
+            ("Add", [o, x], r), ("Tanh", [r], f"x{block + 1}"),
+        ]:
+            operands = b"".join(field(1, name) for name in inputs)
+            parts.append(field(1, operands + field(2, output) + field(4, kind)))
+    tensor = field(2, field(1, field(1, 1) + field(2, field(1, field(1, 8)) * 2)))
+    parts += [field(11, field(1, name) + tensor) for name in ("x0", "mask")]
+    path.write_bytes(field(1, 8) + field(7, b"".join(parts)) + field(8, field(2, 17)))
+
+
 def write_sweep(path: Path, batches: int) -> None:
     rng = random.Random(4)
     rows = [
@@ -87,4 +104,5 @@ CASES: list[tuple[str, str, int, Callable[[Path, int], None]]] = [
     ("batches", "summary", 200, write_sweep),
     ("runs", "compare", 100, write_devices),
     ("ranks", "ranks", 64, write_job),
+    ("boxes", "chart graph -o graph.png", 10_000, write_transformer),
 ]

@@ -117,7 +117,7 @@ def measure_growth(program: Path, folder: Path) -> None:
         # In another process, since a child's peak memory starts from its parent's.
         with ProcessPoolExecutor(1) as pool:
             list(pool.map(write, paths, (size, 10 * size)))
-        small, big = race([[program, command, path] for path in paths], 3)
+        small, big = race([[program, *command.split(), path] for path in paths], 3)
         print(f"{command}, {size} {unit}: {small}; ten times as many: {big}; "
               f"{big.seconds / small.seconds:.1f} times the time and "
               f"{big.megabytes / small.megabytes:.1f} times the memory")
@@ -130,8 +130,10 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
     parser.add_argument("--only", choices=("log", "trace", "growth", "limits", "window"))
     options = parser.parse_args()
-    folder: Path = options.folder
+    options.build = options.build.resolve()
+    folder: Path = options.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
+    os.chdir(folder)
 
     for kind in ("log", "trace"):
         if options.only in (None, kind):
@@ -145,6 +147,7 @@ def main() -> None:
             made(folder / "trace1000", lambda path: generate.write_trace(path, 1000)),
             made(folder / "sheet", lambda path: generate.write_sheet(path, 10**6)),
             made(folder / "trials", lambda path: generate.write_log(path, 730, 1, 1)),
+            made(folder / "graph", lambda path: growth.write_transformer(path, 10_000)),
         ]
         sys.stdout.flush()
         screen = ["xvfb-run", "--auto-servernum", "--server-args", "-screen 0 1920x1080x24"]

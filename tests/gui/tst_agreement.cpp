@@ -96,6 +96,15 @@ void zoomToAStep(WindowDriver &driver)
     driver.choose("chart", "Categories");
 }
 
+void colourTheGraphAndPredict(WindowDriver &driver)
+{
+    driver.choose("run", "half");
+    driver.showView("graph");
+    driver.choose("color_by", "FLOPs");
+    driver.showView("estimate");
+    driver.click(driver.find<QCheckBox>("predict"), {8, 8});
+}
+
 using SetUp = void (*)(WindowDriver &);
 using Headlines = QMap<QString, QString>;
 
@@ -127,6 +136,7 @@ private slots:
                                  << Headlines{{"layers", "A step takes 1.000 ms"},
                                               {"steps", "idle for 520.0 µs"},
                                               {"kernels", "60.0% matmul"}};
+        QTest::newRow("a graph") << 4 << Headlines{{"graph", "computes the most"}};
         QTest::newRow("stacked, filtered and sorted")
             << 2
             << Headlines{{"scaling", "Batch 2 is best under 5 ms"},
@@ -140,8 +150,8 @@ private slots:
         QFETCH(Headlines, expected);
         WindowDriver driver(setUp == 3 ? QStringList{fixturePath("pytorch/input-bound.json")}
                                        : files);
-        QList<SetUp>{leaveAsItOpens, chooseRunsAndLayers, stackFilterAndSort,
-                     zoomToAStep}[setUp](driver);
+        QList<SetUp>{leaveAsItOpens, chooseRunsAndLayers, stackFilterAndSort, zoomToAStep,
+                     colourTheGraphAndPredict}[setUp](driver);
 
         const QString stem = scratchPath(QString::number(setUp));
         const QString workspace = stem + ".layerscope";
@@ -156,7 +166,12 @@ private slots:
                  reportText.section("Written by", 0, 0));
 
         for (const View &view : allViews()) {
-            if (setUp == 3 && view.takes == View::Takes::SeveralRuns)
+            // The report would show other runs.
+            const bool fitsOnlyOthers = view.takes == View::Takes::CurrentRun
+                                        && !view.fits({*driver.window.selection()->run()})
+                                        && view.fits(driver.window.workspace()->runs())
+                                        && view.name != u"tuning";
+            if (fitsOnlyOthers || (setUp == 3 && view.takes == View::Takes::SeveralRuns))
                 continue;
             driver.showView(view.name);
             const Answer &answer = driver.window.currentPage()->answer();

@@ -54,10 +54,11 @@ private slots:
     void onlyViewsThatTheFilesCanFillHaveTabs()
     {
         WindowDriver driver({fixturePath("onnx/smallnet.onnx")});
-        QCOMPARE(tabsIn(driver), QStringList({"This run", "Layers"}));
+        QCOMPARE(tabsIn(driver),
+                 QStringList({"This run", "Layers", "Graph", "Across runs", "Estimate"}));
         driver.window.open({tuningLog});
         driver.settle();
-        QCOMPARE(tabsIn(driver), QStringList({"This run", "Layers", "Roofline", "Tuning",
+        QCOMPARE(tabsIn(driver), QStringList({"This run", "Layers", "Graph", "Roofline", "Tuning",
                                               "Across runs", "Compare", "Estimate"}));
 
         clickRun(driver, 0, 0);

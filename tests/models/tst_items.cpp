@@ -69,8 +69,9 @@ private slots:
         SuperlinearModel superlinear(findSeries(runs));
         CompareModel compare(compareRuns(runs.sliced(3)));
         StandingsModel standings(compare.comparison(), {});
-        EstimateModel estimated(estimate(runs[2], runs.sliced(3)), EstimateModel::Rows::Uncovered);
-        EstimateTotalsModel estimateTotals(estimated.estimate(), {});
+        EstimateModel estimated(estimate(runs[2], runs.sliced(3)), {},
+                                EstimateModel::Rows::Uncovered);
+        EstimateTotalsModel estimateTotals(estimated.estimate(), {}, {});
         SummaryModel summary(runs[0].profile, runs.first(3));
         ProblemsModel problems(load("/no/such/file").profile->diagnostics);
         const QList<TableModel *> models = {&scaling, &superlinear, &compare,   &standings,

@@ -76,7 +76,7 @@ QList<QRectF> bestColumns(const GraphScene &scene, QSizeF room)
     constexpr int mostColumns = 40;
     const QList<double> cuts = cutsOf(scene);
     QList<QRectF> best = {scene.bounds};
-    for (int count = 2; count <= mostColumns && zoomOf(best, room) < 0.9; ++count) {
+    for (int count = 2; count <= mostColumns && zoomOf(best, room) < 0.8; ++count) {
         if (const QList<QRectF> columns = columnsOf(scene.bounds, cuts, count);
             zoomOf(columns, room) > 1.05 * zoomOf(best, room))
             best = columns;
@@ -89,8 +89,9 @@ QList<QRectF> bestColumns(const GraphScene &scene, QSizeF room)
 int graphHeight(const GraphScene &scene, int width)
 {
     constexpr double zoom = 0.85;
-    const int count =
-        std::max(int((width / zoom + columnGap) / (scene.bounds.width() + columnGap)), 1);
+    constexpr double shortestColumn = 500;
+    const double fitting = (width / zoom + columnGap) / (scene.bounds.width() + columnGap);
+    const int count = std::max(int(std::min(fitting, scene.bounds.height() / shortestColumn)), 1);
     const QList<QRectF> columns = columnsOf(scene.bounds, cutsOf(scene), count);
     const double height = std::ranges::max(columns, {}, &QRectF::height).height();
     return int(std::min(height * std::min(zoom, width / scene.bounds.width()), 2.0 * width));

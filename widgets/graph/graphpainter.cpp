@@ -185,7 +185,7 @@ void GraphPainter::paintText(QPainter &painter, const GraphBox &box) const
     QRectF second = line.translated(0, 16);
     QFont titleFont = m_titleFont;
     titleFont.setBold(box.isModule());
-    QRectF &valueLine = box.kind == Kind::OpenModule ? line : second;
+    QRectF &valueLine = box.kind == Kind::OpenModule || box.kind == Kind::Fused ? line : second;
     painter.setFont(m_titleFont);
     if (!box.value.isEmpty())
         valueLine.setRight(
@@ -195,7 +195,8 @@ void GraphPainter::paintText(QPainter &painter, const GraphBox &box) const
     if (box.canFold)
         line.setLeft(line.left()
                      + writeLine(painter, line, box.kind == Kind::OpenModule ? "▾ " : "▸ "));
-    writeLine(painter, line, box.title, Qt::ElideLeft);
+    writeLine(painter, line, box.title,
+              box.kind == Kind::Conversion ? Qt::ElideMiddle : Qt::ElideLeft);
     painter.setFont(m_smallFont);
     if (box.kind == Kind::Fused)
         paintMembers(painter, box.details, second.adjusted(0, 1, 0, 0));

@@ -155,7 +155,7 @@ bool ModuleClasses::haveRepeatedBlocks() const
                     || (one.hasModulesInside && one.instances.size() >= fewestBlocks
                         && one.size >= 0.4 * m_size);
     }
-    return hasBlocks && inModules > m_size / 2;
+    return hasBlocks && inModules > 0.8 * m_size;
 }
 
 } // namespace Layerscope

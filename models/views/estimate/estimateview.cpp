@@ -33,7 +33,7 @@ RunId likelyNetwork(const RunViews &networks, const RunViews &catalogs, RunId an
     return network ? network->id : RunId::None;
 }
 
-// A model that was given a device, and has no catalog, is bounded on that.
+// On the named devices, or without names on the network's own.
 Answer answerBounds(const RunView &network, const QString &names, const QList<DevicePeaks> &table)
 {
     std::vector<RoofBound> bounds;

@@ -65,29 +65,52 @@ Forecast::Device forecastOn(const Estimate &estimate, qsizetype index, const Pre
     return device;
 }
 
+std::optional<Forecast::Contest> contestOf(int leader, int rival, const Forecast &result,
+                                           const Estimate &estimate)
+{
+    std::optional<Forecast::Sum> leaderSum;
+    std::optional<Forecast::Sum> rivalSum;
+    int layers = 0;
+    for (size_t index = 0; index < estimate.rows.size(); ++index) {
+        const Estimate::Row &row = estimate.rows[index];
+        const auto isKnownOn = [&](int device) {
+            return row.timesS[device] || result.devices[device].rows[index];
+        };
+        if (!isKnownOn(leader) || !isKnownOn(rival))
+            continue;
+        layers += int(row.layers.size());
+        addRow(leaderSum, row.timesS[leader], result.devices[leader].rows[index]);
+        addRow(rivalSum, row.timesS[rival], result.devices[rival].rows[index]);
+    }
+    return layers > 0 ? std::optional(Forecast::Contest{rival, *leaderSum, *rivalSum, layers})
+                      : std::nullopt;
+}
+
 void rankDevices(Forecast &result, const Estimate &estimate)
 {
-    for (size_t index = 0; index < estimate.rows.size() && !result.ranking.isEmpty(); ++index) {
-        const Estimate::Row &row = estimate.rows[index];
-        if (!std::ranges::all_of(result.ranking, [&](int device) {
-                return row.timesS[device] || result.devices[device].rows[index];
-            }))
-            continue;
-        result.commonLayers += int(row.layers.size());
-        for (const int device : std::as_const(result.ranking))
-            addRow(result.devices[device].common, row.timesS[device],
-                   result.devices[device].rows[index]);
+    QList<int> &ranking = result.ranking;
+    std::ranges::stable_sort(ranking, {},
+                             [&](int device) { return result.devices[device].total->timeS(); });
+    // A total may be small only for lacking some layers.
+    for (int &device : ranking) {
+        if (const auto contest = contestOf(ranking.first(), device, result, estimate);
+            contest && contest->rivalSum.timeS() < contest->leaderSum.timeS())
+            std::swap(ranking.first(), device);
     }
-    result.areComparable = result.areComparable && result.commonLayers > 0;
-    if (!result.areComparable || result.ranking.size() < 2)
-        return;
-    const auto commonOf = [&](int device) { return *result.devices[device].common; };
-    std::ranges::stable_sort(result.ranking, {},
-                             [&](int device) { return commonOf(device).timeS(); });
-    if (std::ranges::all_of(result.ranking.sliced(1), [&](int device) {
-            return commonOf(result.ranking.first()).highS < commonOf(device).lowS;
-        }))
-        result.winner = result.ranking.first();
+    const auto leadOf = [](const Forecast::Contest &contest) {
+        return contest.rivalSum.lowS / contest.leaderSum.highS;
+    };
+    for (const int rival : ranking.sliced(1)) {
+        const auto contest = contestOf(ranking.first(), rival, result, estimate);
+        if (!contest) {
+            result.closest.reset();
+            return;
+        }
+        if (!result.closest || leadOf(*contest) < leadOf(*result.closest))
+            result.closest = contest;
+    }
+    if (leadOf(*result.closest) > 1)
+        result.winner = ranking.first();
 }
 
 } // namespace
@@ -103,8 +126,8 @@ Forecast forecast(const Estimate &estimate, const RunViews &catalogs, const std:
             ranked += estimate.devices[index].catalog;
         }
     }
-    result.areComparable = areComparable(ranked);
-    rankDevices(result, estimate);
+    if (ranked.size() > 1 && areComparable(ranked))
+        rankDevices(result, estimate);
     return result;
 }
 

@@ -24,17 +24,24 @@ struct Forecast
         std::vector<std::optional<Prediction>>
             rows; // For all the layers of each of the estimate's.
         std::optional<Sum> total;
-        std::optional<Sum> common; // Of the layers that every ranked device has a time for.
         int layersPredicted = 0;
         double flopsPredicted = 0;
         std::optional<double> usualError;
         bool isRanked = false; // It has a time for half of the FLOPs, or else of the layers.
     };
 
+    // Two devices, on the layers that both have a time for.
+    struct Contest
+    {
+        int rival = 0;
+        Sum leaderSum;
+        Sum rivalSum;
+        int layers = 0;
+    };
+
     QList<Device> devices; // As in the estimate.
     QList<int> ranking; // The ranked devices, fastest first.
-    int commonLayers = 0;
-    bool areComparable = false;
+    std::optional<Contest> closest; // Of the first, with the rival that comes nearest to it.
     std::optional<int> winner; // Only if its range overlaps no other.
 };
 

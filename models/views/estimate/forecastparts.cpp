@@ -36,22 +36,18 @@ QString forecastHeadline(const Estimate &estimate, const Forecast &forecast)
                       "and data type, for a prediction.");
     const int first = forecast.ranking.first();
     const QString &label = estimate.devices[first].label;
-    if (forecast.ranking.size() == 1 || !forecast.areComparable)
+    if (!forecast.closest)
         return Tr::tr("On %1, %2 take %3.")
             .arg(label, describeKnownPart(estimate, forecast, first).section(", ", 0, 0),
                  describeSum(*forecast.devices[first].total));
 
-    const auto commonOf = [&](int device) { return *forecast.devices[device].common; };
-    const int rival = forecast.winner
-                          ? forecast.ranking[1]
-                          : std::ranges::min(forecast.ranking.sliced(1), {},
-                                             [&](int device) { return commonOf(device).lowS; });
+    const Forecast::Contest &contest = *forecast.closest;
     const QString text = forecast.winner
                              ? Tr::tr("%1 is fastest on %5 of %6 layers (%2), ahead of %3 (%4).")
                              : Tr::tr("No device is clearly fastest on %5 of %6 layers: the ranges "
                                       "of %1 (%2) and %3 (%4) overlap.");
-    return text.arg(label, describeSum(commonOf(first)), estimate.devices[rival].label,
-                    describeSum(commonOf(rival)), formatCount(forecast.commonLayers),
+    return text.arg(label, describeSum(contest.leaderSum), estimate.devices[contest.rival].label,
+                    describeSum(contest.rivalSum), formatCount(contest.layers),
                     formatCount(estimate.layers));
 }
 

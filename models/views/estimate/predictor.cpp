@@ -30,10 +30,10 @@ public:
         predictions.reserve(queries.size());
         for (const Guesses &guesses : guess(m_workloads, queries)) {
             if (guesses.withOthers && m_errorsWithOthers.size() >= fewest)
-                predictions.emplace_back(withRange(*guesses.withOthers, m_errorsWithOthers))
+                predictions.emplace_back(withRange(*guesses.withOthers, m_errorsWithOthers, 1.3))
                     ->usesOtherDevices = true;
             else if (guesses.alone && m_errorsAlone.size() >= fewest)
-                predictions.emplace_back(withRange(*guesses.alone, m_errorsAlone));
+                predictions.emplace_back(withRange(*guesses.alone, m_errorsAlone, 1.7));
             else
                 predictions.emplace_back();
         }
@@ -83,7 +83,9 @@ private:
         const auto baseOf = [=](const WorkloadSizes *workload) -> std::optional<double> {
             if (other && !other->logTimes.contains(workload->key))
                 return std::nullopt;
-            return other ? other->logTimes[workload->key] : 0;
+            // Far from all measurements, time should still grow with the FLOPs and the bytes.
+            const auto [flops, bytes] = workload->point.trend;
+            return other ? other->logTimes[workload->key] : 0.7 * flops + 0.2 * bytes;
         };
         std::vector<GaussianProcess::Point> points;
         std::vector<double> values;
@@ -106,7 +108,7 @@ private:
         std::vector<std::optional<GaussianProcess::Guess>> guesses(queries.size());
         if (asked.empty())
             return guesses;
-        constexpr GaussianProcess::Prior ofTimes{.variation = 0.6, .slope = 0.2, .noise = 0.2};
+        constexpr GaussianProcess::Prior ofTimes{.variation = 0.6, .slope = 0.1, .noise = 0.2};
         constexpr GaussianProcess::Prior ofRatios{.variation = 0.25, .slope = 0.05, .noise = 0.2};
         const auto found =
             GaussianProcess::guess(points, values, asked, other ? ofRatios : ofTimes);
@@ -169,10 +171,11 @@ private:
         std::ranges::sort(m_errorsWithOthers);
     }
 
-    Prediction withRange(double logTime, const std::vector<double> &errors) const
+    // Errors within one family understate those on another, by about `understatement`.
+    Prediction withRange(double logTime, const std::vector<double> &errors,
+                         double understatement) const
     {
-        // Errors within a family understate those on another.
-        const double widening = m_hasOneFamily ? 1.3 : 1;
+        const double widening = m_hasOneFamily ? understatement : 1;
         return {.timeS = std::exp(logTime),
                 .rangeFactor = std::exp(widening * errors[errors.size() * 4 / 5]),
                 .usualError = std::expm1(errors[errors.size() / 2])};

@@ -35,6 +35,28 @@ FoldedGraph::FoldedGraph(UnitGraph graph, const Choice &choice)
         module = nearlyAll == children.end() ? -1 : *nearlyAll;
     }
     collectParts(root, -1);
+    if (choice.openModules.isEmpty())
+        openUntilWorthSeeing();
+}
+
+// A backbone and a head alone would say little.
+void FoldedGraph::openUntilWorthSeeing()
+{
+    constexpr qsizetype fewestParts = 8;
+    constexpr qsizetype mostParts = 60;
+    const auto sizeAsModule = [this](int part) {
+        return m_items[part].unit || m_items[part].children.size() > mostParts
+                   ? 0
+                   : m_items[part].nodes;
+    };
+    while (!m_parts.isEmpty() && m_parts.size() < fewestParts) {
+        const int largest = std::ranges::max(m_parts, {}, sizeAsModule);
+        if (sizeAsModule(largest) == 0)
+            return;
+        open(largest);
+        m_parts.clear();
+        collectParts(root, -1);
+    }
 }
 
 int FoldedGraph::moduleAt(const QString &path)
@@ -109,11 +131,12 @@ void FoldedGraph::collectParts(int index, int shownAs)
 std::vector<UnitEdge> FoldedGraph::edges() const
 {
     std::vector<UnitEdge> edges;
-    QSet<std::pair<int, int>> seen;
+    QMultiHash<std::pair<int, int>, Shape> seen;
     for (const UnitEdge &edge : m_graph.edges) {
         const std::pair ends(m_shownAs[edge.from], m_shownAs[edge.to]);
-        if (ends.first != ends.second && !seen.contains(ends)) {
-            seen += ends;
+        const Shape shape = edge.shape.value_or(Shape());
+        if (ends.first != ends.second && !seen.contains(ends, shape)) {
+            seen.insert(ends, shape);
             edges.push_back({ends.first, ends.second, edge.shape});
         }
     }

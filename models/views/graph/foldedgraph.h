@@ -11,7 +11,8 @@ class FoldedGraph
 public:
     struct Choice
     {
-        QStringList openModules; // Paths. The modules around them open too.
+        // Paths. The modules around them open too. With none, a few large ones are opened.
+        QStringList openModules;
         bool opensAll = false;
         TextFilter search; // Opens the modules of the units that it finds.
     };
@@ -44,7 +45,7 @@ public:
     const Item &operator[](int item) const { return m_items[item]; }
     // The units and folded modules that are in view, inputs aside.
     const QList<int> &parts() const { return m_parts; }
-    // Between those, and from the inputs. Each pair is there once.
+    // Between those, and from the inputs. Each pair is there once for each shape.
     std::vector<UnitEdge> edges() const;
     QList<const GraphUnit *> unitsIn(int item) const;
     QList<int> layersIn(int item) const;
@@ -57,6 +58,7 @@ private:
     void dropLoneModules(int module);
     void addUp(int item, const Choice &choice);
     void open(int module);
+    void openUntilWorthSeeing();
     void collectParts(int item, int shownAs);
 
     const UnitGraph m_graph;

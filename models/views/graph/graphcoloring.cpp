@@ -65,7 +65,7 @@ GraphColoring::GraphColoring(const FoldedGraph &graph, GraphMetric metric)
     for (const int part : graph.parts())
         largest = std::max(largest, valueOf(graph[part].figures, metric).value_or(0));
     if (largest > 0)
-        chooseSteps(largest);
+        chooseSteps(metric == GraphMetric::Time ? largest : std::max(largest, 50.0));
 }
 
 void GraphColoring::chooseSteps(double largest)

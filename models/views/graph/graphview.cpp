@@ -94,9 +94,13 @@ Answer answerGraph(const Subject &subject, const GraphOptions &options, const st
     const RunViews runs = subject.currentOrAll();
     const auto found = std::ranges::find_if(runs, hasGraph);
     if (found == runs.end()) {
+        const bool hasOnlyParameters = runs.size() == 1 && runs.first().layers().empty();
         const Caption caption{.headline =
-                                  Tr::tr("A graph needs a model, TensorRT’s layer information, or "
-                                         "a profile with a model attached.")};
+                                  hasOnlyParameters
+                                      ? Tr::tr("There is no graph, since the file has no "
+                                               "operators; Layers lists its parameters.")
+                                      : Tr::tr("A graph needs a model, TensorRT’s layer "
+                                               "information, or a profile with a model attached.")};
         return {.tables = {{"main", Tr::tr("Parts"),
                             graphTable(caption, RunId::None, nullptr, options.metric)}},
                 .chart = [=] { return ChartSpec{caption}; },
@@ -105,7 +109,8 @@ Answer answerGraph(const Subject &subject, const GraphOptions &options, const st
 
     const RunView &run = *found;
     const TextFilter search(options.filter);
-    const QStringList open = options.openModules.split(u'\n') + options.openModules.split(u',');
+    const QStringList open = options.openModules.split(u'\n', Qt::SkipEmptyParts)
+                             + options.openModules.split(u',', Qt::SkipEmptyParts);
     const auto graph = std::make_shared<const FoldedGraph>(
         unitGraphOf(run, stop), FoldedGraph::Choice{open, options.opensAll, search});
     const GraphMetric metric =

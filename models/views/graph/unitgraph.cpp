@@ -45,6 +45,7 @@ public:
                     {m_unitOfNode[edge.from], m_unitOfNode[edge.to], edge.tensor->shape});
         }
         addInputs();
+        addBodyResults();
         m_graph.nodes = int(m_nodes.size());
         return std::move(m_graph);
     }
@@ -158,6 +159,29 @@ private:
             for (const Tensor &tensor : m_nodes[node].outputs) {
                 if (inputs.contains(tensor.name))
                     written += tensor.name;
+            }
+        }
+    }
+
+    // A branch or a loop is followed by its body, in a module named after it, whose results it
+    // yields.
+    void addBodyResults()
+    {
+        static const QStringList owners = {"if", "loop", "scan", "while"};
+        for (int owner = 0; owner < std::ssize(m_nodes); ++owner) {
+            const Layer &node = m_nodes[owner];
+            if (!owners.contains(node.type, Qt::CaseInsensitive))
+                continue;
+            const QString outer = node.module.isEmpty() ? QString() : node.module + '/';
+            const auto isInBody = [&](const Layer &other) {
+                return other.module.startsWith(outer + node.name.section(u'/', -1))
+                       || other.module.startsWith(outer + node.type + '_');
+            };
+            for (int inner = owner + 1; inner < std::ssize(m_nodes) && isInBody(m_nodes[inner]);
+                 ++inner) {
+                if (m_flow.consumersOf(inner).isEmpty()
+                    && m_unitOfNode[inner] != m_unitOfNode[owner])
+                    m_graph.edges.push_back({m_unitOfNode[inner], m_unitOfNode[owner]});
             }
         }
     }

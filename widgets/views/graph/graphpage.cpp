@@ -28,7 +28,7 @@ GraphPage::GraphPage(Workspace *workspace, Selection *selection)
 // The others stay as they are, whatever opened them.
 void GraphPage::toggleModule(const QString &path)
 {
-    QStringList open;
+    QStringList open = {"."}; // Without any entry, the view would choose.
     bool wasOpen = false;
     for (const GraphBox &box : chart()->spec().graph->boxes) {
         if (box.kind != GraphBox::Kind::OpenModule)
