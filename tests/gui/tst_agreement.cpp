@@ -99,6 +99,7 @@ void zoomToAStep(WindowDriver &driver)
 void colourTheGraphAndPredict(WindowDriver &driver)
 {
     driver.choose("run", "half");
+    driver.choose("group_by", "Type");
     driver.showView("graph");
     driver.choose("color_by", "FLOPs");
     driver.showView("estimate");
@@ -181,7 +182,8 @@ private slots:
             QStringList command = {view.name, workspace, "--json"};
             if (answer.shownRuns.isEmpty() && view.takes == View::Takes::CurrentRun)
                 command += {"--run", driver.window.selection()->run()->label};
-            QCOMPARE(runProgram(command).out, QString::fromUtf8(toJson(answer.main().toRecord())));
+            QCOMPARE(runProgram(command).out.split(u'\n'),
+                     QString::fromUtf8(toJson(answer.main().toRecord())).split(u'\n'));
 
             const ChartSpec &chart = driver.window.currentPage()->chart()->spec();
             const ProgramResult drawn =

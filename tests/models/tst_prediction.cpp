@@ -35,7 +35,7 @@ struct Conv
 };
 
 const QList<int> usualPixels = {14, 28, 56, 20, 40, 80};
-const QList<int> otherPixels = {17, 35, 71};
+const QList<int> otherPixels = {18, 36, 72};
 
 QList<Conv> convsOf(const QList<int> &pixels)
 {

@@ -83,9 +83,7 @@ private:
         const auto baseOf = [=](const WorkloadSizes *workload) -> std::optional<double> {
             if (other && !other->logTimes.contains(workload->key))
                 return std::nullopt;
-            // Far from all measurements, time should still grow with the FLOPs and the bytes.
-            const auto [flops, bytes] = workload->point.trend;
-            return other ? other->logTimes[workload->key] : 0.7 * flops + 0.2 * bytes;
+            return other ? other->logTimes[workload->key] : 0;
         };
         std::vector<GaussianProcess::Point> points;
         std::vector<double> values;
@@ -108,7 +106,7 @@ private:
         std::vector<std::optional<GaussianProcess::Guess>> guesses(queries.size());
         if (asked.empty())
             return guesses;
-        constexpr GaussianProcess::Prior ofTimes{.variation = 0.6, .slope = 0.1, .noise = 0.2};
+        constexpr GaussianProcess::Prior ofTimes{.variation = 0.6, .slope = 0.2, .noise = 0.2};
         constexpr GaussianProcess::Prior ofRatios{.variation = 0.25, .slope = 0.05, .noise = 0.2};
         const auto found =
             GaussianProcess::guess(points, values, asked, other ? ofRatios : ofTimes);
