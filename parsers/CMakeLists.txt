@@ -1,5 +1,5 @@
 layerscope_library(layerscope_parsers SHARED PCH core
-    FOLDERS io kit loading loading/attach shared shared/json
+    FOLDERS io kit loading loading/attach shared shared/gpu shared/json
     PUBLIC layerscope_profile
     PRIVATE PkgConfig::Decompression simdjson::simdjson)
 
@@ -18,6 +18,9 @@ layerscope_parser(chrome LINKS layerscope_trace)
 layerscope_parser(csv)
 layerscope_parser(deeppool)
 layerscope_parser(metaschedule LINKS layerscope_tvm)
+layerscope_parser(ncu)
+layerscope_parser(nsys LINKS SQLite::SQLite3)
+layerscope_parser(nsysstats)
 layerscope_parser(onnx LINKS layerscope_protobuf ONNX::onnx)
 layerscope_parser(onnxruntime LINKS layerscope_trace)
 layerscope_parser(openvino)
@@ -26,6 +29,7 @@ layerscope_parser(pytorch LINKS layerscope_trace)
 layerscope_parser(pytorchtable)
 layerscope_parser(tensorrt)
 layerscope_parser(tflite)
+layerscope_parser(xprof LINKS layerscope_protobuf layerscope_trace)
 
 # Linked into this plugin alone: registering a schema twice aborts the process.
 protobuf_generate_cpp(schema_source schema_header formats/caffe2/messages.proto)

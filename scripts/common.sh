@@ -9,7 +9,7 @@ build_packages=(
     ccache cmake g++ ninja-build pkgconf protobuf-compiler
     fonts-dejavu-core libgl-dev libqcustomplot-dev qt6-base-dev qt6-qpa-plugins qt6-svg-dev
     libeigen3-dev libisal-dev libonnx-dev libprotobuf-dev libsimdjson-dev libzstd-dev
-    nlohmann-json3-dev
+    libsqlite3-dev nlohmann-json3-dev
 )
 
 # shellcheck disable=SC2034

@@ -52,6 +52,18 @@ bool countsTowardFlops(const RunView &run, const Layer &layer)
            && !layer.module.startsWith(u"optimizer/Optimizer.");
 }
 
+void addMeasuredCost(Figures &figures, const RunView &run, const Layer &layer)
+{
+    figures.measuredFlops = layer.measured->flops;
+    figures.measuredBytes = layer.measured->bytes;
+    if (figures.measuredFlops > 0 && layer.timeS > 0) {
+        figures.ratedFlops = *figures.measuredFlops;
+        figures.ratedTimeS = *layer.timeS;
+        figures.ratedBytes = figures.measuredBytes.value_or(0);
+        placeUnderRoof(figures, run, layer);
+    }
+}
+
 } // namespace
 
 std::optional<double> Figures::flopsPerSecond() const
@@ -90,7 +102,8 @@ Figures &Figures::operator+=(const Figures &other)
     for (const auto member :
          {&Figures::timeS, &Figures::calls, &Figures::parameters, &Figures::flops,
           &Figures::matrixFlops, &Figures::leastBytes, &Figures::activationBytes,
-          &Figures::allocatedBytes, &Figures::keptBytes, &Figures::savingS})
+          &Figures::allocatedBytes, &Figures::keptBytes, &Figures::measuredFlops,
+          &Figures::measuredBytes, &Figures::savingS})
         addKnown(this->*member, other.*member);
     hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
     mayShareWeights = mayShareWeights || other.mayShareWeights;
@@ -145,6 +158,8 @@ Figures figuresOf(const RunView &run, const Layer &layer)
         figures.ratedTimeS = *layer.timeS;
         figures.ratedBytes = figures.leastBytes.value_or(0) * passFactor(run, layer);
         placeUnderRoof(figures, run, layer);
+    } else if (layer.measured) {
+        addMeasuredCost(figures, run, layer);
     }
     // A backward row repeats the workload of a forward one, which already counts it.
     if (layer.phase == Phase::Backward) {

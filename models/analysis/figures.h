@@ -18,13 +18,15 @@ struct Figures
     std::optional<double> activationBytes;
     std::optional<double> allocatedBytes;
     std::optional<double> keptBytes;
+    std::optional<double> measuredFlops;
+    std::optional<double> measuredBytes;
     double forwardS = 0; // The parts of the time that are known to be of one pass.
     double backwardS = 0;
     bool hasDerivedParameters = false; // From the geometry, so without biases.
     bool mayShareWeights = false; // With other layers.
     bool lacksFlops = false; // Of a layer that may have many, so the sum is only a lower bound.
 
-    // Of the layers that have both a time and FLOPs, with passFactor() applied.
+    // Of the layers that have both a time and FLOPs, with passFactor() applied to nominal ones.
     double ratedFlops = 0;
     double ratedTimeS = 0;
     double ratedBytes = 0;

@@ -16,12 +16,16 @@ namespace {
 QVarLengthArray<Peak, 3> fittingRoofs(const RunView &run, const Layer &layer)
 {
     using enum Peak;
-    const QString type = DataTypes(run.dataTypesOf(*layer.workload)).input;
+    const QString type = layer.workload ? DataTypes(run.dataTypesOf(*layer.workload)).input
+                                        : layer.measured->dataType;
     const double width = bytesPerElement(type).value_or(4);
     if (type == u"float64")
         return {};
+    // No peak is kept for float16 without tensor cores.
+    if (!layer.workload && width < 4 && layer.arithmetic == Arithmetic::Plain)
+        return {};
     // Tensor cores serve only matrix work.
-    if (!isMatrixWork(layer.workload->geometry.op))
+    if (layer.workload && !isMatrixWork(layer.workload->geometry.op))
         return {Fp32};
     if (width < 1)
         return {};
@@ -46,7 +50,7 @@ QVarLengthArray<Peak, 3> fittingRoofs(const RunView &run, const Layer &layer)
 
 std::optional<Peak> computeRoofOf(const RunView &run, const Layer &layer)
 {
-    if (!run.peaks || !layer.workload)
+    if (!run.peaks || !(layer.workload || (layer.measured && layer.measured->flops > 0)))
         return std::nullopt;
     for (const Peak roof : fittingRoofs(run, layer)) {
         if ((*run.peaks)[roof])
@@ -76,7 +80,7 @@ QList<Peak> roofsInUse(const RunView &run)
         return roofs;
     for (const Layer &layer : run.layers()) {
         const std::pair key(layer.workload.get(), int(layer.arithmetic));
-        if (!layer.timeS || seen.contains(key))
+        if (!layer.timeS || (seen.contains(key) && !layer.measured))
             continue;
         seen.insert(key);
         if (const auto roof = computeRoofOf(run, layer); roof && !roofs.contains(*roof))
@@ -120,7 +124,8 @@ QStringList roofNotices(const RunViews &runs)
                        .arg(run.deviceLabel(), source, roofs.join(", "));
         if (run.conditions[Condition::Precision].isEmpty()
             && std::ranges::all_of(run.layers(), [](const Layer &layer) {
-                   return !layer.workload || layer.workload->dataType.isEmpty();
+                   return !layer.measured
+                          && (!layer.workload || layer.workload->dataType.isEmpty());
                }))
             notices += Tr::tr("The data type is unknown, and taken as float32.");
     }

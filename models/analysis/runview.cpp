@@ -1,5 +1,6 @@
 #include "runview.h"
 
+#include "timelinesummary.h"
 #include "tr.h"
 #include "workloadtext.h"
 
@@ -78,6 +79,18 @@ QStringList madeUnique(QStringList labels, const RunViews &runs)
 }
 
 } // namespace
+
+const TimelineSummary *RunView::trace() const
+{
+    const TimelineSummary *summary = run->timelineSummary.get();
+    return summary && !summary->hasOnlyKernels ? summary : nullptr;
+}
+
+const std::vector<KernelTotal> &RunView::kernels() const
+{
+    static const std::vector<KernelTotal> none;
+    return run->timelineSummary ? run->timelineSummary->kernels : none;
+}
 
 std::shared_ptr<const Timeline> RunView::timeline(const std::stop_token &stop) const
 {

@@ -10,6 +10,8 @@
 
 namespace Layerscope {
 
+struct KernelTotal;
+
 // Unique among the runs of a workspace, and never reused.
 enum class RunId : int { None = -1 };
 
@@ -50,7 +52,9 @@ struct RunView
     const std::vector<Layer> &layers() const { return run->layers; }
     bool isCatalog() const { return run->kind == RunKind::Catalog; }
     // Null unless it is from a trace.
-    const TimelineSummary *trace() const { return run->timelineSummary.get(); }
+    const TimelineSummary *trace() const;
+    // Those of a trace, or of a table of kernels.
+    const std::vector<KernelTotal> &kernels() const;
     // It may have to be read again, which takes a while. Null if there is none, or if that fails.
     std::shared_ptr<const Timeline> timeline(const std::stop_token &stop = {}) const;
     bool hasTimes() const;

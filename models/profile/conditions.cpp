@@ -33,7 +33,7 @@ QStringList conditionChoices(Condition condition)
 {
     switch (condition) {
     case Condition::Pass: return {inferencePass, trainingPass};
-    case Condition::Clock: return {deviceClock, hostClock};
+    case Condition::Clock: return {deviceClock, hostClock, replayClock};
     default: return {};
     }
 }
@@ -70,6 +70,8 @@ QString Conditions::describe(Condition condition) const
     QString text = (*this)[condition];
     if (condition == Condition::Pass && text == trainingPass)
         text = Tr::tr("training step");
+    else if (condition == Condition::Clock && text == replayClock)
+        text = Tr::tr("replay time");
     else if (condition == Condition::Clock)
         text = text == hostClock ? Tr::tr("host time") : Tr::tr("device time");
 

@@ -19,6 +19,8 @@ inline const QString inferencePass = QStringLiteral("inference");
 inline const QString trainingPass = QStringLiteral("training");
 inline const QString deviceClock = QStringLiteral("device");
 inline const QString hostClock = QStringLiteral("host");
+// Each kernel alone, with flushed caches and at a fixed frequency.
+inline const QString replayClock = QStringLiteral("replay");
 
 // The name in CSV, JSON and --set.
 QString conditionKey(Condition condition);

@@ -97,6 +97,15 @@ Arithmetic arithmeticFromKey(const QString &key);
 QString caveatKey(Caveat caveat);
 Caveat caveatFromKey(const QString &key);
 
+// What a layer really moved and computed in an iteration, by a device's counters or its compiler.
+// It is kept apart from the nominal cost of a workload.
+struct MeasuredCost
+{
+    std::optional<double> flops;
+    std::optional<double> bytes;
+    QString dataType; // Of most of the FLOPs.
+};
+
 struct Layer
 {
     QString name;
@@ -126,6 +135,7 @@ struct Layer
     // Per iteration, on the device that the run's memory is of.
     std::optional<double> allocatedBytes;
     std::optional<double> keptBytes; // Less what it freed, so it may be negative.
+    std::shared_ptr<const MeasuredCost> measured; // Null if the file has none.
 };
 
 struct ParameterTensor
@@ -144,6 +154,13 @@ struct RankInJob
 {
     int rank = 0;
     int ranks = 0; // 0 if the file does not say.
+};
+
+// A device's limits, where the file gives them.
+struct StatedPeaks
+{
+    double bfloat16FlopsPerS = 0;
+    double bytesPerS = 0;
 };
 
 // Layers measured under one set of conditions.
@@ -169,6 +186,7 @@ struct Run
     std::optional<RankInJob> rank;
     std::optional<double> peakBytes; // The most that was allocated at once.
     std::shared_ptr<const Attachment> attachment; // Null unless a model is attached.
+    std::optional<StatedPeaks> statedPeaks;
 
     void addNote(const QString &note)
     {

@@ -39,4 +39,15 @@ QList<Column> roofColumns(const std::function<Figures(int row)> &figuresOfRow,
     };
 }
 
+QList<Column> measuredColumns(const std::function<Figures(int row)> &figuresOfRow,
+                              Visibility visibility)
+{
+    return addedLater({{"measured_flops", Tr::tr("Measured FLOPs"), Unit::Flops,
+                        Tr::tr("By the device’s counters or its compiler, so not nominal"),
+                        [=](int row) { return figuresOfRow(row).measuredFlops; }, visibility},
+                       {"measured_bytes", Tr::tr("Measured bytes"), Unit::Bytes,
+                        Tr::tr("Read from and written to the device’s memory"),
+                        [=](int row) { return figuresOfRow(row).measuredBytes; }, visibility}});
+}
+
 } // namespace Layerscope

@@ -11,5 +11,7 @@ Cell rateCell(std::optional<double> rate, Unit unit, const Figures &figures);
 // Intensity, bound, share of the roof and the possible saving, for any table of Figures.
 QList<Column> roofColumns(const std::function<Figures(int row)> &figuresOfRow,
                           Visibility visibility);
+QList<Column> measuredColumns(const std::function<Figures(int row)> &figuresOfRow,
+                              Visibility visibility);
 
 } // namespace Layerscope

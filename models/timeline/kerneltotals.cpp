@@ -8,7 +8,7 @@ namespace Layerscope {
 
 std::optional<double> KernelTotal::spreadS() const
 {
-    if (calls < 2)
+    if (calls < 2 || std::isnan(squaresS2))
         return std::nullopt;
     return std::sqrt(std::max(squaresS2 - timeS * timeS / double(calls), 0.0) / double(calls - 1));
 }

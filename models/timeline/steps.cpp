@@ -27,14 +27,16 @@ struct Launched
 std::vector<Launched> launchedIn(const Timeline &timeline, const std::vector<StepMark> &marks)
 {
     std::vector<Launched> launched(marks.size());
+    const bool areOnDevice = std::ranges::any_of(marks, &StepMark::isOnDevice);
     for (const Lane &lane : timeline.lanes) {
         for (const TimelineEvent &event : lane.events) {
             if (timeline.labelOf(event).kind == EventKind::Synchronising) {
                 if (const auto mark = markAt(marks, event.startNs))
                     ++launched[*mark].synchronisations;
-            } else if (lane.kind == Lane::Kind::Stream && event.link != EventId::None
-                       && event.durationNs > 0) {
-                if (const auto mark = markAt(marks, timeline.event(event.link).startNs))
+            } else if (lane.kind == Lane::Kind::Stream && event.durationNs > 0
+                       && (areOnDevice || event.link != EventId::None)) {
+                if (const auto mark =
+                        markAt(marks, (areOnDevice ? event : timeline.event(event.link)).startNs))
                     launched[*mark].work =
                         launched[*mark].work.value_or(event.span()).united(event.span());
             }

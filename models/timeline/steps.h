@@ -23,6 +23,7 @@ struct StepMark
     bool isKnownWarmUp = false;
     // It waits for its own GPU work, and the time until the next one is not its own.
     bool isBlockingCall = false;
+    bool isOnDevice = false; // It is around its work there, and not around the launches.
 };
 
 // The position of the mark around that time, among marks that are in order.

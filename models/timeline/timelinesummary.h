@@ -38,6 +38,7 @@ struct TimelineSummary
     std::vector<MemoryUse> memory; // GPUs first, and the one that holds most first of all.
     qint64 clockBaseNs = 0; // Added to its times, it gives those of the machine's clock.
     bool hasLaunches = false;
+    bool hasOnlyKernels = false; // It is from a table of them, and not from events.
     bool usesGraphs = false;
     bool tracesPython = false; // That slows the host.
 

@@ -24,6 +24,16 @@ void applyEdits(const SavedRun &saved, RunView &run)
         run.conditions.set(condition, value, Origin::User);
 }
 
+std::shared_ptr<const DevicePeaks> statedPeaksOf(const RunView &run)
+{
+    if (!run.run->statedPeaks)
+        return nullptr;
+    auto peaks = std::make_shared<DevicePeaks>(DevicePeaks{run.run->conditions[Condition::Device]});
+    (*peaks)[Peak::Bf16] = run.run->statedPeaks->bfloat16FlopsPerS;
+    (*peaks)[Peak::Bandwidth] = run.run->statedPeaks->bytesPerS;
+    return peaks;
+}
+
 auto isAt(const QString &path)
 {
     return [path](const SavedFile &file) { return isSameFile(file.source.path, path); };
@@ -417,7 +427,7 @@ void Workspace::publishRuns()
                              && (peaks->isUsers
                                  || (!run.conditions[Condition::Device].isEmpty()
                                      && run.conditions[Condition::Clock] != hostClock));
-        run.peaks = applies ? std::make_shared<const DevicePeaks>(*peaks) : nullptr;
+        run.peaks = applies ? std::make_shared<const DevicePeaks>(*peaks) : statedPeaksOf(run);
     }
     assignStyles();
     emit runsChanged();

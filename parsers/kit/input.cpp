@@ -6,6 +6,8 @@
 #include "quantity.h"
 #include "tr.h"
 
+#include <QFileInfo>
+
 namespace Layerscope {
 namespace {
 
@@ -149,7 +151,19 @@ void Input::checkLayerCount(qsizetype layers) const
 
 void Input::checkCancelled() const
 {
-    if (m_state->options.progress && !m_state->options.progress(m_state->file->fractionRead()))
+    reportProgress(m_state->file->fractionRead());
+}
+
+bool Input::isStoredAsIs() const
+{
+    QFile file(path());
+    return !m_state->options.content && QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly)
+           && file.read(head().size()) == head();
+}
+
+void Input::reportProgress(double fraction) const
+{
+    if (m_state->options.progress && !m_state->options.progress(fraction))
         throw Cancelled();
 }
 

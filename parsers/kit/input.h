@@ -28,6 +28,10 @@ public:
     QByteArray readAll();
     // For long work after the last read. Throws Cancelled.
     void checkCancelled() const;
+    // Whether path() leads to just these bytes, so that a library may read them by itself.
+    bool isStoredAsIs() const;
+    // For a parser that then knows better how far it is. Throws Cancelled.
+    void reportProgress(double fraction) const;
     // For what a parser holds back from the builder. They throw ParseError over the limit.
     void checkRecordSize(qsizetype bytes, Place place) const;
     void checkLayerCount(qsizetype layers) const;

@@ -10,6 +10,12 @@ namespace {
 
 constexpr qsizetype mostFiles = 5000;
 
+// XProf writes to plugins/profile/DATE under the folder that it was given.
+bool isFixedPart(const QFileInfo &folder)
+{
+    return folder.fileName() == u"plugins" || folder.filePath().endsWith(u"plugins/profile");
+}
+
 void listFiles(const QDir &folder, int levelsBelow, QStringList &paths)
 {
     for (const QFileInfo &entry : folder.entryInfoList(
@@ -19,7 +25,7 @@ void listFiles(const QDir &folder, int levelsBelow, QStringList &paths)
         if (entry.isFile())
             paths += entry.filePath();
         else if (levelsBelow > 0 && !entry.isSymLink())
-            listFiles(entry.filePath(), levelsBelow - 1, paths);
+            listFiles(entry.filePath(), levelsBelow - (isFixedPart(entry) ? 0 : 1), paths);
     }
 }
 

@@ -91,6 +91,15 @@ private:
         if (layer.keptBytes && std::abs(*layer.keptBytes) > mostElements)
             layer.keptBytes.reset();
         checkSize(layer.statedFlops, mostFlops);
+        if (layer.measured) {
+            MeasuredCost cost = *layer.measured;
+            checkSize(cost.flops, mostFlops);
+            checkSize(cost.bytes, mostFlops);
+            // A fraction of either would make a ratio infinite.
+            for (std::optional<double> *size : {&cost.flops, &cost.bytes})
+                *size = *size > 0 && *size < 1e-6 ? 0 : *size;
+            layer.measured = std::make_shared<const MeasuredCost>(cost);
+        }
         if (layer.calls && *layer.calls < 1 / mostElements)
             layer.calls.reset(); // Times are divided by it.
         if (layer.workload && !isPlausible(*layer.workload)) {

@@ -21,6 +21,15 @@ RecordingHelp::RecordingHelp(QWidget *parent)
               "        recording.step()\n"
               "recording.export_chrome_trace(\"trace.json.gz\")",
               tr("Shapes give the FLOPs, stacks the module tree, and steps a mean and a spread."));
+    addRecipe("Nsight",
+              "nsys profile --trace=cuda,nvtx --export=sqlite -o run python train.py\n\nncu --set "
+              "roofline --csv --page raw python infer.py > kernels.csv",
+              tr("Open run.sqlite for steps and a timeline, or the CSV for a measured roofline."));
+    addRecipe("JAX",
+              "with jax.profiler.trace(\"logs\"):\n    for step in range(5):\n"
+              "        with jax.profiler.StepTraceAnnotation(\"train\", step_num=step):\n"
+              "            jax.block_until_ready(run_one_iteration())",
+              tr("Open the folder. TensorFlow’s profiler writes the same files."));
     addRecipe("ONNX Runtime",
               "options = onnxruntime.SessionOptions()\n"
               "options.enable_profiling = True\n"

@@ -64,10 +64,8 @@ KernelGroup groupOf(const QList<const KernelTotal *> &parts)
 
 std::vector<KernelGroup> kernelsByName(const RunView &run, Copies copies)
 {
-    if (!run.trace())
-        return {};
     QMap<QString, QList<const KernelTotal *>> partsByName;
-    for (const KernelTotal &part : run.trace()->kernels) {
+    for (const KernelTotal &part : run.kernels()) {
         if (copies == Copies::Included || part.label.kind == EventKind::Kernel)
             partsByName[part.label.name] += &part;
     }

@@ -54,9 +54,7 @@ Answer answerDiff(const Subject &subject, const DiffOptions &options, const std:
     const RunView *oldRun = findRun(subject.runs, oldId);
     const RunView *newRun = findRun(subject.runs, newId);
 
-    const auto hasKernels = [](const RunView *run) {
-        return run && run->trace() && !run->trace()->kernels.empty();
-    };
+    const auto hasKernels = [](const RunView *run) { return run && !run->kernels().empty(); };
     const bool lacksKernels =
         options.rows == Diff::Rows::Kernels && (!hasKernels(oldRun) || !hasKernels(newRun));
     const auto model = std::make_shared<DiffModel>(

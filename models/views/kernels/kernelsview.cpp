@@ -18,14 +18,13 @@ struct KernelsOptions
 
 bool haveKernels(const RunViews &runs)
 {
-    return std::ranges::any_of(
-        runs, [](const RunView &run) { return run.trace() && !run.trace()->kernels.empty(); });
+    return std::ranges::any_of(runs, [](const RunView &run) { return !run.kernels().empty(); });
 }
 
 double timeOf(const RunView &run, EventKind kind)
 {
     double timeS = 0;
-    for (const KernelTotal &total : run.trace()->kernels)
+    for (const KernelTotal &total : run.kernels())
         timeS += total.label.kind == kind ? total.timeS : 0;
     return timeS;
 }
@@ -43,9 +42,10 @@ Caption kernelsCaption(const RunViews &runs, const std::vector<KernelRow> &kerne
 {
     Caption caption{.notices = sourceNotices(runs), .sources = sourceFiles(runs)};
     if (!haveKernels(runs) || kernels.empty()) {
-        caption.headline = haveKernels(runs) && !filter.isEmpty()
-                               ? Tr::tr("No kernel matches the filter.")
-                               : Tr::tr("Kernels need a trace that recorded the GPU.");
+        caption.headline =
+            haveKernels(runs) && !filter.isEmpty()
+                ? Tr::tr("No kernel matches the filter.")
+                : Tr::tr("Kernels need a trace that recorded the GPU, or an Nsight report.");
         return caption;
     }
     if (runs.size() > 1) {
@@ -70,7 +70,8 @@ Caption kernelsCaption(const RunViews &runs, const std::vector<KernelRow> &kerne
     if (!filter.isEmpty())
         notices += Tr::tr("Filtered by “%1”; shares are of all kernels.").arg(filter.text());
     // The run's other notes are about its layers, and so about steps that count here anyway.
-    if (runs.first().profile->isComplete() && runs.first().run->caveat != Caveat::LostKernels)
+    if (runs.first().trace() && runs.first().profile->isComplete()
+        && runs.first().run->caveat != Caveat::LostKernels)
         caption.notices.clear();
     caption.notices = notices + caption.notices;
     return caption;

@@ -300,6 +300,20 @@ QList<Column> LayerModel::runColumns() const
                                                   : QString();
                       },
                       Visibility::FilesOnly};
+    const bool hasMeasured = std::ranges::any_of(m_listing.runs, [](const RunView &run) {
+        return !run.layers().empty() && run.layers().front().measured;
+    });
+    columns += measuredColumns([this](int row) { return inclusiveFigures(row); },
+                               hasMeasured ? Visibility::Shown : Visibility::FilesOnly);
+    columns += Column{"measured_dtype",
+                      {},
+                      Unit::None,
+                      {},
+                      [this](int row) {
+                          const Layer *layer = groupOf(row) ? nullptr : singleLayer(row);
+                          return layer && layer->measured ? layer->measured->dataType : QString();
+                      },
+                      Visibility::FilesOnly};
     // Last and never blank, so that a row which has lost its end shows it.
     columns += Column{"may_share_weights",
                       {},

@@ -35,10 +35,10 @@ QList<Column> RooflineModel::makeColumns() const
                 [this](int row) { return layerOf(row).type; }, Visibility::Optional},
                {"time_s", tr("Time"), Unit::Seconds, tr("Own time per iteration"),
                 [this](int row) { return layerOf(row).timeS; }},
-               {"flops_per_s", tr("FLOP/s"), Unit::FlopsPerSecond, tr("Nominal FLOPs over time"),
+               {"flops_per_s", tr("FLOP/s"), Unit::FlopsPerSecond, tr("FLOPs over time"),
                 [=](int row) { return figures(row).flopsPerSecond(); }},
            }
-           + roofColumns(figures, Visibility::Shown)
+           + roofColumns(figures, Visibility::Shown) + measuredColumns(figures, Visibility::Shown)
            + QList<Column>{
                {"roof", tr("Compute roof"), Unit::None,
                 tr("Which of the device’s peaks was assumed"),
@@ -61,7 +61,8 @@ QList<Column> RooflineModel::makeColumns() const
 QString RooflineModel::headline() const
 {
     if (m_points.empty())
-        return tr("A roofline needs layers that have both a time and known shapes.");
+        return tr("A roofline needs layers that have both a time and known shapes, or measured "
+                  "FLOPs and bytes.");
     Figures all;
     for (const Point &point : m_points)
         all += point.figures;

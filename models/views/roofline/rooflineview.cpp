@@ -17,7 +17,9 @@ bool haveTimedShapes(const RunViews &runs)
 {
     return std::ranges::any_of(runs, [](const RunView &run) {
         return std::ranges::any_of(run.layers(), [](const Layer &layer) {
-            return layer.timeS && layer.workload && layer.workload->geometry.op != Operator::Opaque;
+            return layer.timeS
+                   && (layer.workload ? layer.workload->geometry.op != Operator::Opaque
+                                      : layer.measured && layer.measured->flops > 0);
         });
     });
 }

@@ -60,7 +60,7 @@ bool areWholeRuns(const Blocks &blocks, const Run &run)
 } // namespace
 
 BlockFinder::BlockFinder(const Header &header, const QStringList &titles)
-    : m_areChosen(!titles.isEmpty())
+    : m_areChosen(!titles.isEmpty() || header.isSweep)
 {
     // Known columns, and those that tell the parts of one network apart.
     static const QRegularExpression noBlock(
@@ -70,9 +70,13 @@ BlockFinder::BlockFinder(const Header &header, const QStringList &titles)
         ")");
     for (const auto &[key, position] : header.columns.asKeyValueRange()) {
         const QString &title = header.titles[position];
-        const bool mayTell =
-            !key.isEmpty() && !key.contains(noBlock) && !header.timeTitles.contains(title);
-        if (!header.isOwn() && (m_areChosen ? titles.contains(title) : mayTell))
+        // A sweep has no names to repeat, so only a column's title can show that it is a setting.
+        static const QRegularExpression setting("(^|_)(seq|len|length|size|threads?|workers?|"
+                                                "resolution|streams?|gpus|dtype|tokens)(_|$)");
+        const bool mayTell = header.isSweep ? key.contains(setting)
+                                            : !key.isEmpty() && !key.contains(noBlock)
+                                                  && !header.timeTitles.contains(title);
+        if (!header.isOwn() && (titles.isEmpty() ? mayTell : titles.contains(title)))
             m_columns.push_back({position, title});
     }
     std::ranges::sort(m_columns, {}, &Column::position);

@@ -116,20 +116,86 @@ bool standsAboveNumbers(const Header &header, LineSplitter lines)
            && std::ranges::none_of(header.titles, isNumber);
 }
 
+// A column of texts that tells rows of one batch apart may well hold the layers' names.
+bool hasSweepRows(const Header &header, LineSplitter lines)
+{
+    if (!header.columns.contains("batch") || !header.columns.contains("time_s"))
+        return false;
+    QHash<QStringList, QStringList> textsByConditions;
+    constexpr int mostRows = 200;
+    for (auto line = lines.next(); line && line->place.line <= header.line + mostRows;
+         line = lines.next()) {
+        QStringList cells = splitCells(plainText(line->bytes), header.separator);
+        if (!isNumber(cells.value(header.columns["batch"])))
+            continue;
+        QStringList conditions;
+        for (const Condition condition : allConditions) {
+            if (const qsizetype column = header.columns.value(conditionKey(condition), -1);
+                column >= 0 && column < cells.size())
+                conditions += std::exchange(cells[column], {});
+        }
+        cells.removeIf([](const QString &cell) { return cell.isEmpty() || isNumber(cell); });
+        if (*textsByConditions.insert(conditions, textsByConditions.value(conditions, cells))
+            != cells)
+            return false;
+    }
+    return !textsByConditions.isEmpty();
+}
+
+// In a sweep, these columns name the runtime and the precision.
+void asSweep(Header &header)
+{
+    header.isSweep = true;
+    for (const char *key : {"backend", "framework", "engine", "provider"}) {
+        if (header.columns.contains(key) && !header.columns.contains("runtime"))
+            header.columns["runtime"] = header.columns.take(key);
+    }
+    if (header.columns.contains("dtype") && !header.columns.contains("precision"))
+        header.columns["precision"] = header.columns.take("dtype");
+}
+
 } // namespace
+
+QList<SweepColumn> sweepColumnsOf(const Header &header)
+{
+    static const QStringList ofSample = {"image", "img",   "sample", "item",
+                                         "token", "frame", "request"};
+    static const QStringList plain = {"time",    "latency", "duration", "elapsed",  "runtime",
+                                      "dur",     "timing",  "batch",    "mean",     "avg",
+                                      "average", "median",  "p50",      "inference"};
+    QList<SweepColumn> columns;
+    for (const QString &title : header.timeTitles) {
+        QStringList parts = titleWords(title);
+        if (std::ranges::find_first_of(parts, ofSample) != parts.end()
+            || (header.secondsPerUnit && !unitOf(title)))
+            continue;
+        parts.removeIf(
+            [](const QString &part) { return plain.contains(part) || secondsPerUnit(part); });
+        const SweepColumn column{header.titles.indexOf(title), parts.join(u' '), unitOf(title)};
+        const auto same = std::ranges::find(columns, column.runtime, &SweepColumn::runtime);
+        if (same == columns.end())
+            columns += column;
+        else if (column.position == header.columns["time_s"])
+            *same = column;
+    }
+    if (columns.size() == 1)
+        columns.first().runtime.clear();
+    return columns;
+}
 
 void Header::assign(const QString &key, const QString &title)
 {
     const qsizetype column = titles.indexOf(title);
     columns.removeIf([&](const auto &entry) { return entry.value() == column; });
     columns[key] = column;
+    isSweep = isSweep && key != u"name";
     if (key == u"time_s")
         secondsPerUnit = unitOf(title);
 }
 
 std::optional<Header> findHeader(QByteArrayView head)
 {
-    std::optional<Header> unusable;
+    std::optional<Header> secondBest;
     LineSplitter lines(head);
     for (auto line = lines.next(); line && line->place.line <= mostTitleLines;
          line = lines.next()) {
@@ -142,11 +208,16 @@ std::optional<Header> findHeader(QByteArrayView head)
             Header header = readHeader(*line, QLatin1Char(separator));
             if (header.isUsable())
                 return header;
-            if (!unusable && standsAboveNumbers(header, lines))
-                unusable = header;
+            Header sweep = header;
+            asSweep(sweep);
+            if (!(secondBest && secondBest->isSweep) && hasSweepRows(sweep, lines)
+                && !sweepColumnsOf(sweep).isEmpty())
+                secondBest = sweep;
+            if (!secondBest && standsAboveNumbers(header, lines))
+                secondBest = header;
         }
     }
-    return unusable;
+    return secondBest;
 }
 
 } // namespace Layerscope::Csv

@@ -16,7 +16,12 @@ struct Header
     std::optional<double> secondsPerUnit; // If the time column's title gives the unit.
     QStringList timeTitles; // All that could be the time.
 
-    bool isUsable() const { return columns.contains("name") && columns.contains("time_s"); }
+    bool isSweep = false; // Each row has a whole network's time, and so no name.
+
+    bool isUsable() const
+    {
+        return (isSweep || columns.contains("name")) && columns.contains("time_s");
+    }
     // Takes the column of that title for `key`, whatever it was taken for.
     void assign(const QString &key, const QString &title);
     // Whether Layerscope wrote it.
@@ -24,7 +29,16 @@ struct Header
 };
 
 // The first line that has a name column and a time column; title rows may come before it. Failing
-// that, the first that has words above numbers.
+// that, the first of a sweep, or else the first that has words above numbers.
 std::optional<Header> findHeader(QByteArrayView head);
+
+// A column of a sweep with the time of a whole batch.
+struct SweepColumn
+{
+    qsizetype position = 0;
+    QString runtime; // What sets its title apart, if there are several.
+    std::optional<double> secondsPerUnit;
+};
+QList<SweepColumn> sweepColumnsOf(const Header &header);
 
 } // namespace Layerscope::Csv

@@ -65,14 +65,20 @@ Mapping settleMapping(ParseContext &context, const Header &header)
         mapping.header.assign("name", name);
     if (!time.isEmpty())
         mapping.header.assign("time_s", time);
+    const bool mayBeSweep =
+        !mapping.header.columns.contains("name") && header.columns.contains("batch");
+    mapping.header.isSweep = mapping.header.isSweep || (mayBeSweep && !runs.isEmpty());
     mapping.secondsPerBareNumber = secondsPerUnit(unit);
     if (!mark.isEmpty())
         mapping.decimalMark = mark == u"point" ? u'.' : u',';
     context.setPreview(previewOf(mapping.header, context.input().head()));
 
     QStringList options;
-    if (!mapping.header.columns.contains("name"))
-        options += "--set name-column=…";
+    if (!mapping.header.columns.contains("name") && !mapping.header.isSweep)
+        options +=
+            mayBeSweep
+                ? Tr::tr("--set name-column=…, or for a sweep without layers --set run-columns=…")
+                : "--set name-column=…";
     if (!mapping.header.columns.contains("time_s"))
         options += "--set time-column=…";
     if (!options.isEmpty())
@@ -80,7 +86,18 @@ Mapping settleMapping(ParseContext &context, const Header &header)
             Tr::tr("it is not clear which of “%1” hold the names and the times; settle it with %2")
                 .arg(titles.mid(0, 12).join("”, “"), options.join(u' ')),
             {header.line});
-    if (header.timeTitles.size() > 1)
+    if (mapping.header.isSweep) {
+        mapping.sweepColumns = time.isEmpty() ? sweepColumnsOf(header)
+                                              : QList{SweepColumn{mapping.header.columns["time_s"],
+                                                                  {},
+                                                                  mapping.header.secondsPerUnit}};
+        QStringList taken;
+        for (const SweepColumn &column : std::as_const(mapping.sweepColumns))
+            taken += header.titles[column.position];
+        mapping.notes +=
+            Tr::tr("The sheet has no layers; “%1” is taken for the time of a whole batch.")
+                .arg(taken.join("”, “"));
+    } else if (header.timeTitles.size() > 1)
         mapping.notes += Tr::tr("Of the sheet’s time columns, this is “%1”.")
                              .arg(header.titles[mapping.header.columns["time_s"]]);
     return mapping;

@@ -13,6 +13,7 @@ struct Mapping
     std::optional<QChar> decimalMark;
     QStringList notes;
     QStringList runTitles; // Of further columns that tell runs apart, if the user has said.
+    QList<SweepColumn> sweepColumns; // Empty unless it is a sweep.
 };
 
 // Offers the settings and a preview. Throws ParseError if the name or time column is not known.

@@ -86,7 +86,7 @@ void SheetReader::finishRuns()
 {
     for (Run *whole : m_isOwn ? QList<Run *>() : m_runsInOrder) {
         for (Run *run : m_blocks.split(*whole, m_builder, m_input.limits().runs))
-            extractTotals(*run, m_input);
+            m_mapping.header.isSweep ? averageRepeats(*run) : extractTotals(*run, m_input);
     }
 }
 
@@ -173,36 +173,37 @@ std::optional<qint64> SheetReader::count(const Row &row, QStringView key)
                                                                     : std::nullopt;
 }
 
-std::optional<double> SheetReader::time(const Row &row)
+std::optional<double> SheetReader::timeIn(const QString &text, std::optional<double> unitOfColumn,
+                                          Place place)
 {
-    const QString text = cell(row, u"time_s");
     if (meansUnknown(text))
         return std::nullopt;
     const CellNumber number(text);
     const auto value = number.value(m_decimalMark);
-    auto unit =
-        number.suffix.isEmpty() ? m_mapping.header.secondsPerUnit : secondsPerUnit(number.suffix);
+    auto unit = number.suffix.isEmpty() ? unitOfColumn : secondsPerUnit(number.suffix);
     if (value && !unit && number.suffix.isEmpty()) {
         unit = m_mapping.secondsPerBareNumber;
         if (!unit) {
             throw ParseError(Tr::tr("the time “%1” has no unit; put one in the header, as in “time "
                                     "(ms)”, or use --set time-unit=ms")
                                  .arg(text),
-                             row.place);
+                             place);
         }
     }
     if (value && unit && isPlausibleTime(*value * *unit))
         return *value * *unit;
     m_input.reportLoss(
-        Tr::tr("the time is unreadable or impossible; the layer is kept without one"), row.place);
+        Tr::tr("the time is unreadable or impossible; the layer is kept without one"), place);
     return std::nullopt;
 }
 
-Run &SheetReader::runFor(const Row &row)
+Run &SheetReader::runFor(const Row &row, const QString &runtime)
 {
     QStringList identity;
     for (const qsizetype column : std::as_const(m_runColumns))
         identity += row.cells.value(column).simplified();
+    if (!runtime.isEmpty())
+        identity += runtime;
     Run *&run = m_runs[identity];
     if (run)
         return *run;
@@ -234,6 +235,8 @@ Run &SheetReader::runFor(const Row &row)
             m_input.warn(Tr::tr("“%1” is no known %2, and was ignored").arg(cell(row, key), key),
                          row.place);
     }
+    if (!runtime.isEmpty())
+        run->conditions.set(Condition::Runtime, runtime, Origin::Inferred);
     if (cell(row, u"complete").compare("false", Qt::CaseInsensitive) == 0)
         m_input.reportLoss(
             Tr::tr("this run was exported from a file that was only partly readable"), row.place);
@@ -266,8 +269,42 @@ bool SheetReader::lacksItsRun(const Row &row) const
            && !m_runs.contains(QStringList(m_runColumns.size()));
 }
 
+std::shared_ptr<const MeasuredCost> SheetReader::measuredCostOf(const Row &row)
+{
+    if (!m_isOwn)
+        return nullptr;
+    const MeasuredCost cost{number(row, u"measured_flops"), number(row, u"measured_bytes"),
+                            cell(row, u"measured_dtype")};
+    return cost.flops || cost.bytes ? std::make_shared<const MeasuredCost>(cost) : nullptr;
+}
+
+void SheetReader::addSweepRow(const Row &row)
+{
+    if (!CellNumber(cell(row, u"batch")).value(m_decimalMark)) {
+        if (!isTotalLabel(row.cells.first()))
+            m_input.reportLoss(Tr::tr("the row has no batch size, and was skipped"), row.place);
+        return;
+    }
+    for (const SweepColumn &column : std::as_const(m_mapping.sweepColumns)) {
+        const auto timeS =
+            timeIn(row.cells.value(column.position),
+                   column.secondsPerUnit ? column.secondsPerUnit : m_mapping.header.secondsPerUnit,
+                   row.place);
+        if (!timeS)
+            continue;
+        Run &run = runFor(row, column.runtime);
+        m_blocks.add(run, row);
+        run.layers.push_back(
+            {.name = "whole network", .timeS = timeS, .place = row.place, .sourceText = row.text});
+    }
+}
+
 void SheetReader::addRow(const Row &row)
 {
+    if (m_mapping.header.isSweep) {
+        addSweepRow(row);
+        return;
+    }
     const QString name = cell(row, u"name");
     const QString label = name.isEmpty() ? row.cells.first() : name;
     const bool mayBeTotal = isTotalLabel(label) || isSumLabel(label);
@@ -306,7 +343,8 @@ void SheetReader::addRow(const Row &row)
          .mayShareWeights =
              cell(row, u"may_share_weights").compare(u"true", Qt::CaseInsensitive) == 0,
          .allocatedBytes = m_isOwn ? number(row, u"allocated_bytes") : std::nullopt,
-         .keptBytes = m_isOwn ? number(row, u"kept_bytes") : std::nullopt});
+         .keptBytes = m_isOwn ? number(row, u"kept_bytes") : std::nullopt,
+         .measured = measuredCostOf(row)});
 }
 
 } // namespace Layerscope::Csv

@@ -18,14 +18,21 @@ private:
     QString cell(const Row &row, QStringView key) const;
     std::optional<double> number(const Row &row, QStringView key);
     std::optional<qint64> count(const Row &row, QStringView key);
-    std::optional<double> time(const Row &row);
+    std::optional<double> time(const Row &row)
+    {
+        return timeIn(cell(row, u"time_s"), m_mapping.header.secondsPerUnit, row.place);
+    }
+    std::optional<double> timeIn(const QString &text, std::optional<double> unitOfColumn,
+                                 Place place);
 
     bool holdsData(const Row &row);
     QChar chooseDecimalMark(const std::vector<Row> &rows);
     bool lacksItsRun(const Row &row) const;
     void addRow(const Row &row);
     void finishRuns();
-    Run &runFor(const Row &row);
+    Run &runFor(const Row &row, const QString &runtime = {});
+    void addSweepRow(const Row &row);
+    std::shared_ptr<const MeasuredCost> measuredCostOf(const Row &row);
     std::shared_ptr<const Workload> workloadOf(const Row &row);
 
     Input &m_input;

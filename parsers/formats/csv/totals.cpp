@@ -80,4 +80,23 @@ void extractTotals(Run &run, Input &input)
         run.statedTimeS = wholeS ? wholeS : partsS;
 }
 
+void averageRepeats(Run &run)
+{
+    const auto count = double(run.layers.size());
+    if (count < 2)
+        return;
+    double meanS = 0;
+    double squares = 0;
+    for (const Layer &layer : run.layers)
+        meanS += *layer.timeS / count;
+    for (const Layer &layer : run.layers)
+        squares += std::pow(*layer.timeS - meanS, 2);
+    run.layers.resize(1);
+    run.layers.front().timeS = meanS;
+    run.layers.front().spreadS = std::sqrt(squares / (count - 1));
+    run.layers.front().samples = qint64(count);
+    run.addNote(Tr::tr(
+        "Rows with the same conditions are averaged; the setting “run-columns” tells them apart."));
+}
+
 } // namespace Layerscope::Csv

@@ -212,7 +212,7 @@ private:
         struct Row
         {
             const Execution *first;
-            Trace::StepTimes times;
+            StepTimes times;
             QList<std::pair<quint32, qint64>> kernels;
         };
         std::vector<Row> rows;

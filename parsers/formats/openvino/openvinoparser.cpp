@@ -11,24 +11,6 @@
 namespace Layerscope::OpenVino {
 namespace {
 
-struct Counter
-{
-    QString name;
-    QString status;
-    QString type;
-    QString implementation;
-    std::optional<double> milliseconds;
-    Place place;
-    QString source;
-};
-
-// A detailed report has a block per inference request. They are parallel slots, not iterations.
-struct Block
-{
-    QList<Counter> counters;
-    std::optional<double> totalMs;
-};
-
 // The columns of a block, by their titles without case, spaces and punctuation.
 class Columns
 {
@@ -66,17 +48,6 @@ private:
     QChar m_separator = u';';
     QStringList m_keys;
 };
-
-// Some versions of the Python tool print a timedelta, "0:00:00.002300", under the same title.
-std::optional<double> millisecondsIn(QString cell)
-{
-    static const QRegularExpression clock(R"(^(\d+):(\d\d):(\d\d(?:\.\d+)?)$)");
-    const auto match = clock.match(cell.replace(u',', u'.'));
-    if (!match.hasMatch())
-        return parseNumber(cell);
-    const double minutes = match.captured(1).toDouble() * 60 + match.captured(2).toDouble();
-    return (minutes * 60 + match.captured(3).toDouble()) * 1000;
-}
 
 QList<Block> readCsv(Input &input)
 {
@@ -236,7 +207,7 @@ class Parser : public QObject, public ParserPlugin
 public:
     Format format() const override
     {
-        return {"openvino", tr("OpenVINO benchmark_app counters report")};
+        return {"openvino", tr("OpenVINO benchmark_app counters: its report or its console log")};
     }
 
     Match probe(QByteArrayView head) const override
@@ -246,14 +217,19 @@ public:
             if (Columns::isHeader(plainText(line->bytes)))
                 return Match::Likely;
         }
-        return isJson(head) ? Match::Likely : Match::No;
+        return isJson(head) || isConsoleLog(head) ? Match::Likely : Match::No;
     }
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
         Input &input = context.input();
         Run &run = builder.addRun(RunKind::Network);
-        addLayers(isJson(input.head()) ? readJson(input) : readCsv(input), input, run, builder);
+        if (isJson(input.head()))
+            addLayers(readJson(input), input, run, builder);
+        else
+            addLayers(isConsoleLog(input.head()) ? readConsoleLog(input, run.conditions)
+                                                 : readCsv(input),
+                      input, run, builder);
         run.statedRoundingS = 0.5e-6 * run.layers.size();
         run.conditions.set(Condition::Pass, inferencePass);
         run.conditions.set(Condition::Clock, deviceClock);
@@ -271,4 +247,5 @@ public:
 
 } // namespace Layerscope::OpenVino
 
+#include "consolelog.h"
 #include "openvinoparser.moc"

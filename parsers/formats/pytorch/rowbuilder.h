@@ -24,7 +24,7 @@ private:
         int slot = 0;
         int occurrence = 0;
         bool hasChangingShapes = false;
-        Trace::StepTimes times;
+        StepTimes times;
         QList<std::pair<quint32, qint64>> kernels;
     };
 

@@ -1,6 +1,7 @@
 #include "stepchoice.h"
 
 #include "quantity.h"
+#include "stepkinds.h"
 #include "tr.h"
 
 namespace Layerscope::PyTorch {
@@ -130,28 +131,6 @@ std::vector<StepMark> marksOf(const Trace::Recording &recording, const Process &
     return marks;
 }
 
-// The commonest, unless the user has named another.
-StepKind chooseKind(const std::vector<StepMark> &marks, ParseContext &context, Run &run)
-{
-    QMap<StepKind, int> counts;
-    for (const StepMark &mark : marks)
-        counts[mark.kind] += mark.isWhole ? 1 : 0;
-    if (counts.size() < 2)
-        return counts.isEmpty() ? StepKind::Plain : counts.firstKey();
-    QStringList keys;
-    for (const StepKind kind : counts.keys())
-        keys += stepKindKey(kind);
-    const QString named =
-        context.setting("step-kind", Tr::tr("Kind of step that the layers are of"), keys);
-    const StepKind kind = named.isEmpty() ? counts.key(std::ranges::max(counts.values()))
-                                          : counts.keys()[keys.indexOf(named)];
-    run.notes +=
-        Tr::tr("Layers and step time are of the %1 steps, %2 of %3; the setting “step-kind” "
-               "changes that.")
-            .arg(stepKindKey(kind), formatCount(counts[kind]), formatCount(std::ssize(marks)));
-    return kind;
-}
-
 } // namespace
 
 StepChoice chooseSteps(const Trace::Recording &recording, const Process &process,
@@ -167,7 +146,7 @@ StepChoice chooseSteps(const Trace::Recording &recording, const Process &process
     const Steps whole = wholeSteps(choice.marks, process, recording.isCutOff, run);
     for (StepMark &mark : choice.marks)
         mark.isWhole = std::ranges::binary_search(whole, mark.span.startNs, {}, &TimeSpan::startNs);
-    choice.kind = chooseKind(choice.marks, context, run);
+    choice.kind = chooseStepKind(choice.marks, context, run.notes);
     // A lone iteration is all that was recorded, the work around its range included.
     if (isServing && choice.marks.size() == 1)
         return choice;

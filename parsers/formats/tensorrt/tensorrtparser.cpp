@@ -1,3 +1,4 @@
+#include "consolelog.h"
 #include "layerinfo.h"
 #include "parserplugin.h"
 
@@ -70,25 +71,27 @@ bool belongsToAnotherProfile(const QString &layerInfo, const QString &profile)
     return own.exists() && own != file && own != QFileInfo(profile);
 }
 
-Run readProfile(ParseContext &context, ProfileBuilder &builder)
+// Adds what the files beside the profile know.
+Run completed(Run run, ParseContext &context, ProfileBuilder &builder)
 {
-    std::vector<Layer> layers = readTimes(context.input());
     const QString name = context.fileName();
     const QString pattern = name.contains("profile") ? QString(name).replace("profile", "*")
                                                      : name.section(u'.', 0, 0) + '*';
-    Run run;
     context.findCompanion({pattern}, [&](Input &other) {
         if (!isLayerInfo(other.head())
             || belongsToAnotherProfile(other.path(), context.input().path()))
             return false;
         JsonDocument document(other);
         Run described = readLayerInfo(document, builder);
-        const bool fits = join(layers, described.layers);
-        if (fits)
-            run = std::move(described);
-        return fits;
+        if (!join(run.layers, described.layers))
+            return false;
+        run.notes = described.notes;
+        for (const Condition condition : {Condition::Batch, Condition::Precision}) {
+            if (!described.conditions[condition].isEmpty())
+                run.conditions.set(condition, described.conditions[condition], Origin::Inferred);
+        }
+        return true;
     });
-    run.layers = std::move(layers);
 
     // Engine Explorer's scripts write this file; trtexec itself names no GPU.
     const QString metadata = name.section(u'.', 0, -2) + ".metadata.json";
@@ -97,7 +100,8 @@ Run readProfile(ParseContext &context, ProfileBuilder &builder)
             run.conditions.set(
                 Condition::Device,
                 JsonDocument(other).root()["device_information"]["Selected Device"].string());
-        return !run.conditions[Condition::Device].isEmpty();
+        return QFileInfo(other.path()).fileName() == metadata
+               && !run.conditions[Condition::Device].isEmpty();
     });
     run.conditions.set(Condition::Clock, deviceClock);
     run.notes += Tr::tr(
@@ -118,11 +122,13 @@ class Parser : public QObject, public ParserPlugin
 public:
     Format format() const override
     {
-        return {"tensorrt", tr("TensorRT trtexec profile or layer information")};
+        return {"tensorrt", tr("TensorRT trtexec profile, console log or layer information")};
     }
 
     Match probe(QByteArrayView head) const override
     {
+        if (isConsoleLog(head))
+            return Match::Likely;
         const bool isEmptyProfile = head.size() < 40 && hasJsonKey(head, "count");
         const bool isTimes = hasJsonKey(head, "computeMs") && hasJsonKey(head, "latencyMs");
         return hasJsonKey(head, "averageMs") || isLayerInfo(head) || isEmptyProfile || isTimes
@@ -132,19 +138,27 @@ public:
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
-        if (hasJsonKey(context.input().head(), "latencyMs"))
+        Input &input = context.input();
+        std::vector<Run> runs;
+        if (isConsoleLog(input.head()) && !hasJsonKey(input.head(), "averageMs")) {
+            for (Run &run : readConsoleLog(input))
+                runs.push_back(completed(std::move(run), context, builder));
+        } else if (hasJsonKey(input.head(), "latencyMs")) {
             throw ParseError(tr("this file of --exportTimes has no layers; open the one that "
                                 "--exportProfile writes"));
-        Run run;
-        if (isLayerInfo(context.input().head())) {
-            JsonDocument document(context.input());
-            run = readLayerInfo(document, builder);
+        } else if (isLayerInfo(input.head())) {
+            JsonDocument document(input);
+            runs.push_back(readLayerInfo(document, builder));
         } else {
-            run = readProfile(context, builder);
+            runs.push_back(completed({.layers = readTimes(input)}, context, builder));
         }
-        run.conditions.set(Condition::Pass, inferencePass);
-        run.conditions.set(Condition::Runtime, "TensorRT");
-        builder.addRun(RunKind::Network) = std::move(run);
+        for (Run &run : runs) {
+            run.conditions.set(Condition::Pass, inferencePass);
+            run.conditions.set(Condition::Runtime, "TensorRT");
+            if (runs.size() > 1)
+                run.variant = QString("profile %1").arg(builder.runCount() + 1);
+            builder.addRun(RunKind::Network) = std::move(run);
+        }
     }
 };
 

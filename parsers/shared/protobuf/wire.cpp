@@ -116,7 +116,61 @@ bool copyMessage(CodedInputStream &stream, const FieldFilter &filter, std::optio
     return true;
 }
 
+bool visitFields(CodedInputStream &stream, FieldVisitor &visitor, std::optional<int> end, int depth)
+{
+    std::string payload;
+    while (end ? stream.CurrentPosition() < *end : hasMore(stream)) {
+        const auto header = readHeader(stream);
+        const int room = end.value_or(largestMessage) - stream.CurrentPosition();
+        if (!header || room < 0 || header->payloadSize() > quint64(room))
+            return false;
+        const int size = int(header->payloadSize());
+        if (header->type() == Delimited && visitor.enter(depth, header->number())) {
+            if (!visitFields(stream, visitor, stream.CurrentPosition() + size, depth + 1))
+                return false;
+            visitor.leave(depth);
+        } else if (stream.ReadString(&payload, size)) {
+            visitor.take(depth, {header->number(), header->type(), payload, header->value});
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+// `read` returns whether it got to the end.
+void readStream(Input &input, const std::function<bool(CodedInputStream &)> &read)
+{
+    InputStream source(input);
+    google::protobuf::io::CopyingInputStreamAdaptor adaptor(&source);
+    CodedInputStream stream(&adaptor);
+    if (read(stream))
+        return;
+    // A skip that meets the end leaves the stream's own position behind.
+    const bool isCut = !hasMore(stream);
+    input.reportLoss(
+        isCut ? Tr::tr("the file is cut off")
+              : Tr::tr("the data is damaged or over 2 GB; the rest of the file was skipped"),
+        {.offset = isCut ? adaptor.ByteCount() : stream.CurrentPosition()});
+}
+
 } // namespace
+
+bool forEachField(QByteArrayView message, const std::function<void(const WireField &)> &take)
+{
+    CodedInputStream stream(reinterpret_cast<const std::uint8_t *>(message.data()),
+                            int(message.size()));
+    while (stream.CurrentPosition() < message.size()) {
+        const auto header = readHeader(stream);
+        const QByteArrayView rest = message.sliced(stream.CurrentPosition());
+        if (!header || header->payloadSize() > quint64(rest.size()))
+            return false;
+        take({header->number(), header->type(), rest.first(qsizetype(header->payloadSize())),
+              header->value});
+        stream.Skip(int(header->payloadSize()));
+    }
+    return true;
+}
 
 QList<WireField> leadingFields(QByteArrayView message, qsizetype most)
 {
@@ -144,19 +198,18 @@ bool hasField(const QList<WireField> &fields, int number, int type)
 
 QByteArray readMessage(Input &input, const FieldFilter &filter)
 {
-    InputStream source(input);
-    google::protobuf::io::CopyingInputStreamAdaptor adaptor(&source);
-    CodedInputStream stream(&adaptor);
     QByteArray out;
-    if (!copyMessage(stream, filter, std::nullopt, out, 0)) {
-        // A skip that meets the end leaves the stream's own position behind.
-        const bool isCut = !hasMore(stream);
-        input.reportLoss(
-            isCut ? Tr::tr("the file is cut off")
-                  : Tr::tr("the data is damaged or over 2 GB; the rest of the file was skipped"),
-            {.offset = isCut ? adaptor.ByteCount() : stream.CurrentPosition()});
-    }
+    readStream(input, [&](CodedInputStream &stream) {
+        return copyMessage(stream, filter, std::nullopt, out, 0);
+    });
     return out;
+}
+
+void visitMessage(Input &input, FieldVisitor &visitor)
+{
+    readStream(input, [&](CodedInputStream &stream) {
+        return visitFields(stream, visitor, std::nullopt, 0);
+    });
 }
 
 } // namespace Layerscope::Protobuf

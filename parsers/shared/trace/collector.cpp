@@ -50,6 +50,8 @@ void Collector::takeInstant(const Batch::Instant &instant, qint64 firstLine)
         if (event["name"].utf8() == "thread_name")
             m_threadNames[{event["pid"].text(), event["tid"].text()}] =
                 event["args"]["name"].string().simplified();
+        else if (event["name"].utf8() == "process_name")
+            m_recording.processNames[event["pid"].text()] = event["args"]["name"].string();
     } else if (instant.timeNs && m_request.takeInstant) {
         m_request.takeInstant(event, *instant.timeNs, quint32(firstLine + instant.line));
     }

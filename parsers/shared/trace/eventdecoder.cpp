@@ -138,6 +138,9 @@ bool EventDecoder::State::readArguments(ondemand::value &value, Event &event)
             const auto id = parseId(field.value().raw_json_token());
             hasDamagedId = hasDamagedId || !id;
             (isCorrelation ? event.correlation : event.externalId) = id.value_or(0);
+        } else if (isKey(key, "correlation_id")
+                   && std::ranges::count(wanted, "correlation_id") == 0) {
+            event.correlation = parseId(field.value().raw_json_token()).value_or(0);
         } else if (isKey(key, "Sequence number")) {
             const string_view token = field.value().raw_json_token();
             if (const auto number = parseId(token); number && token.front() != '-')

@@ -3,8 +3,6 @@
 #include "quantity.h"
 #include "tr.h"
 
-#include <cmath>
-
 namespace Layerscope::Trace {
 namespace {
 
@@ -40,27 +38,6 @@ eventsByLane(const Recording &recording, const std::function<bool(const Event &)
     for (auto &events : lanes)
         sortNearlySorted(events);
     return lanes;
-}
-
-void StepTimes::add(int step, qint64 nanoseconds, int calls)
-{
-    if (std::exchange(m_step, step) != step)
-        m_squaresOfEarlierSteps += std::pow(double(std::exchange(m_stepNs, 0)), 2);
-    m_stepNs += nanoseconds;
-    m_totalNs += nanoseconds;
-    m_calls += calls;
-}
-
-void StepTimes::fill(Layer &layer, int steps) const
-{
-    const double meanNs = double(m_totalNs) / steps;
-    layer.timeS = meanNs / 1e9;
-    layer.calls = double(m_calls) / steps;
-    if (steps < 2)
-        return;
-    const double squares = m_squaresOfEarlierSteps + std::pow(double(m_stepNs), 2);
-    layer.spreadS = std::sqrt(std::max(squares - steps * meanNs * meanNs, 0.0) / (steps - 1)) / 1e9;
-    layer.samples = steps;
 }
 
 QList<Detail> kernelDetails(const Recording &recording,

@@ -3,6 +3,7 @@
 #include "input.h"
 #include "json.h"
 #include "lane.h"
+#include "steptimes.h"
 
 #include <QHash>
 #include <deque>
@@ -51,6 +52,7 @@ struct Recording
     int lanes = 0;
     QHash<std::pair<QString, QString>, int> laneNumbers; // By process and thread.
     QStringList laneNames; // As the file names each thread, or else by its id.
+    QHash<QString, QString> processNames;
     bool isCutOff = false; // Among its events.
     QByteArrayList metadata; // JSON objects with the keys before and after the events.
 
@@ -72,22 +74,6 @@ Recording readRecording(Input &input, const Request &request);
 // The events of each lane, ordered so that a range comes before those inside it.
 std::vector<std::vector<const Event *>>
 eventsByLane(const Recording &recording, const std::function<bool(const Event &)> &includes);
-
-// Sums a row's time step by step, for its mean and spread. Steps come in order, and one in which
-// the row does not occur counts as zero.
-class StepTimes
-{
-public:
-    void add(int step, qint64 nanoseconds, int calls = 1);
-    void fill(Layer &layer, int steps) const;
-
-private:
-    int m_step = -1;
-    qint64 m_stepNs = 0;
-    qint64 m_totalNs = 0;
-    qint64 m_calls = 0;
-    double m_squaresOfEarlierSteps = 0;
-};
 
 // A layer's kernels for the inspector, costliest first, from nanoseconds by signature.
 QList<Detail> kernelDetails(const Recording &recording,

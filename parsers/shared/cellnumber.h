@@ -4,7 +4,7 @@
 
 #include <optional>
 
-namespace Layerscope::Csv {
+namespace Layerscope {
 
 // A cell split into its number, still as written, and whatever follows: "1,5" and "ms".
 struct CellNumber
@@ -20,4 +20,4 @@ struct CellNumber
     QString suffix;
 };
 
-} // namespace Layerscope::Csv
+} // namespace Layerscope

@@ -4,7 +4,7 @@
 
 #include <QRegularExpression>
 
-namespace Layerscope::Csv {
+namespace Layerscope {
 
 CellNumber::CellNumber(const QString &typed)
 {
@@ -46,4 +46,4 @@ std::optional<double> CellNumber::value(QChar decimalMark) const
     return parseNumber(plain.replace(decimalMark, u'.'));
 }
 
-} // namespace Layerscope::Csv
+} // namespace Layerscope

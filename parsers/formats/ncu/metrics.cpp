@@ -1,0 +1,179 @@
+#include "metrics.h"
+
+#include "cellnumber.h"
+#include "quantity.h"
+#include "tr.h"
+
+#include <QRegularExpression>
+
+#include <numeric>
+
+namespace Layerscope::Ncu {
+namespace {
+
+// "usecond", "Kbyte", "Ghz", "cycle/nsecond". Nothing for one that is not known.
+std::optional<double> scaleOf(const QString &unit)
+{
+    if (unit.contains(u'/')) {
+        const auto upper = scaleOf(unit.section(u'/', 0, 0));
+        const auto lower = scaleOf(unit.section(u'/', 1, 1));
+        return upper && lower ? std::optional(*upper / *lower) : std::nullopt;
+    }
+    static const QRegularExpression pattern("^([nuµmKMGT]?)(s|second|byte|B|hz|Hz|cycle|inst|)$");
+    static const QHash<QString, double> prefixes = {{"n", 1e-9}, {"u", 1e-6}, {"µ", 1e-6},
+                                                    {"m", 1e-3}, {"K", 1e3},  {"M", 1e6},
+                                                    {"G", 1e9},  {"T", 1e12}};
+    const auto match = pattern.match(unit);
+    if (unit == u"%")
+        return 0.01;
+    return match.hasMatch() ? std::optional(prefixes.value(match.captured(1), 1)) : std::nullopt;
+}
+
+} // namespace
+
+bool Launch::isUsed(const QString &metric)
+{
+    static const QRegularExpression used(
+        R"(^(gpu__time_duration\.sum|(sm|smsp)__cycles_elapsed\.avg(\.per_second)?|dram__bytes\w*\.sum(\.per_second)?)"
+        R"(|(sm|smsp)__sass_thread_inst_executed_op_[fdh](add|mul|fma)_pred_on\.sum(\.per_cycle_elapsed)?)"
+        R"(|sm__ops_path_tensor_src_[a-z0-9]+(_dst_[a-z0-9]+)?\.sum|sm__inst_executed_pipe_tensor\w*\.sum)"
+        R"(|sm__warps_active\.avg\.pct_of_peak_sustained_active)"
+        R"(|(sm__|gpu__compute_memory_)throughput\.avg\.pct_of_peak_sustained_elapsed)"
+        R"(|Duration|Elapsed Cycles|Achieved Occupancy|Memory Throughput|Compute \(SM\) (Throughput|\[%\])|Memory \[%\])$)");
+    return metric.contains(used);
+}
+
+bool Launch::add(const QString &metric, const QString &unit, const QString &value,
+                 QChar decimalMark)
+{
+    static const QStringList none = {"", "n/a", "no data", "nan"};
+    const CellNumber number(value);
+    const auto plain = number.value(decimalMark);
+    const auto scale = scaleOf(unit);
+    if (!plain || !scale || !number.suffix.isEmpty() || plain < 0 || plain > 1e24)
+        return none.contains(value.section(u'(', 0, 0).trimmed(), Qt::CaseInsensitive);
+    // The details page has "Memory Throughput" both as a share and as a rate.
+    m_metrics[metric == u"Memory Throughput" && unit != u"%" ? "dram__bytes.sum.per_second"
+                                                             : metric] = *plain * *scale;
+    return true;
+}
+
+std::optional<double> Launch::metric(const QString &name) const
+{
+    for (const QString &spelling : name.split(u'|')) {
+        if (const auto found = m_metrics.constFind(spelling); found != m_metrics.cend())
+            return *found;
+    }
+    return std::nullopt;
+}
+
+std::optional<double> Launch::timeS() const
+{
+    if (const auto stated = metric("gpu__time_duration.sum|Duration"))
+        return stated;
+    const auto cycles = metric("sm__cycles_elapsed.avg");
+    const auto perSecond = metric("sm__cycles_elapsed.avg.per_second");
+    return cycles && perSecond > 0 ? std::optional(*cycles / *perSecond) : std::nullopt;
+}
+
+std::optional<double> Launch::occupancy() const
+{
+    return metric("Achieved Occupancy|sm__warps_active.avg.pct_of_peak_sustained_active");
+}
+
+std::optional<double> Launch::instructions(const QString &operation) const
+{
+    const QString name = "__sass_thread_inst_executed_op_" + operation + "_pred_on.sum";
+    if (const auto count = metric("sm" + name + "|smsp" + name))
+        return count;
+    const auto perCycle =
+        metric("sm" + name + ".per_cycle_elapsed|smsp" + name + ".per_cycle_elapsed");
+    const auto frequency =
+        metric("smsp__cycles_elapsed.avg.per_second|sm__cycles_elapsed.avg.per_second");
+    const auto cycles = frequency && timeS() ? *frequency * *timeS()
+                                             : metric("sm__cycles_elapsed.avg|Elapsed Cycles");
+    return perCycle && cycles ? std::optional(*perCycle * *cycles) : std::nullopt;
+}
+
+QMap<QString, double> Launch::tensorFlopsByType() const
+{
+    static const QRegularExpression path(R"(^sm__ops_path_tensor_src_([a-z0-9]+)(_dst)?)");
+    static const QHash<QString, QString> types = {{"fp16", "float16"},
+                                                  {"bf16", "bfloat16"},
+                                                  {"tf32", "float32"},
+                                                  {"fp64", "float64"},
+                                                  {"fp8", "float8"}};
+    // A source type's total repeats its parts by destination.
+    QMap<QString, double> parts;
+    QMap<QString, double> totals;
+    for (const auto &[name, value] : m_metrics.asKeyValueRange()) {
+        if (const auto match = path.match(name); match.hasMatch() && value > 0)
+            (match.captured(2).isEmpty()
+                 ? totals
+                 : parts)[types.value(match.captured(1), match.captured(1))] += value;
+    }
+    parts.insert(totals);
+    return parts;
+}
+
+Arithmetic Launch::arithmetic() const
+{
+    if (tensorFlopsByType().isEmpty())
+        return Arithmetic::Plain;
+    return metric("sm__ops_path_tensor_src_fp16_dst_fp16.sum") > 0 ? Arithmetic::NarrowSums
+                                                                   : Arithmetic::WideSums;
+}
+
+MeasuredCost Launch::cost() const
+{
+    MeasuredCost cost{.bytes = metric("dram__bytes.sum")};
+    const auto read = metric("dram__bytes_read.sum|dram__bytes_op_read.sum");
+    const auto written = metric("dram__bytes_write.sum|dram__bytes_op_write.sum");
+    if (!cost.bytes && read && written)
+        cost.bytes = *read + *written;
+    if (const auto rate = metric("dram__bytes.sum.per_second"); !cost.bytes && rate && timeS())
+        cost.bytes = *rate * *timeS();
+
+    QMap<QString, double> flops = tensorFlopsByType();
+    const bool countsTensorCores = !flops.isEmpty();
+    // An instruction on halves works on two.
+    for (const auto &[letter, type, width] :
+         {std::tuple("f", "float32", 1), {"d", "float64", 1}, {"h", "float16", 2}}) {
+        for (const auto &[operation, weight] : {std::pair("add", 1), {"mul", 1}, {"fma", 2}}) {
+            if (const auto count = instructions(QString(letter) + operation))
+                flops[type] += *count * weight * width;
+        }
+    }
+    if (flops.isEmpty())
+        return cost;
+    const QList<double> sums = flops.values();
+    const double all = std::reduce(sums.begin(), sums.end());
+    // The other counters miss tensor cores, of which an instruction does at least 512 FLOPs.
+    static const QRegularExpression tensorKernel(
+        R"(tensorop|[hs]\d{3,5}(gemm|cudnn)|[hi]mma|xmma_(?!.*ffma)|wgmma|nvjet|flash|fmha|tf32)");
+    const auto tensorInstructions = metric("sm__inst_executed_pipe_tensor.sum");
+    if (!countsTensorCores
+        && (tensorInstructions ? 512 * *tensorInstructions > all : kernel.contains(tensorKernel)))
+        return cost;
+    cost.flops = all;
+    cost.dataType = flops.key(std::ranges::max(sums));
+    return cost;
+}
+
+QList<Detail> Launch::utilization() const
+{
+    QList<Detail> details;
+    for (const auto &[title, name] :
+         {std::pair(Tr::tr("Compute"), "Compute (SM) Throughput|Compute (SM) "
+                                       "[%]|sm__throughput.avg.pct_of_peak_sustained_elapsed"),
+          {Tr::tr("Memory"),
+           "Memory Throughput|Memory "
+           "[%]|gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"}}) {
+        if (const auto share = metric(name))
+            details += Detail{Tr::tr("Of the units’ peaks, in the first launch"), title,
+                              formatShare(*share)};
+    }
+    return details;
+}
+
+} // namespace Layerscope::Ncu

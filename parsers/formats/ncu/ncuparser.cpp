@@ -1,0 +1,144 @@
+#include "kernelrows.h"
+#include "linereader.h"
+#include "pages.h"
+#include "parserplugin.h"
+#include "quantity.h"
+
+namespace Layerscope::Ncu {
+namespace {
+
+bool isReport(QByteArrayView head)
+{
+    return head.startsWith(QByteArrayView("NVR", 4));
+}
+
+// Launches of one kernel, with one grid and in one range, are a row.
+class Kernels
+{
+public:
+    explicit Kernels(Input &input)
+        : m_input(input)
+    {}
+
+    void add(const Launch &launch)
+    {
+        ++m_launches;
+        const auto timeS = launch.timeS();
+        if (!timeS || !isPlausibleTime(*timeS)) {
+            m_input.reportLoss(Tr::tr("the launch has no time, and was skipped"), launch.place);
+            return;
+        }
+        const MeasuredCost cost = launch.cost();
+        const QStringList key = {launch.kernel, launch.range, launch.shape.grid,
+                                 launch.shape.block};
+        if (!m_positions.contains(key)) {
+            m_input.checkLayerCount(std::ssize(m_rows) + 1);
+            m_positions[key] = m_rows.size();
+            LaunchShape shape = launch.shape;
+            shape.occupancy = launch.occupancy();
+            const EventLabel label = labelOfKernel(launch.kernel, launch.range, shape);
+            Layer &layer = m_rows.emplace_back(Row{{label}, layerOfKernel(label)}).layer;
+            layer.module = launch.range;
+            layer.details = launch.utilization();
+            layer.place = launch.place;
+            layer.arithmetic = launch.arithmetic();
+        }
+        Row &row = m_rows[m_positions[key]];
+        row.total += {.calls = 1,
+                      .timeS = *timeS,
+                      .squaresS2 = *timeS * *timeS,
+                      .shortestS = *timeS,
+                      .longestS = *timeS};
+        addKnown(row.cost.flops, cost.flops);
+        addKnown(row.cost.bytes, cost.bytes);
+        row.cost.dataType = cost.dataType;
+        if (m_device.isEmpty())
+            m_device = launch.device;
+    }
+
+    void finish(ParseContext &context, ProfileBuilder &builder) &&
+    {
+        if (m_rows.empty())
+            throw ParseError(m_launches > 0
+                                 ? Tr::tr("no kernel has a time; record with “ncu --metrics "
+                                          "gpu__time_duration.sum”, or with a set")
+                                 : Tr::tr("there is no CSV of kernels; run ncu with --csv, or “ncu "
+                                          "--import REPORT --csv”"));
+        KernelTable table;
+        qint64 uncounted = 0;
+        for (Row &row : m_rows) {
+            if (row.cost.flops || row.cost.bytes)
+                row.layer.measured = std::make_shared<const MeasuredCost>(row.cost);
+            uncounted += row.cost.flops ? 0 : 1;
+            table.add(std::move(row.total), std::move(row.layer));
+        }
+        Run &run = builder.addRun(RunKind::Network);
+        run.conditions.set(Condition::Device, m_device);
+        run.conditions.set(Condition::Clock, replayClock);
+        run.notes += Tr::tr("Each kernel was replayed alone, by default with flushed caches and at "
+                            "base clocks. FLOPs and bytes are measured, not nominal.");
+        if (uncounted > 0 && uncounted < std::ssize(m_rows))
+            run.notes += Tr::tr("Without FLOPs, since the counters miss tensor cores: %Ln row(s).",
+                                nullptr, uncounted);
+        table.countIn(builder.recorded());
+        std::move(table).finish(run, context.iterations());
+    }
+
+private:
+    struct Row
+    {
+        KernelTotal total;
+        Layer layer;
+        MeasuredCost cost;
+    };
+
+    Input &m_input;
+    std::vector<Row> m_rows;
+    QHash<QStringList, size_t> m_positions;
+    QString m_device;
+    qint64 m_launches = 0;
+};
+
+} // namespace
+
+class Parser : public QObject, public ParserPlugin
+{
+    Q_OBJECT
+    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID)
+    Q_INTERFACES(Layerscope::ParserPlugin)
+
+public:
+    Format format() const override
+    {
+        return {"ncu", tr("Nsight Compute CSV: the details page or the raw one")};
+    }
+
+    Match probe(QByteArrayView head) const override
+    {
+        LineSplitter lines(head);
+        while (const auto line = lines.next()) {
+            if (isHeader(line->bytes))
+                return Match::Certain;
+        }
+        // The program's own output may come first, and be long.
+        if (head.contains("==PROF== "))
+            return Match::Likely;
+        return isReport(head) ? Match::LastResort : Match::No;
+    }
+
+    void parse(ParseContext &context, ProfileBuilder &builder) const override
+    {
+        Input &input = context.input();
+        if (isReport(input.head()))
+            throw ParseError(tr("Nsight Compute’s own report cannot be read; export it with “ncu "
+                                "--import %1 --csv --page raw”")
+                                 .arg(context.fileName()));
+        Kernels kernels(input);
+        readLaunches(input, std::bind_front(&Kernels::add, &kernels));
+        std::move(kernels).finish(context, builder);
+    }
+};
+
+} // namespace Layerscope::Ncu
+
+#include "ncuparser.moc"

@@ -1,0 +1,173 @@
+#include "pages.h"
+
+#include "cellnumber.h"
+#include "cells.h"
+#include "linereader.h"
+#include "text.h"
+#include "tr.h"
+
+#include <QRegularExpression>
+
+namespace Layerscope::Ncu {
+namespace {
+
+class PageReader
+{
+public:
+    PageReader(Input &input, const std::function<void(const Launch &)> &take)
+        : m_input(input)
+        , m_take(take)
+    {}
+
+    void read()
+    {
+        LineReader lines(m_input);
+        while (const auto line = lines.next()) {
+            const QString text = plainText(line->bytes);
+            if (text.startsWith(u"==ERROR==")) {
+                m_input.reportLoss(
+                    Tr::tr("the profiler reported an error, so kernels may be missing"),
+                    line->place);
+            } else if (isHeader(line->bytes)) {
+                flush();
+                readHeader(text);
+            } else if (!m_titles.isEmpty()) {
+                readRow(text, *line);
+            }
+        }
+        flush();
+    }
+
+private:
+    struct Value
+    {
+        QString metric;
+        QString unit;
+        QString text;
+        Place place;
+    };
+
+    void readHeader(const QString &text)
+    {
+        m_separator = likelySeparator(text);
+        m_titles = splitCells(text, m_separator);
+        m_columns.clear();
+        m_metricColumns.clear();
+        m_units.clear();
+        for (qsizetype column = 0; column < m_titles.size(); ++column) {
+            const QString title = m_titles[column].toLower();
+            m_columns.insert(title.contains(u"push/pop_range") ? "range" : title, column);
+            if (Launch::isUsed(title))
+                m_metricColumns += column;
+        }
+    }
+
+    void readRow(const QString &text, const Line &line)
+    {
+        bool hasOpenQuote = false;
+        const QStringList cells = splitCells(text, m_separator, &hasOpenQuote);
+        const auto cell = [&](const char *title) {
+            return cells.value(m_columns.value(title, -1));
+        };
+        const bool isRaw = !m_columns.contains("metric name");
+        bool isLaunch = false;
+        cell("id").toULongLong(&isLaunch);
+        if (!isLaunch && isRaw && m_units.isEmpty() && cell("id").isEmpty()
+            && cells.size() == m_titles.size())
+            m_units = cells;
+        // The program's own output may come between, and a rule's advice may span lines.
+        const bool isCut = !line.isTerminated && hasOpenQuote;
+        if (!isCut && (!isLaunch || cells.size() < 2))
+            return;
+        if (isCut
+            || cells.size() < (isRaw ? m_titles.size() : m_columns.value("metric value") + 1)) {
+            m_input.reportLoss(Tr::tr("the row is damaged or cut off, and was skipped"),
+                               line.place);
+            return;
+        }
+        if (const QString id = cell("id") + ' ' + cell("process id"); id != m_id) {
+            flush();
+            m_id = id;
+            m_launch = {};
+            describeLaunch(cell, line.place);
+        }
+        for (const qsizetype column : std::as_const(m_metricColumns))
+            m_values +=
+                {m_titles[column].toLower(), m_units.value(column), cells[column], line.place};
+        if (isRaw)
+            return;
+        const QString metric = cell("metric name");
+        if (metric == u"device__attribute_display_name")
+            m_launch.device = cell("metric value");
+        else if (Launch::isUsed(metric))
+            m_values += {metric, cell("metric unit"), cell("metric value"), line.place};
+        learnDecimalMark(cell("metric value"));
+    }
+
+    void describeLaunch(const std::function<QString(const char *)> &cell, Place place)
+    {
+        static const QRegularExpression punctuation(R"([()\s])");
+        static const QRegularExpression innermost(R"(:([^:"]+)(?::[^:"]*){6}"?\s*$)");
+        const auto sizes = [&](const char *title, const QByteArray &metric) {
+            const QString own = cell(title).remove(punctuation).replace(u',', u'×');
+            return own.isEmpty() && !cell(metric + 'x').isEmpty()
+                       ? cell(metric + 'x') + u'×' + cell(metric + 'y') + u'×' + cell(metric + 'z')
+                       : own;
+        };
+        m_launch.kernel = cell("kernel name");
+        m_launch.range = innermost.match(cell("range")).captured(1);
+        m_launch.device = cell("device__attribute_display_name");
+        m_launch.shape = {sizes("grid size", "launch__grid_dim_"),
+                          sizes("block size", "launch__block_dim_")};
+        m_launch.place = place;
+    }
+
+    void learnDecimalMark(const QString &value)
+    {
+        if (!m_decimalMark)
+            m_decimalMark = CellNumber(value).decimalMark();
+    }
+
+    void flush()
+    {
+        if (std::exchange(m_id, {}).isEmpty())
+            return;
+        for (const Value &value : std::as_const(m_values))
+            learnDecimalMark(value.text);
+        for (const Value &value : std::exchange(m_values, {})) {
+            if (!m_launch.add(value.metric, value.unit, value.text, m_decimalMark.value_or(u'.')))
+                m_input.reportLoss(
+                    Tr::tr("the value or unit of %1 is unreadable").arg(value.metric), value.place);
+        }
+        m_take(m_launch);
+    }
+
+    Input &m_input;
+    const std::function<void(const Launch &)> &m_take;
+    QChar m_separator;
+    QStringList m_titles;
+    QStringList m_units;
+    QHash<QString, qsizetype> m_columns;
+    QList<qsizetype> m_metricColumns;
+    std::optional<QChar> m_decimalMark;
+    QString m_id; // Of the launch that is being read.
+    Launch m_launch;
+    QList<Value> m_values;
+};
+
+} // namespace
+
+bool isHeader(QByteArrayView line)
+{
+    static const QRegularExpression start(R"(^\W*ID\W+Process ID\W)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    constexpr qsizetype enough = 40;
+    return QString::fromLatin1(line.first(std::min(line.size(), enough))).contains(start);
+}
+
+void readLaunches(Input &input, const std::function<void(const Launch &)> &take)
+{
+    PageReader(input, take).read();
+}
+
+} // namespace Layerscope::Ncu

@@ -1,0 +1,220 @@
+#include "reportreader.h"
+
+#include "quantity.h"
+
+#include <QRegularExpression>
+
+namespace Layerscope::NsysStats {
+
+ReportReader::ReportReader(ParseContext &context, ProfileBuilder &builder)
+    : m_context(context)
+    , m_builder(builder)
+{}
+
+// A log may hold the reports of several recordings.
+void ReportReader::beginTable(Report report)
+{
+    if (report == Report::Kernels)
+        finishKernels();
+    else if (report == Report::Trace)
+        finishTrace();
+    else if (report == Report::Ranges || report == Report::RangeTrace)
+        finishRanges();
+}
+
+void ReportReader::addRow(const ReportTable &table, const TableRow &row)
+{
+    const Report report = table.report();
+    if (report == Report::Other || report == Report::Unusable)
+        return;
+    auto add = &ReportReader::addTotal;
+    if (report == Report::Trace)
+        add = &ReportReader::addEvent;
+    else if (report == Report::Ranges || report == Report::RangeTrace)
+        add = &ReportReader::addRange;
+    if (!table.isWhole(row.cells) || !(this->*add)(table, row))
+        m_context.input().reportLoss(Tr::tr("the row is damaged or cut off, and was skipped"),
+                                     row.place);
+}
+
+bool ReportReader::addTotal(const ReportTable &table, const TableRow &row)
+{
+    const auto timeS = table.seconds(row.cells, "totaltime");
+    const auto calls = table.number(row.cells, table.has("instances") ? "instances" : "operations");
+    if (!timeS || !isPlausibleTime(*timeS) || calls < 1 || calls > 1e12)
+        return false;
+    const QString name = table.text(row.cells, table.has("name") ? "name" : "operation");
+    const bool isCopy = table.report() == Report::Copies || name.startsWith(u"[CUDA mem");
+    const double meanS = *timeS / *calls;
+    const auto figure = [&](const char *key, double otherwise) {
+        const auto seconds = table.seconds(row.cells, key);
+        return seconds && isPlausibleTime(*seconds) ? *seconds : otherwise;
+    };
+    const KernelTotal total{.label = isCopy ? labelOfCopy(name) : labelOfKernel(name),
+                            .calls = qint64(*calls),
+                            .timeS = *timeS,
+                            .squaresS2 = std::pow(figure("stddev", qQNaN()), 2) * (*calls - 1)
+                                         + *timeS * meanS,
+                            .shortestS = figure("min", meanS),
+                            .longestS = figure("max", meanS)};
+    Layer layer = layerOfKernel(total.label);
+    layer.place = row.place;
+    layer.sourceText = row.text;
+    m_kernels.add(total, layer);
+    return true;
+}
+
+bool ReportReader::addEvent(const ReportTable &table, const TableRow &row)
+{
+    const auto startS = table.seconds(row.cells, "start");
+    const auto lengthS = table.seconds(row.cells, "duration");
+    if (!startS || startS > 2e9 || !lengthS || lengthS > 1e5)
+        return false;
+    const auto text = [&](const char *key) { return table.text(row.cells, key); };
+    const QString name = text("name");
+    const QString gpu = text("device");
+    if (!m_devices.contains(gpu))
+        m_devices.emplace(gpu, Device{TracedRun({}, m_context)});
+    Device &device = m_devices.at(gpu);
+    TimelineBuilder &timeline = device.run.timeline();
+
+    const bool isCopy = text("grdx").isEmpty();
+    const LaunchShape shape{text("grdx") + u'×' + text("grdy") + u'×' + text("grdz"),
+                            text("blkx") + u'×' + text("blky") + u'×' + text("blkz")};
+    const QString key = name + shape.grid + shape.block;
+    if (!device.labels.contains(key)) {
+        const EventLabel label = isCopy ? labelOfCopy(name) : labelOfKernel(name, {}, shape);
+        device.labels[key] = timeline.addLabel(label);
+        if (!device.patterns.contains(name)) {
+            Layer layer = layerOfKernel(label);
+            layer.place = row.place;
+            device.patterns[name] = device.run.addPattern(layer);
+        }
+    }
+    if (const QString number = gpu.section(u'(', -1).chopped(gpu.endsWith(u')') ? 1 : 0);
+        !device.lanes.contains(text("strm")))
+        device.lanes[text("strm")] = timeline.addLane(
+            Lane::Kind::Stream, Tr::tr("GPU %1 stream %2").arg(number, text("strm")), number);
+    TimelineEvent event{.startNs = qRound64(*startS * 1e9),
+                        .durationNs = qRound64(*lengthS * 1e9),
+                        .label = device.labels[key],
+                        .line = quint32(row.place.line)};
+    event.layer = device.run.count(device.patterns[name], event.startNs, event.durationNs);
+    timeline.add(device.lanes[text("strm")], event);
+    if (!isCopy) {
+        addKnown(m_traced.kernels, std::optional<qint64>(1));
+        addKnown(m_traced.kernelTimeS, lengthS);
+    }
+    return true;
+}
+
+bool ReportReader::addRange(const ReportTable &table, const TableRow &row)
+{
+    static const QRegularExpression extras(R"(^(TensorRT|NCCL)?:(?!:)|, (seq|op_id) = \d+)");
+    const auto timeS = table.seconds(row.cells, "projected");
+    const auto calls = table.has("instances") ? table.number(row.cells, "instances") : 1;
+    const auto level = table.number(row.cells, "lvl");
+    if (!timeS || !calls || (table.has("lvl") && (!level || level > 1000)))
+        return false;
+    const QString name =
+        table.text(row.cells, table.has("range") ? "range" : "name").remove(extras);
+    const std::pair key(name, qRound(level.value_or(0)));
+    if (!m_rangesByName.contains(key)) {
+        m_rangesByName[key] = m_ranges.size();
+        m_ranges.push_back(
+            {{.name = name,
+              .role = name.startsWith(u"Reformatting CopyNode") ? Role::Conversion : Role::Operator,
+              .place = row.place,
+              .sourceText = row.text},
+             level ? std::optional(key.second) : std::nullopt});
+    }
+    Layer &layer = m_ranges[m_rangesByName[key]].layer;
+    addKnown(layer.timeS, timeS);
+    addKnown(layer.calls, calls);
+    return true;
+}
+
+Run &ReportReader::addRun(const QString &variant)
+{
+    Run &run = m_builder.addRun(RunKind::Network);
+    run.conditions.set(Condition::Clock, deviceClock);
+    m_runs.emplace_back(&run, variant);
+    return run;
+}
+
+void ReportReader::finishKernels()
+{
+    if (m_kernels.isEmpty())
+        return;
+    m_kernels.countIn(m_builder.recorded());
+    std::exchange(m_kernels, {}).finish(addRun("kernels"), m_context.iterations());
+}
+
+void ReportReader::finishTrace()
+{
+    QList<Run *> runs;
+    for (auto &[name, device] : std::exchange(m_devices, {})) {
+        static const QRegularExpression number(R"( \((\d+)\)$)");
+        Run &run = *runs.emplace_back(&addRun("trace of GPU " + number.match(name).captured(1)));
+        run.conditions.set(Condition::Device, QString(name).remove(number));
+        std::move(device.run).finish(run, 0);
+    }
+    numberAsRanks(runs);
+}
+
+// Ranges lie within each other, so only those of one level add up.
+void ReportReader::finishRanges()
+{
+    std::vector<Range> ranges = std::exchange(m_ranges, {});
+    m_rangesByName.clear();
+    if (ranges.empty())
+        return;
+    QMap<int, double> levelsS;
+    double engineCalls = 0;
+    for (const Range &range : ranges) {
+        levelsS[range.level.value_or(0)] += *range.layer.timeS;
+        engineCalls += range.layer.name.startsWith(u"ExecutionContext::e") ? *range.layer.calls : 0;
+    }
+    int level = levelsS.firstKey();
+    while (levelsS.value(level + 1) >= 0.8 * levelsS.first() && levelsS.contains(level + 1))
+        ++level;
+
+    Run &run = addRun("ranges");
+    const double iterations =
+        std::max<double>(engineCalls > 0 ? engineCalls : m_context.iterations(), 1);
+    if (engineCalls == 0)
+        run.notes += unmarkedStepsNote(m_context.iterations());
+    for (Range &range : ranges) {
+        if (range.level.value_or(level) != level)
+            continue;
+        Layer &layer = run.layers.emplace_back(std::move(range.layer));
+        *layer.timeS /= iterations;
+        *layer.calls /= iterations;
+        if (!range.level)
+            layer.statedInclusiveS = std::exchange(layer.timeS, {});
+    }
+    if (level != levelsS.firstKey())
+        run.statedTimeS = levelsS.first() / iterations;
+    run.notes +=
+        Tr::tr("A range’s time runs from its first GPU operation to its last, with the gaps.");
+    if (levelsS.size() > 1)
+        run.notes +=
+            Tr::tr("Only the ranges at depth %1 are listed, since the others repeat their time.")
+                .arg(level);
+}
+
+void ReportReader::finish()
+{
+    finishKernels();
+    finishTrace();
+    finishRanges();
+    if (!m_builder.recorded().kernels)
+        m_builder.recorded() = m_traced;
+    QHash<QString, int> seen;
+    for (const auto &[run, variant] : std::as_const(m_runs)) {
+        if (const int earlier = seen[variant]++; m_runs.size() > 1)
+            run->variant = earlier == 0 ? variant : variant + ' ' + QString::number(earlier + 1);
+    }
+}
+
+} // namespace Layerscope::NsysStats

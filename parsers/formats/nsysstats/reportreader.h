@@ -1,0 +1,61 @@
+#pragma once
+
+#include "kernelrows.h"
+#include "parserplugin.h"
+#include "reporttable.h"
+#include "tracedrun.h"
+
+namespace Layerscope::NsysStats {
+
+struct TableRow
+{
+    QStringList cells;
+    Place place;
+    QString text;
+};
+
+// Turns the rows of the reports in a file into runs.
+class ReportReader
+{
+public:
+    ReportReader(ParseContext &context, ProfileBuilder &builder);
+
+    void beginTable(Report report);
+    void addRow(const ReportTable &table, const TableRow &row);
+    void finish();
+
+private:
+    struct Range
+    {
+        Layer layer;
+        std::optional<int> level;
+    };
+
+    // The work of one GPU, from a trace report.
+    struct Device
+    {
+        TracedRun run;
+        QHash<QString, size_t> lanes;
+        QHash<QString, int> patterns;
+        QHash<QString, quint32> labels;
+    };
+
+    bool addTotal(const ReportTable &table, const TableRow &row);
+    bool addEvent(const ReportTable &table, const TableRow &row);
+    bool addRange(const ReportTable &table, const TableRow &row);
+    void finishKernels();
+    void finishTrace();
+    void finishRanges();
+    Run &addRun(const QString &variant);
+
+    ParseContext &m_context;
+    ProfileBuilder &m_builder;
+    KernelTable m_kernels;
+    std::map<QString, Device> m_devices;
+    Recorded m_traced;
+    std::vector<Range> m_ranges;
+    QHash<std::pair<QString, int>, size_t> m_rangesByName;
+    QList<std::pair<Run *, QString>> m_runs; // With what each is of.
+};
+
+} // namespace Layerscope::NsysStats

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "input.h"
+#include "profile.h"
+
+namespace Layerscope::TensorRt {
+
+bool isConsoleLog(QByteArrayView head);
+// A run for each table that --dumpProfile printed. Throws ParseError if there is none.
+std::vector<Run> readConsoleLog(Input &input);
+
+} // namespace Layerscope::TensorRt
