@@ -56,7 +56,8 @@ void addMeasuredCost(Figures &figures, const RunView &run, const Layer &layer)
 {
     figures.measuredFlops = layer.measured->flops;
     figures.measuredBytes = layer.measured->bytes;
-    if (figures.measuredFlops > 0 && layer.timeS > 0) {
+    // A collective waits for the network, which has no roof here.
+    if (figures.measuredFlops > 0 && layer.timeS > 0 && layer.role != Role::Collective) {
         figures.ratedFlops = *figures.measuredFlops;
         figures.ratedTimeS = *layer.timeS;
         figures.ratedBytes = figures.measuredBytes.value_or(0);

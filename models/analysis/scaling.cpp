@@ -107,8 +107,17 @@ QList<Series> findSeries(const RunViews &runs)
         conditions.set(Condition::Device, commonDeviceLabel(series));
     }
     const QStringList labels = fullLabels(withoutBatch);
-    for (qsizetype i = 0; i < all.size(); ++i)
+    for (qsizetype i = 0; i < all.size(); ++i) {
         all[i].label = labels[i];
+        // These may set it apart from open runs that were not given.
+        const RunView &first = all[i].runs.first();
+        for (const Condition condition : {Condition::Precision, Condition::Runtime}) {
+            const QString &value = first.conditions[condition];
+            if (first.name.isEmpty() && first.label.split(", ").contains(value)
+                && !labels[i].split(", ").contains(value))
+                all[i].label += ", " + value;
+        }
+    }
     return all;
 }
 

@@ -6,6 +6,7 @@ import argparse
 import json
 import math
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 from typing import Callable
 
 import generate
+import gpufiles
 import growth
 import runaways
 
@@ -123,12 +125,27 @@ def measure_growth(program: Path, folder: Path) -> None:
               f"{big.megabytes / small.megabytes:.1f} times the memory")
 
 
+def measure_gpu_files(program: Path, folder: Path) -> None:
+    for name, write, steps in [("export", gpufiles.write_export, 1600),
+                               ("space", gpufiles.write_space, 3400)]:
+        paths = [folder / f"{name}{count}" for count in (steps // 10, steps)]
+        with ProcessPoolExecutor(1) as pool:
+            for path, count in zip(paths, (steps // 10, steps)):
+                if not path.exists():
+                    pool.submit(write, path, count, 1000).result()
+        for path, result in zip(paths, race([[program, "summary", path] for path in paths], 3)):
+            kernels = re.search(rb"[\d,]+ kernels", result.output)
+            print(f"{name}, {path.stat().st_size / 1e6:.0f} MB, "
+                  f"{kernels[0].decode() if kernels else 'no kernels'}: {result}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path, help="where the inputs are kept")
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
-    parser.add_argument("--only", choices=("log", "trace", "growth", "limits", "window"))
+    parser.add_argument("--only",
+                        choices=("log", "trace", "gpu", "growth", "limits", "window"))
     options = parser.parse_args()
     options.build = options.build.resolve()
     folder: Path = options.folder.resolve()
@@ -138,6 +155,8 @@ def main() -> None:
     for kind in ("log", "trace"):
         if options.only in (None, kind):
             measure_format(options.build / "bin/layerscope", folder, kind, not options.quick)
+    if options.only in (None, "gpu"):
+        measure_gpu_files(options.build / "bin/layerscope", folder)
     if options.only in (None, "growth"):
         measure_growth(options.build / "bin/layerscope", folder)
     if options.only in (None, "limits"):

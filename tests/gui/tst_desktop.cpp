@@ -220,7 +220,7 @@ private slots:
     void nextLaunchRemembers()
     {
         {
-            WindowDriver driver({fixturePath("tensorrt")});
+            WindowDriver driver({folderOfJsonFixtures("tensorrt")});
             QCOMPARE(labelsIn(driver),
                      QStringList({"half.profile.json, batch 2", "single.profile.json"}));
             QVERIFY(driver.window.workspace()->awaitedSources().isEmpty());

@@ -110,7 +110,7 @@ private slots:
     void findWhatHalfPrecisionChanged()
     {
         WindowDriver &driver = *m_driver;
-        driver.window.open({fixturePath("tensorrt")});
+        driver.window.open({folderOfJsonFixtures("tensorrt")});
         driver.settle();
         driver.showView("diff");
         driver.click(driver.find<QPushButton>("swap"), {5, 5});

@@ -49,6 +49,14 @@ QString writeScratch(const QString &name, const QByteArray &content)
     return file.fileName();
 }
 
+QString folderOfJsonFixtures(const QString &name)
+{
+    const QFileInfoList files = QDir(fixturePath(name)).entryInfoList({"*.json"});
+    for (const QFileInfo &file : files)
+        writeScratch(name + '/' + file.fileName(), readFile(file.filePath()));
+    return scratchPath(name);
+}
+
 ProfilePtr loadFixture(const QString &name, const LoadOptions &options)
 {
     ProfilePtr profile = load(fixturePath(name), options).profile;

@@ -23,6 +23,8 @@ QByteArray readFile(const QString &path);
 // In a folder that lasts as long as the test program.
 QString scratchPath(const QString &name);
 QString writeScratch(const QString &name, const QByteArray &content);
+// A scratch folder of that name, with the JSON files of the fixtures' folder.
+QString folderOfJsonFixtures(const QString &name);
 
 ProfilePtr loadFixture(const QString &name, const LoadOptions &options = {});
 LoadResult loadText(const QByteArray &content, const LoadOptions &options = {});

@@ -70,10 +70,7 @@ BlockFinder::BlockFinder(const Header &header, const QStringList &titles)
         ")");
     for (const auto &[key, position] : header.columns.asKeyValueRange()) {
         const QString &title = header.titles[position];
-        // A sweep has no names to repeat, so only a column's title can show that it is a setting.
-        static const QRegularExpression setting("(^|_)(seq|len|length|size|threads?|workers?|"
-                                                "resolution|streams?|gpus|dtype|tokens)(_|$)");
-        const bool mayTell = header.isSweep ? key.contains(setting)
+        const bool mayTell = header.isSweep ? isSweepSetting(key)
                                             : !key.isEmpty() && !key.contains(noBlock)
                                                   && !header.timeTitles.contains(title);
         if (!header.isOwn() && (titles.isEmpty() ? mayTell : titles.contains(title)))

@@ -121,6 +121,13 @@ bool hasSweepRows(const Header &header, LineSplitter lines)
 {
     if (!header.columns.contains("batch") || !header.columns.contains("time_s"))
         return false;
+    QList<qsizetype> settings;
+    for (const auto &[key, column] : header.columns.asKeyValueRange()) {
+        if (isSweepSetting(key) || std::ranges::any_of(allConditions, [&key](Condition condition) {
+                return conditionKey(condition) == key;
+            }))
+            settings += column;
+    }
     QHash<QStringList, QStringList> textsByConditions;
     constexpr int mostRows = 200;
     for (auto line = lines.next(); line && line->place.line <= header.line + mostRows;
@@ -129,9 +136,8 @@ bool hasSweepRows(const Header &header, LineSplitter lines)
         if (!isNumber(cells.value(header.columns["batch"])))
             continue;
         QStringList conditions;
-        for (const Condition condition : allConditions) {
-            if (const qsizetype column = header.columns.value(conditionKey(condition), -1);
-                column >= 0 && column < cells.size())
+        for (const qsizetype column : std::as_const(settings)) {
+            if (column < cells.size())
                 conditions += std::exchange(cells[column], {});
         }
         cells.removeIf([](const QString &cell) { return cell.isEmpty() || isNumber(cell); });
@@ -156,6 +162,15 @@ void asSweep(Header &header)
 
 } // namespace
 
+bool isSweepSetting(const QString &key)
+{
+    static const QRegularExpression setting(
+        "(^|_)(seq|len|length|threads?|workers?|resolution|width|height|streams?|gpus|dtype|quant|"
+        "quantization|mode|variant|config|method|impl)(_|$)"
+        "|(^|_)(size|tokens)$");
+    return key.contains(setting);
+}
+
 QList<SweepColumn> sweepColumnsOf(const Header &header)
 {
     static const QStringList ofSample = {"image", "img",   "sample", "item",
@@ -178,6 +193,10 @@ QList<SweepColumn> sweepColumnsOf(const Header &header)
         else if (column.position == header.columns["time_s"])
             *same = column;
     }
+    // Beside a plain latency, the other times are its parts or its bounds, not runtimes.
+    if (const auto whole = std::ranges::find(columns, QString(), &SweepColumn::runtime);
+        whole != columns.end())
+        return {*whole};
     if (columns.size() == 1)
         columns.first().runtime.clear();
     return columns;

@@ -32,6 +32,9 @@ struct Header
 // that, the first of a sweep, or else the first that has words above numbers.
 std::optional<Header> findHeader(QByteArrayView head);
 
+// A sweep has no names that repeat, so only a column's key can show that it is a setting.
+bool isSweepSetting(const QString &key);
+
 // A column of a sweep with the time of a whole batch.
 struct SweepColumn
 {

@@ -94,9 +94,8 @@ Mapping settleMapping(ParseContext &context, const Header &header)
         QStringList taken;
         for (const SweepColumn &column : std::as_const(mapping.sweepColumns))
             taken += header.titles[column.position];
-        mapping.notes +=
-            Tr::tr("The sheet has no layers; “%1” is taken for the time of a whole batch.")
-                .arg(taken.join("”, “"));
+        mapping.notes += Tr::tr("The sheet has no layers; the time of a whole batch is from “%1”.")
+                             .arg(taken.join("”, “"));
     } else if (header.timeTitles.size() > 1)
         mapping.notes += Tr::tr("Of the sheet’s time columns, this is “%1”.")
                              .arg(header.titles[mapping.header.columns["time_s"]]);

@@ -72,14 +72,15 @@ private:
         const bool isRaw = !m_columns.contains("metric name");
         bool isLaunch = false;
         cell("id").toULongLong(&isLaunch);
-        if (!isLaunch && isRaw && m_units.isEmpty() && cell("id").isEmpty()
-            && cells.size() == m_titles.size())
+        const bool isWide = cells.size() == m_titles.size();
+        if (isWide && isRaw && m_units.isEmpty() && cell("id").isEmpty())
             m_units = cells;
         // The program's own output may come between, and a rule's advice may span lines.
         const bool isCut = !line.isTerminated && hasOpenQuote;
-        if (!isCut && (!isLaunch || cells.size() < 2))
+        const bool hasBadId = isWide && !isLaunch && !cell("id").isEmpty();
+        if (!isCut && !hasBadId && (!isLaunch || cells.size() < 2))
             return;
-        if (isCut
+        if (isCut || hasBadId
             || cells.size() < (isRaw ? m_titles.size() : m_columns.value("metric value") + 1)) {
             m_input.reportLoss(Tr::tr("the row is damaged or cut off, and was skipped"),
                                line.place);
@@ -135,7 +136,9 @@ private:
         for (const Value &value : std::as_const(m_values))
             learnDecimalMark(value.text);
         for (const Value &value : std::exchange(m_values, {})) {
-            if (!m_launch.add(value.metric, value.unit, value.text, m_decimalMark.value_or(u'.')))
+            // It never prints three decimals, so the mark in "66.048" sets off thousands.
+            const QChar mark = m_decimalMark.value_or(value.text.contains(u'.') ? u',' : u'.');
+            if (!m_launch.add(value.metric, value.unit, value.text, mark))
                 m_input.reportLoss(
                     Tr::tr("the value or unit of %1 is unreadable").arg(value.metric), value.place);
         }

@@ -73,9 +73,14 @@ bool ReportReader::addEvent(const ReportTable &table, const TableRow &row)
     const auto text = [&](const char *key) { return table.text(row.cells, key); };
     const QString name = text("name");
     const QString gpu = text("device");
-    if (!m_devices.contains(gpu))
-        m_devices.emplace(gpu, Device{TracedRun({}, m_context)});
-    Device &device = m_devices.at(gpu);
+    static const QRegularExpression numbered(R"(^(.*) \((\d+)\)$)");
+    const QRegularExpressionMatch parts = numbered.match(gpu);
+    if (!parts.hasMatch() && gpu.endsWith(u')'))
+        return false;
+    const QString number = parts.hasMatch() ? parts.captured(2) : gpu;
+    if (!m_devices.contains(number))
+        m_devices.emplace(number, Device{parts.captured(1), TracedRun({}, m_context)});
+    Device &device = m_devices.at(number);
     TimelineBuilder &timeline = device.run.timeline();
 
     const bool isCopy = text("grdx").isEmpty();
@@ -91,8 +96,7 @@ bool ReportReader::addEvent(const ReportTable &table, const TableRow &row)
             device.patterns[name] = device.run.addPattern(layer);
         }
     }
-    if (const QString number = gpu.section(u'(', -1).chopped(gpu.endsWith(u')') ? 1 : 0);
-        !device.lanes.contains(text("strm")))
+    if (!device.lanes.contains(text("strm")))
         device.lanes[text("strm")] = timeline.addLane(
             Lane::Kind::Stream, Tr::tr("GPU %1 stream %2").arg(number, text("strm")), number);
     TimelineEvent event{.startNs = qRound64(*startS * 1e9),
@@ -153,10 +157,9 @@ void ReportReader::finishKernels()
 void ReportReader::finishTrace()
 {
     QList<Run *> runs;
-    for (auto &[name, device] : std::exchange(m_devices, {})) {
-        static const QRegularExpression number(R"( \((\d+)\)$)");
-        Run &run = *runs.emplace_back(&addRun("trace of GPU " + number.match(name).captured(1)));
-        run.conditions.set(Condition::Device, QString(name).remove(number));
+    for (auto &[number, device] : std::exchange(m_devices, {})) {
+        Run &run = *runs.emplace_back(&addRun("trace of GPU " + number));
+        run.conditions.set(Condition::Device, device.name);
         std::move(device.run).finish(run, 0);
     }
     numberAsRanks(runs);

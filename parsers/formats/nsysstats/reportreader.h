@@ -34,6 +34,7 @@ private:
     // The work of one GPU, from a trace report.
     struct Device
     {
+        QString name;
         TracedRun run;
         QHash<QString, size_t> lanes;
         QHash<QString, int> patterns;

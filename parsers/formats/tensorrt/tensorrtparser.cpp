@@ -152,11 +152,13 @@ public:
         } else {
             runs.push_back(completed({.layers = readTimes(input)}, context, builder));
         }
+        QHash<QString, int> batches;
         for (Run &run : runs) {
             run.conditions.set(Condition::Pass, inferencePass);
             run.conditions.set(Condition::Runtime, "TensorRT");
-            if (runs.size() > 1)
-                run.variant = QString("profile %1").arg(builder.runCount() + 1);
+            // Logs of several batches are a sweep, which variants would tear apart.
+            if (const int earlier = batches[run.conditions[Condition::Batch]]++; earlier > 0)
+                run.variant = QString("profile %1").arg(earlier + 1);
             builder.addRun(RunKind::Network) = std::move(run);
         }
     }

@@ -48,6 +48,11 @@ Space readJson(Input &input)
         }
         Plane &plane = space.planes[planes[signature.process]];
         if (!lines.contains(signature.lane)) {
+            if (plane.name.isEmpty()
+                || (plane.name.contains(u"/device:")
+                    && !recording.namedLanes.contains(signature.lane)))
+                input.reportLoss(Tr::tr(
+                    "a process or thread has no name, so it is not clear what its events are"));
             lines[signature.lane] = plane.lines.size();
             plane.lines.push_back({recording.laneNames[signature.lane]});
         }

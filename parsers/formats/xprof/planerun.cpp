@@ -18,6 +18,21 @@ bool holdsWork(const EventLine &line)
     return line.name.startsWith(u"Stream #") || line.name == u"XLA Ops";
 }
 
+// TensorFlow marks only the gradients, which have the scopes of their forward operators.
+void markForwardPass(std::vector<Layer> &layers)
+{
+    QSet<QString> scopes;
+    for (const Layer &layer : layers) {
+        if (layer.phase == Phase::Backward && layer.name.contains(u"gradient"))
+            scopes += layer.module.section(u'/', 0, 0);
+    }
+    scopes.remove({});
+    for (Layer &layer : layers) {
+        if (layer.phase == Phase::Whole && scopes.contains(layer.module.section(u'/', 0, 0)))
+            layer.phase = Phase::Forward;
+    }
+}
+
 class PlaneRun
 {
 public:
@@ -54,6 +69,7 @@ public:
         }
         describe(run);
         std::move(*m_traced).finish(run, stepLane);
+        markForwardPass(run.layers);
         recorded.steps = std::max<qint64>(*recorded.steps, std::ssize(m_steps.marks));
         return run;
     }
@@ -121,13 +137,11 @@ private:
             pattern.number = m_numbers[key];
             m_hasEstimates = m_hasEstimates || layer.measured;
         }
-        // The kernels of one call follow each other, and each has another name.
+        // The kernels of one call follow each other, and none follows itself.
         const bool hasKernel = label && pattern.operation && label->name != pattern.operation->name;
-        if (!hasKernel || pattern.number != m_lastPattern
-            || event.signature == m_callsFirstKernel) {
+        if (!hasKernel || pattern.number != m_lastPattern || event.signature == m_lastSignature)
             ++m_call;
-            m_callsFirstKernel = event.signature;
-        }
+        m_lastSignature = event.signature;
         m_lastPattern = pattern.number;
         return m_traced->count(pattern.number, whenOf(event), event.span.lengthNs(),
                                hasKernel ? label->name : QString(), m_call);
@@ -217,7 +231,9 @@ private:
         if (isCompiled)
             run.notes += Tr::tr("A fusion has the scope of only one of its operations.");
         if (!m_device)
-            run.notes += Tr::tr("Times are added up over the host’s threads.");
+            run.notes += isCompiled ? Tr::tr("Times are added up over the host’s threads.")
+                                    : Tr::tr("Times are added up over the host’s threads, those of "
+                                             "the input pipeline too.");
     }
 
     const Plane *m_device;
@@ -233,7 +249,7 @@ private:
     QHash<quint32, quint32> m_hostLabels;
     qint64 m_call = 0;
     int m_lastPattern = -1;
-    quint32 m_callsFirstKernel = 0;
+    quint32 m_lastSignature = 0;
     bool m_hasEstimates = false;
 };
 

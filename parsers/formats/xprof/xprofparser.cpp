@@ -74,6 +74,9 @@ public:
         const auto found = std::ranges::find_if(
             space.planes, [](const Plane &plane) { return plane.name.contains(u"/host:CPU"); });
         const Plane *host = found == space.planes.end() ? nullptr : &*found;
+        // It is written after the devices, so a cut between two planes loses it.
+        if (isBinary && !host)
+            input.reportLoss(tr("the host’s plane is missing, so the file may be cut off"));
         QList<const Plane *> devices;
         for (const Plane &plane : space.planes) {
             if (hasWork(plane))

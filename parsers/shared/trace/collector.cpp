@@ -66,6 +66,8 @@ Recording Collector::finish() &&
     for (const auto &[key, lane] : m_lanes.asKeyValueRange()) {
         const QString name = m_threadNames.value(key);
         m_recording.laneNames[lane] = name.isEmpty() ? Tr::tr("thread %1").arg(key.second) : name;
+        if (!name.isEmpty())
+            m_recording.namedLanes += lane;
     }
     return std::move(m_recording);
 }

@@ -6,6 +6,7 @@
 #include "steptimes.h"
 
 #include <QHash>
+#include <QSet>
 #include <deque>
 
 // The Chrome trace format, which PyTorch, ONNX Runtime and many other tools write.
@@ -52,6 +53,7 @@ struct Recording
     int lanes = 0;
     QHash<std::pair<QString, QString>, int> laneNumbers; // By process and thread.
     QStringList laneNames; // As the file names each thread, or else by its id.
+    QSet<int> namedLanes;
     QHash<QString, QString> processNames;
     bool isCutOff = false; // Among its events.
     QByteArrayList metadata; // JSON objects with the keys before and after the events.
