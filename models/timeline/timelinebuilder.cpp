@@ -253,6 +253,12 @@ void TimelineBuilder::finish(Run &run, const Options &options) &&
     if (const MeanStep *step = summary.leadingStep();
         step && step->timeS > 0 && isPlausibleTime(step->timeS))
         run.stepTimeS = step->timeS;
+    // Layers are added up before any step can be seen to be slow.
+    if (const auto count = std::ranges::count(summary.steps, Step::Mark::WarmUp, &Step::mark)
+                           - std::ranges::count(m_marks, true, &StepMark::isKnownWarmUp);
+        count > 0)
+        run.addNote(Tr::tr("The layers’ times include %Ln warm-up step(s); the step time does not.",
+                           nullptr, int(count)));
     run.timelineSummary = std::make_shared<const TimelineSummary>(std::move(summary));
     if (!options.keepsEvents)
         return;

@@ -177,6 +177,30 @@ private slots:
         QCOMPARE(rowsOf(oldest->runs.at(0)), QStringList("|my kernel 1200"));
     }
 
+    void readsASummaryWithFewerColumns()
+    {
+        const ProfilePtr profile =
+            loadText(" Time (%)  Total Time (ns)  Instances  Avg (ns)  Name\n"
+                     "     75.0             3000          2    1500.0  gemm\n"
+                     "     25.0             1000          1    1000.0  relu\n")
+                .profile;
+        QCOMPARE(rowsOf(profile->runs.at(0)), QStringList({"|gemm 3", "|relu 1"}));
+    }
+
+    void readsWhatASpreadsheetSaved()
+    {
+        const QByteArray report =
+            readFile(fixturePath("nsys-stats/kernels.csv")).replace("\n", ",\n");
+        QCOMPARE(rowsOf(loadText(report).profile->runs.at(0)).first(),
+                 "|ampere_sgemm_64x64_nn 3000");
+        const ProfilePtr page =
+            loadText(
+                "\"Kernel Name \",Process ID,ID,gpu__time_duration.sum\n,,,us\ngemm,41,0.0,12\n")
+                .profile;
+        QCOMPARE(page->format, "ncu");
+        QCOMPARE(rowsOf(page->runs.at(0)), QStringList("|gemm 12"));
+    }
+
     void aTraceReportFillsTheTimeline()
     {
         const RunView run = fixtureRuns({"nsys-stats/trace.csv"}).first();

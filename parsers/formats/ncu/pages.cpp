@@ -11,6 +11,14 @@
 namespace Layerscope::Ncu {
 namespace {
 
+QStringList titlesIn(const QString &header)
+{
+    QStringList titles = splitCells(header.toLower(), likelySeparator(header));
+    for (QString &title : titles)
+        title = title.trimmed();
+    return titles;
+}
+
 class PageReader
 {
 public:
@@ -50,12 +58,12 @@ private:
     void readHeader(const QString &text)
     {
         m_separator = likelySeparator(text);
-        m_titles = splitCells(text, m_separator);
+        m_titles = titlesIn(text);
         m_columns.clear();
         m_metricColumns.clear();
         m_units.clear();
         for (qsizetype column = 0; column < m_titles.size(); ++column) {
-            const QString title = m_titles[column].toLower();
+            const QString &title = m_titles[column];
             m_columns.insert(title.contains(u"push/pop_range") ? "range" : title, column);
             if (Launch::isUsed(title))
                 m_metricColumns += column;
@@ -70,8 +78,7 @@ private:
             return cells.value(m_columns.value(title, -1));
         };
         const bool isRaw = !m_columns.contains("metric name");
-        bool isLaunch = false;
-        cell("id").toULongLong(&isLaunch);
+        const bool isLaunch = parseNumber(cell("id")).has_value();
         const bool isWide = cells.size() == m_titles.size();
         if (isWide && isRaw && m_units.isEmpty() && cell("id").isEmpty())
             m_units = cells;
@@ -93,8 +100,7 @@ private:
             describeLaunch(cell, line.place);
         }
         for (const qsizetype column : std::as_const(m_metricColumns))
-            m_values +=
-                {m_titles[column].toLower(), m_units.value(column), cells[column], line.place};
+            m_values += {m_titles[column], m_units.value(column), cells[column], line.place};
         if (isRaw)
             return;
         const QString metric = cell("metric name");
@@ -162,10 +168,11 @@ private:
 
 bool isHeader(QByteArrayView line)
 {
-    static const QRegularExpression start(R"(^\W*ID\W+Process ID\W)",
-                                          QRegularExpression::CaseInsensitiveOption);
-    constexpr qsizetype enough = 40;
-    return QString::fromLatin1(line.first(std::min(line.size(), enough))).contains(start);
+    // Quicker than decoding the line.
+    if (!line.contains("rocess") && !line.contains("ROCESS"))
+        return false;
+    const QStringList titles = titlesIn(plainText(line));
+    return titles.contains("id") && titles.contains("process id");
 }
 
 void readLaunches(Input &input, const std::function<void(const Launch &)> &take)

@@ -27,13 +27,13 @@ QString keyOf(const QString &title)
 }
 
 // The console has at least two spaces between titles.
-
 QStringList titlesIn(const QString &line, std::optional<QChar> separator)
 {
-    if (separator)
-        return splitCells(line, *separator);
     static const QRegularExpression gap(R"(\s{2,}|\t)");
-    return line.trimmed().split(gap);
+    QStringList titles = separator ? splitCells(line, *separator) : line.trimmed().split(gap);
+    while (!titles.isEmpty() && titles.last().isEmpty())
+        titles.removeLast();
+    return titles;
 }
 
 } // namespace
@@ -69,7 +69,8 @@ Report ReportTable::classify() const
         return has("instances") ? Report::Ranges : Report::RangeTrace;
     if (has("start") && has("duration") && has("corrid") && has("grdx") && has("name"))
         return Report::Trace;
-    if (!has("totaltime") || !has("min"))
+    // People who paste a summary often trim its columns.
+    if (!has("totaltime") || !(has("min") || has("time%")))
         return Report::Other;
     if (has("range") || has("nvtxrange") || has("numcalls"))
         return Report::Unusable;
@@ -131,7 +132,7 @@ bool ReportTable::endsAt(const QString &line) const
 
 bool ReportTable::isWhole(const QStringList &cells) const
 {
-    const qsizetype last = m_secondsPerUnit.size() - (m_separator == u'|' ? 2 : 1);
+    const qsizetype last = m_secondsPerUnit.size() - 1;
     return m_report == Report::RangeTrace ? cells.size() > last : !cells.value(last).isEmpty();
 }
 
