@@ -130,7 +130,7 @@ private slots:
         };
         const Layout masked = layOut(std::vector(6002, usualNode), transformer(1000));
         QVERIFY(masked.stubs.empty());
-        QVERIFY(pointsOf(masked) < 10 * 6002);
+        QVERIFY(pointsOf(masked) < 60'020);
 
         std::vector<Edge> training = chain(2000);
         for (int node = 0; node < 990; ++node)

@@ -36,7 +36,8 @@ QList<double> cutsOf(const GraphScene &scene)
 QList<QRectF> columnsOf(const QRectF &bounds, const QList<double> &cuts, int count)
 {
     QList<QRectF> columns;
-    for (double top = bounds.top(); top < bounds.bottom(); top = columns.last().bottom()) {
+    double top = bounds.top();
+    while (top < bounds.bottom()) {
         const double wanted = top + (bounds.bottom() - top) / double(count - columns.size());
         const auto later = std::ranges::upper_bound(cuts, top + 1);
         const double cut = later == cuts.end()
@@ -45,8 +46,7 @@ QList<QRectF> columnsOf(const QRectF &bounds, const QList<double> &cuts, int cou
                                      return std::abs(y - wanted);
                                  });
         columns += QRectF(QPointF(bounds.left(), top), QPointF(bounds.right(), cut));
-        if (cut == bounds.bottom())
-            break;
+        top = cut;
     }
     return columns;
 }

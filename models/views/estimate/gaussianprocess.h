@@ -3,10 +3,8 @@
 #include <array>
 #include <vector>
 
-namespace Layerscope {
-
 // Regression with a Matérn 3/2 kernel, a linear trend and a constant.
-namespace GaussianProcess {
+namespace Layerscope::GaussianProcess {
 
 struct Point
 {
@@ -32,6 +30,4 @@ struct Guess
 std::vector<Guess> guess(const std::vector<Point> &points, const std::vector<double> &values,
                          const std::vector<Point> &queries, const Prior &prior);
 
-} // namespace GaussianProcess
-
-} // namespace Layerscope
+} // namespace Layerscope::GaussianProcess

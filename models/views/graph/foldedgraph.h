@@ -56,10 +56,10 @@ public:
 private:
     int moduleAt(const QString &path);
     void dropLoneModules(int module);
-    void addUp(int item, const Choice &choice);
+    void addUp(int index, const Choice &choice);
     void open(int module);
     void openUntilWorthSeeing();
-    void collectParts(int item, int shownAs);
+    void collectParts(int index, int shownAs);
 
     const UnitGraph m_graph;
     std::vector<Item> m_items;
