@@ -1,4 +1,5 @@
 #include "cells.h"
+#include "consolelog.h"
 #include "jsondocument.h"
 #include "linereader.h"
 #include "parserplugin.h"
@@ -247,5 +248,4 @@ public:
 
 } // namespace Layerscope::OpenVino
 
-#include "consolelog.h"
 #include "openvinoparser.moc"

@@ -17,7 +17,6 @@ struct Metadata
     std::optional<int> rank;
     int ranks = 0;
     qint64 clockBaseNs = 0;
-    bool tracesPython = false; // Known only from the events.
 };
 
 } // namespace Layerscope::PyTorch

@@ -78,6 +78,67 @@ QString unlaunchedNote(const Calls &calls)
              formatTime(nanoseconds / 1e9));
 }
 
+// Runs with their layers, whose timelines are filled but not finished.
+struct Drafts
+{
+    struct Draft
+    {
+        Run *run;
+        TimelineBuilder timeline;
+        TimelineBuilder::Options options;
+    };
+
+    Metadata metadata;
+    std::vector<Draft> runs;
+};
+
+Drafts readDrafts(ParseContext &context, ProfileBuilder &builder)
+{
+    const bool keepsEvents = context.input().keepsEvents();
+    bool tracesPython = false;
+    const auto isUsed = [&](const Trace::Signature &signature) {
+        const Kind kind = Traits::of(signature).kind;
+        tracesPython = tracesPython || kind == Kind::Python;
+        return kind != Kind::Ignored && (keepsEvents || kind != Kind::Python);
+    };
+    MemoryEvents memory;
+    const Trace::Recording recording =
+        Trace::readRecording(context.input(), {Arguments::keys() + gpuArgumentKeys(), isUsed, "iI",
+                                               std::bind_front(&MemoryEvents::take, &memory)});
+    std::vector<Traits> traits(recording.signatures.size());
+    std::ranges::transform(recording.signatures, traits.begin(), Traits::of);
+    builder.recorded() = countEvents(context.input(), recording, traits);
+    context.input().checkCancelled();
+
+    Calls calls = findCalls(recording, traits);
+    std::erase_if(calls.processes, [](const Process &process) { return process.calls.empty(); });
+    Drafts drafts{Metadata(recording.metadata)};
+    const Metadata &metadata = drafts.metadata;
+    for (const Process &process : calls.processes) {
+        context.input().checkCancelled();
+        Run &run = builder.addRun(RunKind::Network);
+        const StepChoice choice = chooseSteps(recording, process, context, run);
+        const std::vector<int> layerOfCall =
+            RowBuilder(recording, traits, calls, process, builder).fill(run, choice);
+        context.input().checkCancelled();
+        drafts.runs.push_back(
+            {&run,
+             TimelineFiller(recording, traits, calls, process, keepsEvents)
+                 .fill(choice, layerOfCall, metadata, memory),
+             {choice.iterations, choice.kind, keepsEvents, tracesPython, metadata.clockBaseNs}});
+        nameDevice(run, process, recording, metadata);
+        if (calls.processes.size() > 1)
+            run.variant = QString("process %1").arg(process.id);
+        else if (metadata.ranks > 0)
+            run.variant = QString("rank %1").arg(*metadata.rank);
+        if (metadata.rank && calls.processes.size() == 1)
+            run.rank = {*metadata.rank, metadata.ranks};
+        if (!calls.unlaunched.empty())
+            run.notes += unlaunchedNote(calls);
+    }
+    return drafts;
+}
+
 } // namespace
 
 class Parser : public QObject, public ParserPlugin
@@ -104,51 +165,17 @@ public:
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
-        const bool keepsEvents = context.input().keepsEvents();
-        bool tracesPython = false;
-        const auto isUsed = [&](const Trace::Signature &signature) {
-            const Kind kind = Traits::of(signature).kind;
-            tracesPython = tracesPython || kind == Kind::Python;
-            return kind != Kind::Ignored && (keepsEvents || kind != Kind::Python);
-        };
-        MemoryEvents memory;
-        const Trace::Recording recording = Trace::readRecording(
-            context.input(), {Arguments::keys() + gpuArgumentKeys(), isUsed, "iI",
-                              std::bind_front(&MemoryEvents::take, &memory)});
-        std::vector<Traits> traits(recording.signatures.size());
-        std::ranges::transform(recording.signatures, traits.begin(), Traits::of);
-        builder.recorded() = countEvents(context.input(), recording, traits);
-        context.input().checkCancelled();
-
-        Calls calls = findCalls(recording, traits);
-        std::erase_if(calls.processes,
-                      [](const Process &process) { return process.calls.empty(); });
-        Metadata metadata(recording.metadata);
-        metadata.tracesPython = tracesPython;
+        // The file's events are gone before the timelines are analysed, which takes as much memory.
+        Drafts drafts = readDrafts(context, builder);
         QList<Run *> communicating;
-        for (const Process &process : calls.processes) {
+        for (auto &[run, timeline, options] : drafts.runs) {
             context.input().checkCancelled();
-            Run &run = builder.addRun(RunKind::Network);
-            const StepChoice choice = chooseSteps(recording, process, context, run);
-            const std::vector<int> layerOfCall =
-                RowBuilder(recording, traits, calls, process, builder).fill(run, choice);
-            context.input().checkCancelled();
-            TimelineFiller(recording, traits, calls, process, keepsEvents)
-                .fill(run, choice, layerOfCall, metadata, memory);
-            nameDevice(run, process, recording, metadata);
-            if (calls.processes.size() > 1)
-                run.variant = QString("process %1").arg(process.id);
-            else if (metadata.ranks > 0)
-                run.variant = QString("rank %1").arg(*metadata.rank);
-            if (metadata.rank && calls.processes.size() == 1)
-                run.rank = {*metadata.rank, metadata.ranks};
-            if (!run.timelineSummary->collectives.empty())
-                communicating += &run;
-            if (!calls.unlaunched.empty())
-                run.notes += unlaunchedNote(calls);
+            std::move(timeline).finish(*run, options);
+            if (!run->timelineSummary->collectives.empty())
+                communicating += run;
         }
-        if (calls.processes.size() > 1)
-            numberRanks(communicating, metadata);
+        if (drafts.runs.size() > 1)
+            numberRanks(communicating, drafts.metadata);
     }
 };
 

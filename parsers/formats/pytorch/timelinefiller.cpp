@@ -114,8 +114,8 @@ TimelineFiller::TimelineFiller(const Trace::Recording &recording, const std::vec
     , m_hostLabels(recording.signatures.size())
 {}
 
-void TimelineFiller::fill(Run &run, StepChoice choice, const std::vector<int> &layerOfCall,
-                          const Metadata &metadata, MemoryEvents &memory) &&
+TimelineBuilder TimelineFiller::fill(const StepChoice &choice, const std::vector<int> &layerOfCall,
+                                     const Metadata &metadata, MemoryEvents &memory) &&
 {
     for (const int lane : m_process.lanes)
         addThread(lane, layerOfCall);
@@ -123,12 +123,11 @@ void TimelineFiller::fill(Run &run, StepChoice choice, const std::vector<int> &l
         addPythonFrames();
     addGpuWork(layerOfCall);
     memory.moveTo(m_builder, m_process.id, m_recording, m_lanes, metadata.capacitiesBytes);
-    for (StepMark &mark : choice.marks) {
+    for (StepMark mark : choice.marks) {
         mark.lane = m_lanes.value(m_recording.signatureOf(*choice.firstMark).lane);
         m_builder.addStep(mark);
     }
-    std::move(m_builder).finish(run, {choice.iterations, choice.kind, m_keepsEvents,
-                                      metadata.tracesPython, metadata.clockBaseNs});
+    return std::move(m_builder);
 }
 
 quint32 TimelineFiller::hostLabel(quint32 signature)

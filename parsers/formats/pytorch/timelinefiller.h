@@ -21,8 +21,8 @@ public:
     TimelineFiller(const Trace::Recording &recording, const std::vector<Traits> &traits,
                    const Calls &calls, const Process &process, bool keepsEvents);
 
-    void fill(Run &run, StepChoice choice, const std::vector<int> &layerOfCall,
-              const Metadata &metadata, MemoryEvents &memory) &&;
+    TimelineBuilder fill(const StepChoice &choice, const std::vector<int> &layerOfCall,
+                         const Metadata &metadata, MemoryEvents &memory) &&;
 
 private:
     struct Placement
