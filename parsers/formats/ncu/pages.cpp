@@ -100,7 +100,7 @@ private:
             describeLaunch(cell, line.place);
         }
         for (const qsizetype column : std::as_const(m_metricColumns))
-            m_values += {m_titles[column], m_units.value(column), cells[column], line.place};
+            m_values += {m_titles[column], m_units.value(column), cells.value(column), line.place};
         if (isRaw)
             return;
         const QString metric = cell("metric name");
