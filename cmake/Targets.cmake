@@ -11,6 +11,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # One code model for libraries and programs lets them share precompiled headers.
     add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
 endif()
+# Else a precompiled header from ccache is refused once a system header has been installed again.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 option(LAYERSCOPE_FUZZ "Build the libFuzzer target; needs Clang" OFF)
 if(LAYERSCOPE_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
