@@ -1,6 +1,7 @@
 #include "notices.h"
 
 #include "figures.h"
+#include "kernelnames.h"
 #include "quantity.h"
 #include "tr.h"
 
@@ -51,6 +52,11 @@ QString shortened(const QString &name, qsizetype longest)
 {
     if (name.size() <= longest)
         return name;
+    // Cutting out the middle of a kernel's signature would leave its namespaces and arguments.
+    if (name.startsWith(u"void ")) {
+        if (const QString plain = shortKernelName(name); plain.size() < name.size())
+            return shortened(plain, longest);
+    }
     return name.first(longest / 2) + u'…' + name.last((longest - 1) / 2);
 }
 

@@ -61,6 +61,15 @@ private slots:
         QCOMPARE(findingsOf(runs[0], {}).last().rule, "memory-spike");
     }
 
+    void aNegligiblePeakIsNotMarked()
+    {
+        const QByteArray onHost = memory(5, 8, 9, 8).replace("Type\": 1", "Type\": 0");
+        const ChartSpec chart =
+            answerOn("memory", runsOf({loadEvents(operators(1) << onHost).profile})).chart();
+        QCOMPARE(std::ranges::count(chart.series, "cpu, allocated", &ChartSeries::name), 1);
+        QCOMPARE(std::ranges::count(chart.series, ChartSeries::Points, &ChartSeries::style), 1);
+    }
+
     void withoutTotalsItIsGrowth()
     {
         const Answer answer = answerOn("memory", runsOf({loadEvents(operators(1, false)).profile}));

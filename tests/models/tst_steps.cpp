@@ -90,6 +90,20 @@ private slots:
         QCOMPARE(rulesOf(run), QStringList());
     }
 
+    void theTimelineStartsOnTheWorkAndNotOnTheTeardown()
+    {
+        const RunView run = runOf(QByteArrayList{range("cpu_op", "aten::mm", 0, 5),
+                                                 range("cuda_runtime", "cudaFree", 200, 9800)}
+                                  + launched(1, 1, "gemm", 10, 90));
+        const Answer answer = answerOn("timeline", {run});
+        VERIFY_NEAR(answer.chart().timeline.range.value().seconds(), 90e-6);
+        VERIFY_NEAR(answerOn("timeline", {run}, answer.remedies.at(0).state)
+                        .chart()
+                        .timeline.range.value()
+                        .seconds(),
+                    10e-3);
+    }
+
     void marksWarmUpAndOutliers()
     {
         using enum Step::Mark;

@@ -75,6 +75,9 @@ private slots:
         VERIFY_NEAR(totalTime(series[0].runs.at(2)), 10e-3);
         VERIFY_NEAR(totalTime(series[1].runs.at(2)), 5e-3);
         VERIFY_CONTAINS(answerOn("compare", runs).main().caption().headline, "2.0× as fast");
+        VERIFY_CONTAINS(answerOn("compare", runs).main().caption().headline, "at batch 1 ");
+        QCOMPARE(answerOn("layers", runs).main().caption().headline,
+                 "This run has one layer, “whole network”, which takes 4.000 ms.");
     }
 
     void aSweepsRepeatsAreAveragedAndItsSettingsKeptApart()

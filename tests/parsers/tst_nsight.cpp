@@ -1,4 +1,5 @@
 #include "figures.h"
+#include "notices.h"
 #include "report.h"
 #include "tablewriter.h"
 #include "testing.h"
@@ -231,6 +232,12 @@ private slots:
         const Figures tensor = figuresOf(run, run.layers()[1]);
         QVERIFY(!tensor.measuredFlops);
         VERIFY_NEAR(tensor.measuredBytes, 8e9 * 1.25e-3);
+    }
+
+    void aShortenedKernelKeepsItsName()
+    {
+        QCOMPARE(shortened("void cudnn::ops::transpose(int, const float *, float *)", 20),
+                 "transpose");
     }
 
     void theRawPageGivesARoofline()

@@ -38,6 +38,15 @@ bool hasMarkers(const ChartSeries &series)
            || series.style == ChartSeries::Area;
 }
 
+// A label that had to move away from its point could be taken for a neighbour's.
+void paintLeader(QPainter &painter, QPointF point, double radius, const QRectF &label)
+{
+    const QLineF leader(point, {std::clamp(point.x(), label.left(), label.right()),
+                                std::clamp(point.y(), label.top(), label.bottom())});
+    if (leader.length() > radius + label.height() / 2)
+        painter.drawLine(leader.pointAt(radius / leader.length()), leader.p2());
+}
+
 } // namespace
 
 double MarkPainter::Scale::operator()(double value) const
@@ -299,6 +308,8 @@ void MarkPainter::paintLabels(QPainter &painter, const QPalette &palette) const
             painter.setPen(
                 Theme::ink(palette, point.accent == ChartPoint::Accent::SetAside ? 0.6 : 1));
         write(place->topLeft(), text);
+        if (!isBar)
+            paintLeader(painter, mark.center(), radius, *place);
     }
 }
 

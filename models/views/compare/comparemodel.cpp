@@ -98,9 +98,15 @@ QString describeSharedRows(const Comparison &comparison)
 
 QString describeShared(const Comparison &comparison)
 {
-    return comparison.isByName
-               ? CompareModel::tr("%Ln layer(s)", nullptr, comparison.sharedRows)
-               : CompareModel::tr("%Ln workload(s)", nullptr, comparison.sharedRows);
+    if (!comparison.isByName || comparison.runs.isEmpty())
+        return CompareModel::tr("%Ln workload(s)", nullptr, comparison.sharedRows);
+    // Names say nothing of the batch, and the runs' labels leave out what they have in common.
+    const auto batch = comparison.runs.first().conditions.batch();
+    const QString layers = CompareModel::tr("%Ln layer(s)", nullptr, comparison.sharedRows);
+    const auto hasBatch = [&](const RunView &run) { return run.conditions.batch() == batch; };
+    return batch && std::ranges::all_of(comparison.runs, hasBatch)
+               ? CompareModel::tr("%1 at batch %2").arg(layers).arg(*batch)
+               : layers;
 }
 
 QString limitingRunNotice(const Comparison &comparison)

@@ -150,6 +150,9 @@ QString LayerModel::headline() const
         return (step + ' ' + describeClasses()).trimmed();
     const int row = top.first();
     const double timeS = *leadingValue(row);
+    if (run.layers().size() == 1 && step.isEmpty() && !run.isCatalog())
+        return tr("This run has one layer, “%1”, which takes %2.")
+            .arg(shortened(nameOf(row)), formatTime(timeS));
     QStringList facts = {formatTime(timeS)};
     if (groupOf(row))
         facts.prepend(tr("%Ln layer(s)", nullptr, inclusiveFigures(row).layers));

@@ -156,6 +156,9 @@ ChartSpec memoryChart(const Caption &caption, const RunViews &runs,
             series->points += ChartPoint{run.trace()->span.seconds(), series->points.last().y};
             spec.series += *series;
         }
+        // Such a peak lies on the axis, where its mark would only distract.
+        if (use->peakBytes < 0.01 * run.trace()->memory.front().peakBytes)
+            continue;
         const QString peak =
             (formatBytes(use->peakBytes) + " · " + shortened(ownerName(run, use->peakOwner), 40))
                 .trimmed();

@@ -54,6 +54,22 @@ std::optional<TimeSpan> rangeOf(const RunView &run, TimeSpan whole, const Timeli
     return std::nullopt;
 }
 
+// The steps and the GPU's work, if start-up or teardown would otherwise squeeze them out of sight.
+std::optional<TimeSpan> busyPartOf(const TimelineSummary &trace)
+{
+    constexpr double leastVisibleShare = 0.1;
+    std::optional<TimeSpan> busy;
+    for (const Step &step : trace.steps)
+        busy = busy.value_or(step.span).united(step.span);
+    for (const TimelineSummary::Gpu &gpu : trace.gpus) {
+        if (!gpu.span.isEmpty())
+            busy = busy.value_or(gpu.span).united(gpu.span);
+    }
+    return busy && !busy->isEmpty() && busy->seconds() < leastVisibleShare * trace.span.seconds()
+               ? busy
+               : std::nullopt;
+}
+
 // Puts the named ranks of the run's job under its own lanes. Returns what is wrong with the names.
 QString stackRanks(ChartTimeline &scene, const RunViews &job, const QString &names,
                    const std::stop_token &stop)
@@ -228,7 +244,10 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
                                    .runs = job.size() > 1 ? job : RunViews(),
                                    .objection = objection};
         const Timeline *timeline = spec.timeline.events.get();
-        const auto range = spec.timeline.range = rangeOf(run, timeline->span, options, answer);
+        const auto range = rangeOf(run, timeline->span, options, answer);
+        const auto busyPart = range || !filter.isEmpty() ? std::nullopt : busyPartOf(*run.trace());
+        spec.timeline.range = range ? range : busyPart;
+        const TimeSpan shown = spec.timeline.range.value_or(timeline->span);
         spec.timeline.matches = matchingLabels(*timeline, filter);
         spec.caption = {Tr::tr("Timeline: %1").arg(run.label),
                         range ? describeRange(*own, timeline->span.startNs, *range)
@@ -242,15 +261,21 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
                                              .arg(rankOf(run)));
         if (!run.profile->isComplete() || run.run->caveat == Caveat::LostKernels)
             spec.caption.notices += sourceNotices({run});
-        totals =
-            totalsWithin(*timeline, range.value_or(timeline->span), spec.timeline.matches, stop);
-        spec.series = legendOf(totals, range.value_or(timeline->span));
+        totals = totalsWithin(*timeline, shown, spec.timeline.matches, stop);
+        spec.series = legendOf(totals, shown);
         if (!filter.isEmpty()) {
             const qint64 count =
                 std::transform_reduce(totals.begin(), totals.end(), qint64(), std::plus(),
                                       std::mem_fn(&EventTotal::count));
             spec.caption.notices.prepend(
                 Tr::tr("Matching “%1”: %Ln event(s).", nullptr, count).arg(filter.text()));
+        }
+        if (busyPart) {
+            spec.caption.notices +=
+                Tr::tr("The steps and the GPU’s work lie in this %1 of the recording’s %2.")
+                    .arg(formatTime(shown.seconds()), formatTime(timeline->span.seconds()));
+            answer.remedies +=
+                {Tr::tr("Show the Whole Recording"), {{"end_ms", 1000 * timeline->span.seconds()}}};
         }
         if (range)
             answer.remedies +=
