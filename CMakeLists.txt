@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Layerscope VERSION 0.1.0 LANGUAGES CXX
+project(Layerscope VERSION 0.2.0 LANGUAGES CXX
     DESCRIPTION "Viewer for neural-network profiles")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -36,6 +36,7 @@ add_subdirectory(widgets)
 add_subdirectory(app)
 
 include(cmake/Install.cmake)
+include(packaging/Packages.cmake)
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL) # The target "tests" builds them.

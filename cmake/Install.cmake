@@ -1,5 +1,4 @@
-# The installed tree and its Debian package. Every part finds the others by a relative path, so the
-# tree can be moved.
+# The installed tree. Every part finds the others by a relative path, so the tree can be moved.
 
 include(CMakePackageConfigHelpers)
 
@@ -18,7 +17,6 @@ install(FILES resources/desktop/layerscope.1 DESTINATION share/man/man1)
 install(FILES resources/desktop/layerscope.bash DESTINATION share/bash-completion/completions
     RENAME layerscope)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/layerscope DESTINATION share OPTIONAL) # Translations.
-install(FILES LICENSE DESTINATION share/doc/layerscope RENAME copyright)
 install(FILES README.md LICENSE DESTINATION share/doc/layerscope)
 install(FILES resources/samples/README.md DESTINATION share/doc/layerscope/resources/samples)
 install(DIRECTORY docs examples DESTINATION share/doc/layerscope)
@@ -37,18 +35,3 @@ write_basic_package_version_file(LayerscopeConfigVersion.cmake COMPATIBILITY Any
 install(FILES
     ${PROJECT_BINARY_DIR}/LayerscopeConfig.cmake ${PROJECT_BINARY_DIR}/LayerscopeConfigVersion.cmake
     DESTINATION lib/cmake/Layerscope)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_NAME layerscope)
-set(CPACK_PACKAGE_CONTACT "The Layerscope project" CACHE STRING "The package's maintainer")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION science)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Shows where the time goes, which batch size to run, which device is faster
-and what a change made slower, in a window or on the command line.")
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core) # Charts need a font, also without a desktop.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-qpa-plugins)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, qt6-base-dev")
-include(CPack)

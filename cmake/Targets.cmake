@@ -10,6 +10,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # One code model for libraries and programs lets them share precompiled headers.
     add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+    # Else that code model keeps calls within a library from being direct or inlined.
+    add_compile_options(-fno-semantic-interposition -fvisibility-inlines-hidden)
 endif()
 # Else a precompiled header from ccache is refused once a system header has been installed again.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")

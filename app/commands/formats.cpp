@@ -35,9 +35,10 @@ ExitStatus listFormats(Invocation &invocation)
     if (!invocation.arguments().isEmpty())
         failUsage(Tr::tr("“formats” takes no files"));
     const ParserRegistry &registry = ParserRegistry::installed();
+    const QList<const ParserPlugin *> parsers = registry.parsers();
     for (const Diagnostic &problem : registry.problems())
         printMessage(problem.text());
-    Output(invocation).print(FormatsModel(registry.parsers()));
+    Output(invocation).print(FormatsModel(parsers));
     return ExitStatus::Done;
 }
 

@@ -1,6 +1,6 @@
 #include "platform.h"
 
-#include <QtGlobal>
+#include <QFileInfo>
 
 #include <algorithm>
 #include <array>
@@ -12,8 +12,22 @@
 
 namespace Layerscope::Platform {
 
+namespace {
+
+// The archive brings fonts, and a system without a desktop has no configuration that finds any.
+void useOwnFonts()
+{
+    const QString configuration =
+        QFileInfo("/proc/self/exe").canonicalPath() + "/../share/layerscope/fonts/fonts.conf";
+    if (qEnvironmentVariableIsEmpty("FONTCONFIG_FILE") && QFileInfo::exists(configuration))
+        qputenv("FONTCONFIG_FILE", QFile::encodeName(configuration));
+}
+
+} // namespace
+
 void prepareProcess()
 {
+    useOwnFonts();
 #ifdef Q_OS_UNIX
     // A closed pipe and a limit on file size are then failed writes like any other.
     std::signal(SIGPIPE, SIG_IGN);

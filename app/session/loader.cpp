@@ -22,7 +22,6 @@ Loader::Loader(QObject *parent)
     : QObject(parent)
 {
     m_pool.setMaxThreadCount(2); // A large file uses more threads of its own.
-    ParserRegistry::installed(); // So that the plugins belong to this thread.
 }
 
 Loader::~Loader()

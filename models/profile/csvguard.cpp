@@ -18,7 +18,7 @@ QString withFormulaGuard(const QString &text)
     return needsGuard(text) ? '\'' + text : text;
 }
 
-QString withoutFormulaGuard(const QString &cell)
+QStringView withoutFormulaGuard(QStringView cell)
 {
     return cell.startsWith(u'\'') && needsGuard(cell) ? cell.sliced(1) : cell;
 }

@@ -7,6 +7,6 @@ namespace Layerscope {
 // Spreadsheets run a cell that starts with =, +, - or @. An apostrophe before it keeps it text.
 QString withFormulaGuard(const QString &text);
 // The exact inverse.
-QString withoutFormulaGuard(const QString &cell);
+QStringView withoutFormulaGuard(QStringView cell);
 
 } // namespace Layerscope

@@ -16,9 +16,11 @@ void fillConditionsFromWorkloads(Run &run)
     QSet<qint64> batches;
     QSet<QString> dataTypes;
     bool hasMatrixWork = false;
+    QSet<const Workload *> seen{nullptr};
     for (const Layer &layer : run.layers) {
-        if (!layer.workload)
+        if (seen.contains(layer.workload.get()))
             continue;
+        seen.insert(layer.workload.get());
         const bool isMatrix = isMatrixWork(layer.workload->geometry.op);
         hasMatrixWork = hasMatrixWork || isMatrix;
         batches.insert(layer.workload->batch.value_or(unknownSize));

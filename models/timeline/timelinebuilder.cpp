@@ -1,5 +1,6 @@
 #include "timelinebuilder.h"
 
+#include "correlationsearch.h"
 #include "profilebuilder.h"
 #include "tr.h"
 
@@ -167,13 +168,13 @@ void TimelineBuilder::resolveLinks()
     };
     if (!std::ranges::is_sorted(launches, {}, order))
         std::ranges::stable_sort(launches, {}, order);
+    CorrelationSearch<Launch> search(launches);
 
     for (Lane &lane : m_timeline.lanes) {
         for (size_t index = 0; index < lane.events.size() && lane.kind == Lane::Kind::Stream;
              ++index) {
             EventId &link = lane.events[index].link;
-            const auto same =
-                std::ranges::equal_range(launches, quint32(link), {}, &Launch::correlation);
+            const std::span<Launch> same = search.find(quint32(link));
             link = same.empty() ? EventId::None : same.front().id;
             if (same.empty() || same.front().event->link != EventId::None)
                 continue;

@@ -23,7 +23,7 @@ const ParserPlugin &chooseParser(QByteArrayView head, const QString &format,
     if (head.startsWith("version https://git-lfs"))
         throw ParseError(Tr::tr(
             "this is a Git LFS pointer, not the file itself; fetch that with “git lfs pull”"));
-    if (registry.parsers().isEmpty())
+    if (registry.isEmpty())
         throw ParseError(Tr::tr("no parser plugins are installed"));
     const ParserPlugin *parser =
         format.isEmpty() ? registry.recognize(head) : registry.byId(format);

@@ -2,9 +2,12 @@
 
 #include "parserplugin.h"
 
+#include <mutex>
+
 namespace Layerscope {
 
-// The parser plugins, loaded from folders at run time.
+// The parser plugins in some folders. One whose metadata gives its id and marks is loaded only when
+// it is needed; see docs/plugins.md. Any thread may ask.
 class ParserRegistry
 {
 public:
@@ -12,19 +15,41 @@ public:
     // Those beside the program, those in LAYERSCOPE_PLUGIN_PATH, and the user's own.
     static const ParserRegistry &installed();
 
-    // Ordered by id.
-    const QList<const ParserPlugin *> &parsers() const { return m_parsers; }
+    bool isEmpty() const { return m_entries.empty(); }
+    // Loads them all. Ordered by id.
+    QList<const ParserPlugin *> parsers() const;
     const ParserPlugin *byId(const QString &id) const;
     // The parser that rates the bytes highest, or null if none takes them.
     const ParserPlugin *recognize(QByteArrayView head) const;
-    // Plugins that could not be loaded, and why.
-    const QList<Diagnostic> &problems() const { return m_problems; }
+
+    QStringList loadedIds() const;
+    // Plugins that could not be loaded so far, and why.
+    QList<Diagnostic> problems() const;
 
 private:
-    void loadPlugin(const QString &path);
+    struct Mark
+    {
+        Match match;
+        QByteArray text;
+    };
+    struct Entry
+    {
+        // The highest rating that its marks allow.
+        Match hopeFor(QByteArrayView folded) const;
 
-    QList<const ParserPlugin *> m_parsers;
-    QList<Diagnostic> m_problems;
+        QString id;
+        QString path;
+        QList<Mark> marks; // Highest first.
+        mutable std::optional<const ParserPlugin *> parser; // Null if loading failed.
+    };
+
+    void addPlugin(const QString &path);
+    const ParserPlugin *parserOf(const Entry &entry) const;
+    void refuse(const QString &path, const QString &reason) const;
+
+    std::vector<Entry> m_entries; // Ordered by id.
+    mutable std::mutex m_mutex;
+    mutable QList<Diagnostic> m_problems;
 };
 
 } // namespace Layerscope

@@ -7,9 +7,9 @@
   <project_license>GPL-3.0-or-later</project_license>
   <description>
     <p>
-      Layerscope opens the profiles of PyTorch, ONNX Runtime, TensorRT, TFLite, OpenVINO, TVM and
-      other tools. It shows where the time goes, which batch size to run, which device is faster
-      and what a change made slower.
+      Layerscope opens the profiles of PyTorch, Nsight, JAX, ONNX Runtime, TensorRT, TVM and other
+      tools. It shows where the time and the memory go, why the GPU is idle, which batch size to
+      run, which device is faster and what a change made slower.
     </p>
   </description>
   <launchable type="desktop-id">org.layerscope.Layerscope.desktop</launchable>

@@ -31,6 +31,27 @@ private slots:
         VERIFY_NEAR(totalTime(runs[1]), 0.00625);
     }
 
+    void longSheetKeepsItsOrderUnitsAndProblems()
+    {
+        QByteArray sheet = "name,time (ms),device\n";
+        for (int row = 1; row <= 10'000; ++row) {
+            if (row == 6001)
+                sheet += ",(us),\n";
+            sheet += (row == 4096 ? "\"two\nlines\"" : "n" + QByteArray::number(row))
+                     + (row == 3000 || row == 9000 ? ",fast," : ",2.5,")
+                     + (row % 2 == 1 ? "A\n" : "B\n");
+        }
+        const ProfilePtr profile = loadText(sheet).profile;
+        const RunViews runs = runsOf({profile});
+        QCOMPARE(runs.size(), 2);
+        QCOMPARE(runs[0].layers().size(), 5000U);
+        QCOMPARE(runs[0].layers()[4999].name, "n9999");
+        QCOMPARE(runs[1].layers()[2047].name.simplified(), "two lines");
+        VERIFY_NEAR(totalTime(runs[0]), 3000 * 2.5e-3 + 2000 * 2.5e-6);
+        VERIFY_NEAR(totalTime(runs[1]), 2999 * 2.5e-3 + 1999 * 2.5e-6);
+        VERIFY_CONTAINS(problemsOf(profile), ":3001:");
+    }
+
     void sheets_data()
     {
         QTest::addColumn<QByteArray>("sheet");

@@ -156,6 +156,18 @@ private slots:
                         "built for org.layerscope.ParserPlugin/0");
     }
 
+    void onlyTheNeededPluginIsLoaded()
+    {
+        for (const QString name :
+             {"pytorch/gpu-training.json", "autotvm/three-devices.log", "csv/own-sheet.csv"}) {
+            const ParserRegistry registry(
+                {QCoreApplication::applicationDirPath() + "/../lib/layerscope/parsers"});
+            QCOMPARE(registry.loadedIds(), QStringList());
+            QVERIFY(registry.recognize(readFile(fixturePath(name))));
+            QCOMPARE(registry.loadedIds(), QStringList(name.section(u'/', 0, 0)));
+        }
+    }
+
     // Each file is named FORMAT.FAULT.
     void whatTheFuzzerFound_data()
     {

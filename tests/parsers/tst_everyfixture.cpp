@@ -163,6 +163,17 @@ private slots:
         QVERIFY2(result.outcome == Outcome::Complete, qPrintable(problemsOf(result.profile)));
     }
 
+    void marksLeadToTheHighestRating()
+    {
+        QFETCH_GLOBAL(QByteArray, bytes);
+        const ParserRegistry &registry = ParserRegistry::installed();
+        for (const QByteArray &copy : copiesOf(bytes).values() << bytes) {
+            const auto rating = [&](const ParserPlugin *parser) { return parser->probe(copy); };
+            const ParserPlugin *best = std::ranges::max(registry.parsers(), {}, rating);
+            QCOMPARE(registry.recognize(copy), rating(best) == Match::No ? nullptr : best);
+        }
+    }
+
     void chunkSizeDoesNotMatter()
     {
         QFETCH_GLOBAL(QByteArray, bytes);

@@ -14,6 +14,25 @@ const QRegularExpression &instanceName()
     return pattern;
 }
 
+// Equal paths are mostly one interned text.
+bool isSameText(const QString &a, const QString &b)
+{
+    return a.isSharedWith(b) || a == b;
+}
+
+bool allNameInstances(const RunView &run)
+{
+    QSet<QString> checked{QString()};
+    for (const Layer &layer : run.layers()) {
+        if (checked.contains(layer.module))
+            continue;
+        if (!layer.module.contains(instanceName()))
+            return false;
+        checked.insert(layer.module);
+    }
+    return true;
+}
+
 } // namespace
 
 QString moduleOfBothPasses(const Layer &layer)
@@ -28,35 +47,31 @@ QString moduleOfBothPasses(const Layer &layer)
 
 ModuleClasses::ModuleClasses(const RunView &run, const QList<int> &layers)
 {
-    QSet<QString> paths;
-    for (const Layer &layer : run.layers()) {
-        if (!layer.module.isEmpty())
-            paths.insert(layer.module);
-    }
     // A PyTorch trace without stacks has only annotations in its paths, which are no modules.
-    m_pathsNameClasses = run.conditions[Condition::Runtime] == u"PyTorch"
-                         || std::ranges::all_of(paths, [](const QString &path) {
-                                return path.contains(instanceName());
-                            });
+    m_pathsNameClasses = run.conditions[Condition::Runtime] == u"PyTorch" || allNameInstances(run);
     const bool isTimed = run.hasTimes();
-    std::vector<double> sizes;
+    const QString *lastPath = nullptr;
+    Module *module = nullptr;
     for (const int index : layers) {
         const Layer &layer = run.layers()[index];
-        const double size =
-            sizes.emplace_back((isTimed ? layer.timeS : figuresOf(run, layer).flops).value_or(0));
+        if (!lastPath || !isSameText(*lastPath, layer.module)) {
+            lastPath = &layer.module;
+            module = &m_modules[layer.module];
+            if (module->parts.isEmpty())
+                module->parts = partsOf(layer);
+        }
+        const double size = (isTimed ? layer.timeS : figuresOf(run, layer).flops).value_or(0);
         m_size += size;
-        if (!m_parts.contains(layer.module))
-            m_parts.insert(layer.module, partsOf(layer));
-        const QList<Part> &parts = m_parts[layer.module];
-        m_classes[parts.last().ofClass].ownLayers += index;
-        for (const Part &part : parts) {
+        module->size += size;
+        m_classes[module->parts.constLast().ofClass].ownLayers += index;
+        for (const Part &part : std::as_const(module->parts)) {
             Class &own = m_classes[part.ofClass];
             if (part.instance >= 0) {
                 own.instances[part.instance].size += size;
                 own.instances[part.instance].layers += index;
             }
             // A class may lie inside itself.
-            if (own.layers.isEmpty() || own.layers.last() != index) {
+            if (own.layers.isEmpty() || own.layers.constLast() != index) {
                 own.layers += index;
                 own.size += size;
             }
@@ -65,8 +80,8 @@ ModuleClasses::ModuleClasses(const RunView &run, const QList<int> &layers)
 
     const QSet<QString> skipped = wrappers();
     QHash<QString, double> sizesAsBlock;
-    for (qsizetype position = 0; position < layers.size(); ++position)
-        sizesAsBlock[blockOf(run.layers()[layers[position]], skipped)] += sizes[position];
+    for (const Module &one : std::as_const(m_modules))
+        sizesAsBlock[blockOf(one, skipped)] += one.size;
     for (Class &one : m_classes)
         one.leads = sizesAsBlock.value(one.name) > one.size / 2;
 }
@@ -135,10 +150,14 @@ QSet<QString> ModuleClasses::wrappers() const
 
 QString ModuleClasses::blockOf(const Layer &layer, const QSet<QString> &wrappers) const
 {
-    const QList<Part> parts = m_parts.value(layer.module);
-    for (const Part &part : parts) {
+    return blockOf(m_modules.value(layer.module), wrappers);
+}
+
+QString ModuleClasses::blockOf(const Module &module, const QSet<QString> &wrappers) const
+{
+    for (const Part &part : module.parts) {
         if (const QString &name = m_classes[part.ofClass].name;
-            !wrappers.contains(name) || &part == &parts.last())
+            !wrappers.contains(name) || &part == &module.parts.last())
             return name;
     }
     return {};

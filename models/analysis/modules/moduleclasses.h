@@ -52,6 +52,13 @@ private:
         int instance = -1;
     };
 
+    struct Module
+    {
+        QList<Part> parts; // Outermost first.
+        double size = 0; // Of its own layers.
+    };
+
+    QString blockOf(const Module &module, const QSet<QString> &wrappers) const;
     QList<Part> partsOf(const Layer &layer);
     int classNamed(const QString &name);
 
@@ -60,7 +67,7 @@ private:
     std::vector<Class> m_classes;
     QHash<QString, int> m_classesByName;
     QHash<QString, int> m_instancesByKey;
-    QHash<QString, QList<Part>> m_parts; // By module path, outermost first.
+    QHash<QString, Module> m_modules; // By path.
 };
 
 } // namespace Layerscope

@@ -83,7 +83,7 @@ void BlockFinder::add(const Run &run, const Row &row)
 {
     constexpr qsizetype mostValues = 5000;
     for (Column &column : m_columns) {
-        const QString cell = row.cells.value(column.position);
+        const QString cell = row.cells[column.position].toString();
         auto number = column.numbers.constFind(cell);
         if (number == column.numbers.cend()) {
             number = column.numbers.insert(cell, quint16(column.cells.size()));

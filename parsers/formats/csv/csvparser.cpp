@@ -5,7 +5,7 @@ namespace Layerscope::Csv {
 class Parser : public QObject, public ParserPlugin
 {
     Q_OBJECT
-    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID)
+    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID FILE "plugin.json")
     Q_INTERFACES(Layerscope::ParserPlugin)
 
 public:

@@ -1,6 +1,5 @@
 #include "rowreader.h"
 
-#include "cells.h"
 #include "text.h"
 
 namespace Layerscope::Csv {
@@ -12,13 +11,14 @@ std::optional<Row> readRow(const Input &input, LineReader &lines, QChar separato
         return std::nullopt;
     Row row{
         .place = line->place, .text = decodeText(line->bytes), .isTerminated = line->isTerminated};
-    row.cells = splitCells(row.text, separator, &row.hasOpenQuote);
-    while (row.hasOpenQuote && (line = lines.next())) {
+    if (row.text.contains(u'"'))
+        row.split(separator);
+    while (row.cells.hasOpenQuote() && (line = lines.next())) {
         row.text += '\n' + decodeText(line->bytes);
         input.checkRecordSize(row.text.size(), row.place);
         row.isTerminated = line->isTerminated;
         if (line->bytes.count('"') % 2 == 1)
-            row.cells = splitCells(row.text, separator, &row.hasOpenQuote);
+            row.cells = Cells(row.text, separator);
     }
     return row;
 }

@@ -1,19 +1,26 @@
 #pragma once
 
+#include "cells.h"
 #include "linereader.h"
 
 namespace Layerscope::Csv {
 
 struct Row
 {
-    QStringList cells;
+    // Does nothing if that has been done.
+    void split(QChar separator)
+    {
+        if (cells.size() == 0)
+            cells = Cells(text, separator);
+    }
+
     Place place;
     QString text;
     bool isTerminated = true;
-    bool hasOpenQuote = false;
+    Cells cells;
 };
 
-// Reads a row, which spans several lines if a quoted cell does.
+// Reads a row, which spans several lines if a quoted cell does. It is split only if it has a quote.
 std::optional<Row> readRow(const Input &input, LineReader &lines, QChar separator);
 
 } // namespace Layerscope::Csv

@@ -1,30 +1,28 @@
 #include "sheetreader.h"
 
 #include "cellnumber.h"
-#include "csvguard.h"
+#include "hugepages.h"
 #include "loadoptions.h"
+#include "pipeline.h"
 #include "quantity.h"
 #include "totals.h"
-#include "workloadtext.h"
 
+#include <QFileInfo>
 #include <QRegularExpression>
+#include <ranges>
 
 namespace Layerscope::Csv {
 namespace {
-
-const QRegularExpression brackets(R"([][()])");
-
-bool meansUnknown(const QString &cell)
-{
-    static const QStringList spellings = {"-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none"};
-    return cell.isEmpty()
-           || (!cell.front().isDigit() && spellings.contains(cell, Qt::CaseInsensitive));
-}
 
 // An empty row, a Markdown rule or fence, or a comment.
 bool isDecoration(const Row &row)
 {
     static const QRegularExpression pattern(R"(^([-\s,;|:="]*|```\w*|#[^,;\t]*)$)");
+    const auto isWordy = [](QChar c) { return c.isLetterOrNumber(); };
+    // Far quicker than the pattern, and true of nearly every row.
+    if (!row.text.startsWith(u'#') && !row.text.startsWith(u'`')
+        && std::ranges::any_of(row.text, isWordy))
+        return false;
     return row.text.contains(pattern);
 }
 
@@ -34,11 +32,16 @@ SheetReader::SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping)
     : m_input(input)
     , m_builder(builder)
     , m_mapping(std::move(mapping))
+    , m_lines(input)
+    , m_interner(builder)
+    , m_cells(m_mapping, &input)
+    , m_layers(m_mapping, m_cells, m_interner)
     , m_isOwn(m_mapping.header.isOwn())
+    , m_nameColumn(m_cells.columnOf("name"))
+    , m_kindColumn(m_cells.columnOf("kind"))
     , m_blocks(m_mapping.header, m_mapping.runTitles)
 {
     for (const auto &[key, column] : std::as_const(m_mapping.header.columns).asKeyValueRange()) {
-        m_columns.insert(key, column);
         if (key == u"run" || conditionFromKey(key))
             m_runColumns += column;
     }
@@ -46,35 +49,11 @@ SheetReader::SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping)
 
 void SheetReader::read()
 {
-    LineReader lines(m_input);
     for (qint64 line = 0; line < m_mapping.header.line; ++line)
-        lines.next();
-    const auto nextRow = [&]() -> std::optional<Row> {
-        auto row = readRow(m_input, lines, m_mapping.header.separator);
-        while (row
-               && (isDecoration(*row) || row->cells == m_mapping.header.titles || !holdsData(*row)))
-            row = readRow(m_input, lines, m_mapping.header.separator);
-        return row;
-    };
-
-    // Rows wait until one of them shows which decimal mark the sheet uses.
-    std::vector<Row> waiting;
-    constexpr size_t mostWaiting = 100'000;
-    while (auto row = nextRow()) {
-        waiting.push_back(std::move(*row));
-        if (CellNumber(cell(waiting.back(), u"time_s")).decimalMark()
-            || waiting.size() == mostWaiting)
-            break;
-    }
-    if (waiting.empty())
-        throw ParseError(Tr::tr("the sheet has a header, but no readable rows"),
-                         {m_mapping.header.line});
-    m_decimalMark = chooseDecimalMark(waiting);
-    for (const Row &row : waiting)
-        addRow(row);
+        m_lines.next();
+    readFirstRows();
     try {
-        while (const auto row = nextRow())
-            addRow(*row);
+        readOtherRows();
     } catch (const ParseError &) {
         finishRuns(); // What was read is kept, and its totals must not pass for layers.
         throw;
@@ -82,27 +61,132 @@ void SheetReader::read()
     finishRuns();
 }
 
+// Rows wait until one of them shows which decimal mark the sheet uses.
+void SheetReader::readFirstRows()
+{
+    std::vector<Row> waiting;
+    constexpr size_t mostWaiting = 100'000;
+    while (auto row = readRow(m_input, m_lines, m_mapping.header.separator)) {
+        row->split(m_mapping.header.separator);
+        if (!holdsData(*row))
+            continue;
+        waiting.push_back(std::move(*row));
+        if (CellNumber(cell(waiting.back(), "time_s")).decimalMark()
+            || waiting.size() == mostWaiting)
+            break;
+    }
+    if (waiting.empty())
+        throw ParseError(Tr::tr("the sheet has a header, but no readable rows"),
+                         {m_mapping.header.line});
+    m_mapping.decimalMark = chooseDecimalMark(waiting);
+    std::optional<Layer> noDraft;
+    for (const Row &row : waiting)
+        addRow(row, noDraft);
+}
+
+void SheetReader::readOtherRows()
+{
+    const Mapping assumed = m_mapping;
+    bool isFirst = true;
+    processInOrder([this] { return nextBatch(); },
+                   [&](Batch batch) { return drafted(std::move(batch), assumed); },
+                   [&](Batch batch) {
+                       if (std::exchange(isFirst, false))
+                           makeRoom(batch);
+                       for (auto &[row, layer] : batch) {
+                           // A row of units may have come since.
+                           if (m_mapping.header.secondsPerUnit != assumed.header.secondsPerUnit)
+                               layer.reset();
+                           if (holdsData(row))
+                               addRow(row, layer);
+                       }
+                   });
+}
+
+std::optional<SheetReader::Batch> SheetReader::nextBatch()
+{
+    if (m_readFailure)
+        std::rethrow_exception(m_readFailure);
+    constexpr size_t mostRows = 2048;
+    constexpr qsizetype mostCharacters = 1 << 20;
+    Batch batch;
+    batch.reserve(mostRows);
+    try {
+        for (qsizetype size = 0; batch.size() < mostRows && size < mostCharacters;) {
+            auto row = readRow(m_input, m_lines, m_mapping.header.separator);
+            if (!row)
+                break;
+            size += row->text.size();
+            batch.emplace_back().row = std::move(*row);
+        }
+    } catch (const ParseError &) {
+        m_readFailure = std::current_exception();
+    }
+    return batch.empty() && !m_readFailure ? std::nullopt : std::optional(std::move(batch));
+}
+
+// Runs on a worker.
+SheetReader::Batch SheetReader::drafted(Batch batch, const Mapping &mapping)
+{
+    CellReader cells(mapping, nullptr);
+    LayerReader layers(mapping, cells, m_interner);
+    for (auto &[row, layer] : batch) {
+        row.split(mapping.header.separator);
+        if (mapping.header.isSweep)
+            continue;
+        const qint64 problems = cells.problems();
+        try {
+            layer = layers.read(row);
+        } catch (const ParseError &) {
+            continue; // It is thrown again when the row has its turn.
+        }
+        if (cells.problems() > problems)
+            layer.reset();
+    }
+    return batch;
+}
+
+// A million layers take longer to move into a growing vector than to read. Memory that is reserved
+// and never used costs nothing.
+void SheetReader::makeRoom(const Batch &first)
+{
+    if (first.size() < 1000 || !m_lastRun || !m_input.isStoredAsIs())
+        return;
+    const double rowBytes = double(first.back().row.place.offset - first.front().row.place.offset)
+                            / double(first.size());
+    const double rows = 1.25 * double(QFileInfo(m_input.path()).size()) / rowBytes;
+    reserveInHugePages(m_lastRun->layers, size_t(std::min(rows, double(m_input.limits().layers))));
+}
+
 void SheetReader::finishRuns()
 {
     for (Run *whole : m_isOwn ? QList<Run *>() : m_runsInOrder) {
-        for (Run *run : m_blocks.split(*whole, m_builder, m_input.limits().runs))
-            m_mapping.header.isSweep ? averageRepeats(*run) : extractTotals(*run, m_input);
+        for (Run *run : m_blocks.split(*whole, m_builder, m_input.limits().runs)) {
+            if (m_mapping.header.isSweep)
+                averageRepeats(*run);
+            else if (m_mayHaveTotals)
+                extractTotals(*run, m_input);
+        }
     }
 }
 
 bool SheetReader::holdsData(const Row &row)
 {
+    static const QRegularExpression brackets(R"([][()])");
+    if (isDecoration(row)
+        || std::ranges::equal(row.cells.all(), std::as_const(m_mapping.header.titles)))
+        return false;
     const qsizetype columns = m_mapping.header.titles.size();
     // Layerscope ends every row, and spreadsheets write every cell.
-    if (row.hasOpenQuote
+    if (row.cells.hasOpenQuote()
         || (!row.isTerminated && row.cells.size() < columns && row.cells.size() > 1)) {
         m_input.reportLoss(Tr::tr("the file is cut off in the middle of a row, which was skipped"),
                            row.place);
         return false;
     }
     // Some sheets give the units in a row of their own.
-    if (const auto unit = cell(row, u"name").isEmpty()
-                              ? secondsPerUnit(cell(row, u"time_s").remove(brackets))
+    if (const auto unit = row.cells[m_nameColumn].isEmpty()
+                              ? secondsPerUnit(cell(row, "time_s").remove(brackets))
                               : std::nullopt) {
         m_mapping.header.secondsPerUnit = unit;
         return false;
@@ -115,7 +199,7 @@ bool SheetReader::holdsData(const Row &row)
             m_input.warn(Tr::tr("text that is no row was ignored"), row.place);
         return false;
     }
-    if (!row.cells.mid(columns).join(QString()).isEmpty()) {
+    if (!std::ranges::all_of(row.cells.all() | std::views::drop(columns), &QStringView::isEmpty)) {
         m_input.reportLoss(Tr::tr("the row has more cells than the header, and was skipped; quote "
                                   "cells that hold “%1”")
                                .arg(m_mapping.header.separator),
@@ -129,11 +213,11 @@ QChar SheetReader::chooseDecimalMark(const std::vector<Row> &rows)
 {
     if (m_mapping.decimalMark)
         return *m_mapping.decimalMark;
-    if (const auto shown = CellNumber(cell(rows.back(), u"time_s")).decimalMark())
+    if (const auto shown = CellNumber(cell(rows.back(), "time_s")).decimalMark())
         return *shown;
     // "1.234" is taken as written, unless semicolons hint at a locale that groups with points.
     const auto doubtful = std::ranges::find_if(rows, [&](const Row &row) {
-        const QString digits = CellNumber(cell(row, u"time_s")).digits;
+        const QString digits = CellNumber(cell(row, "time_s")).digits;
         return digits.contains(u',')
                || (digits.contains(u'.') && m_mapping.header.separator == u';');
     });
@@ -141,155 +225,86 @@ QChar SheetReader::chooseDecimalMark(const std::vector<Row> &rows)
         return u'.';
     throw ParseError(Tr::tr("“%1” could have decimals or thousands; settle it with --set "
                             "decimal=point or --set decimal=comma")
-                         .arg(cell(*doubtful, u"time_s")),
+                         .arg(cell(*doubtful, "time_s")),
                      doubtful->place);
-}
-
-QString SheetReader::cell(const Row &row, QStringView key) const
-{
-    const QString text = row.cells.value(m_columns.value(key, -1));
-    return m_isOwn ? withoutFormulaGuard(text) : text;
-}
-
-std::optional<double> SheetReader::number(const Row &row, QStringView key)
-{
-    const QString text = cell(row, key);
-    if (meansUnknown(text))
-        return std::nullopt;
-    const CellNumber number(text);
-    const auto value = number.value(m_decimalMark);
-    if (value >= 0 && number.suffix.isEmpty())
-        return value;
-    m_input.warn(Tr::tr("a value under “%1” is no plain number, and was left blank")
-                     .arg(m_mapping.header.titles[m_columns[key]]),
-                 row.place);
-    return std::nullopt;
-}
-
-std::optional<qint64> SheetReader::count(const Row &row, QStringView key)
-{
-    const auto value = number(row, key);
-    return value && *value < 0x1p53 && *value == std::round(*value) ? std::optional(qint64(*value))
-                                                                    : std::nullopt;
-}
-
-std::optional<double> SheetReader::timeIn(const QString &text, std::optional<double> unitOfColumn,
-                                          Place place)
-{
-    if (meansUnknown(text))
-        return std::nullopt;
-    const CellNumber number(text);
-    const auto value = number.value(m_decimalMark);
-    auto unit = number.suffix.isEmpty() ? unitOfColumn : secondsPerUnit(number.suffix);
-    if (value && !unit && number.suffix.isEmpty()) {
-        unit = m_mapping.secondsPerBareNumber;
-        if (!unit) {
-            throw ParseError(Tr::tr("the time “%1” has no unit; put one in the header, as in “time "
-                                    "(ms)”, or use --set time-unit=ms")
-                                 .arg(text),
-                             place);
-        }
-    }
-    if (value && unit && isPlausibleTime(*value * *unit))
-        return *value * *unit;
-    m_input.reportLoss(
-        Tr::tr("the time is unreadable or impossible; the layer is kept without one"), place);
-    return std::nullopt;
 }
 
 Run &SheetReader::runFor(const Row &row, const QString &runtime)
 {
+    const auto cellIn = [&](qsizetype column) { return row.cells[column]; };
+    if (m_lastRun && runtime.isEmpty()
+        && std::ranges::equal(std::as_const(m_runColumns), std::as_const(m_lastRunCells), {},
+                              cellIn))
+        return *m_lastRun;
+    m_lastRunCells.clear();
     QStringList identity;
     for (const qsizetype column : std::as_const(m_runColumns))
-        identity += row.cells.value(column).simplified();
+        identity += m_lastRunCells.emplace_back(cellIn(column).toString()).simplified();
     if (!runtime.isEmpty())
         identity += runtime;
     Run *&run = m_runs[identity];
-    if (run)
-        return *run;
-
-    run = &m_builder.addRun(cell(row, u"kind") == u"catalog" ? RunKind::Catalog : RunKind::Network);
-    m_runsInOrder += run;
-    run->caveat = caveatFromKey(cell(row, u"caveat"));
-    run->notes = m_mapping.notes;
-    run->variant = cell(row, u"variant");
-    run->statedTimeS = number(row, u"stated_time_s");
-    if (const auto stepS = number(row, u"step_time_s");
-        m_isOwn && stepS > 0 && isPlausibleTime(*stepS))
-        run->stepTimeS = stepS;
-    run->peakBytes = m_isOwn ? number(row, u"peak_allocated_bytes") : std::nullopt;
-    run->statedRoundingS = number(row, u"stated_rounding_s").value_or(0);
-    if (m_isOwn) {
-        run->firstFileName = cell(row, u"file");
-        run->notes = cell(row, u"notices").split(" | ", Qt::SkipEmptyParts);
+    if (!run) {
+        run = &m_builder.addRun(cell(row, "kind") == u"catalog" ? RunKind::Catalog
+                                                                : RunKind::Network);
+        m_runsInOrder += run;
+        describe(*run, row);
+        if (!runtime.isEmpty())
+            run->conditions.set(Condition::Runtime, runtime, Origin::Inferred);
     }
-    const QStringList inferred = cell(row, u"inferred").split(u' ');
+    m_lastRun = runtime.isEmpty() ? run : nullptr;
+    return *run;
+}
+
+void SheetReader::describe(Run &run, const Row &row)
+{
+    run.caveat = caveatFromKey(cell(row, "caveat"));
+    run.notes = m_mapping.notes;
+    run.variant = cell(row, "variant");
+    run.statedTimeS = number(row, "stated_time_s");
+    if (const auto stepS = number(row, "step_time_s");
+        m_isOwn && stepS > 0 && isPlausibleTime(*stepS))
+        run.stepTimeS = stepS;
+    run.peakBytes = m_isOwn ? number(row, "peak_allocated_bytes") : std::nullopt;
+    run.statedRoundingS = number(row, "stated_rounding_s").value_or(0);
+    if (m_isOwn) {
+        run.firstFileName = cell(row, "file");
+        run.notes = cell(row, "notices").split(" | ", Qt::SkipEmptyParts);
+    }
+    const QStringList inferred = cell(row, "inferred").split(u' ');
     for (const Condition condition : allConditions) {
         const QString key = conditionKey(condition);
         const Origin origin = inferred.contains(key) ? Origin::Inferred : Origin::Stated;
         if (condition == Condition::Batch)
-            run->conditions.setBatch(count(row, key), origin);
+            run.conditions.setBatch(m_cells.count(row, m_cells.columnOf(key)), origin);
         else if (const auto value = normalizedCondition(condition, cell(row, key)))
-            run->conditions.set(condition, *value, origin);
+            run.conditions.set(condition, *value, origin);
         else
             m_input.warn(Tr::tr("“%1” is no known %2, and was ignored").arg(cell(row, key), key),
                          row.place);
     }
-    if (!runtime.isEmpty())
-        run->conditions.set(Condition::Runtime, runtime, Origin::Inferred);
-    if (cell(row, u"complete").compare("false", Qt::CaseInsensitive) == 0)
+    if (cell(row, "complete").compare("false", Qt::CaseInsensitive) == 0)
         m_input.reportLoss(
             Tr::tr("this run was exported from a file that was only partly readable"), row.place);
-    return *run;
-}
-
-std::shared_ptr<const Workload> SheetReader::workloadOf(const Row &row)
-{
-    const QString spelling = cell(row, u"workload");
-    if (spelling.isEmpty())
-        return nullptr;
-    std::optional<Geometry> &geometry = m_geometries[spelling];
-    if (!geometry)
-        geometry = parseGeometry(spelling);
-    if (!geometry) {
-        m_input.warn(Tr::tr("a workload is not spelled as Layerscope spells them, and was ignored"),
-                     row.place);
-        return nullptr;
-    }
-    Workload workload{*geometry, count(row, u"workload_batch")};
-    const DataTypes types(cell(row, u"dtype"));
-    setDataTypes(workload, types.input, types.output, types.weights);
-    return m_builder.intern(workload);
 }
 
 bool SheetReader::lacksItsRun(const Row &row) const
 {
-    const auto isBlank = [&](qsizetype column) { return row.cells.value(column).isEmpty(); };
+    const auto isBlank = [&](qsizetype column) { return row.cells[column].isEmpty(); };
     return !m_runColumns.isEmpty() && std::ranges::all_of(m_runColumns, isBlank)
            && !m_runs.contains(QStringList(m_runColumns.size()));
 }
 
-std::shared_ptr<const MeasuredCost> SheetReader::measuredCostOf(const Row &row)
-{
-    if (!m_isOwn)
-        return nullptr;
-    const MeasuredCost cost{number(row, u"measured_flops"), number(row, u"measured_bytes"),
-                            cell(row, u"measured_dtype")};
-    return cost.flops || cost.bytes ? std::make_shared<const MeasuredCost>(cost) : nullptr;
-}
-
 void SheetReader::addSweepRow(const Row &row)
 {
-    if (!CellNumber(cell(row, u"batch")).value(m_decimalMark)) {
-        if (!isTotalLabel(row.cells.first()))
+    if (!CellNumber(cell(row, "batch")).value(m_mapping.decimalMark.value_or(u'.'))) {
+        if (!isTotalLabel(row.cells[0]))
             m_input.reportLoss(Tr::tr("the row has no batch size, and was skipped"), row.place);
         return;
     }
     for (const SweepColumn &column : std::as_const(m_mapping.sweepColumns)) {
-        const auto timeS =
-            timeIn(row.cells.value(column.position),
-                   column.secondsPerUnit ? column.secondsPerUnit : m_mapping.header.secondsPerUnit,
-                   row.place);
+        const auto timeS = m_cells.time(row, column.position,
+                                        column.secondsPerUnit ? column.secondsPerUnit
+                                                              : m_mapping.header.secondsPerUnit);
         if (!timeS)
             continue;
         Run &run = runFor(row, column.runtime);
@@ -299,52 +314,30 @@ void SheetReader::addSweepRow(const Row &row)
     }
 }
 
-void SheetReader::addRow(const Row &row)
+void SheetReader::addRow(const Row &row, std::optional<Layer> &draft)
 {
     if (m_mapping.header.isSweep) {
         addSweepRow(row);
         return;
     }
-    const QString name = cell(row, u"name");
-    const QString label = name.isEmpty() ? row.cells.first() : name;
+    const QStringView name = row.cells[m_nameColumn];
+    const QStringView label = name.isEmpty() ? row.cells[0] : name;
     const bool mayBeTotal = isTotalLabel(label) || isSumLabel(label);
+    m_mayHaveTotals = m_mayHaveTotals || mayBeTotal;
     // Layerscope gives every row a kind, so a spreadsheet has added these.
-    if (m_isOwn && cell(row, u"kind").isEmpty() && (name.isEmpty() || mayBeTotal))
+    if (m_isOwn && row.cells[m_kindColumn].isEmpty() && (name.isEmpty() || mayBeTotal))
         return;
     // A total that leaves the other columns blank belongs to the sheet's only run, if it has one.
     if (!m_isOwn && mayBeTotal && (name.isEmpty() || lacksItsRun(row))) {
         if (m_runs.size() == 1)
-            m_runsInOrder.first()->statedTimeS = time(row);
+            m_runsInOrder.first()->statedTimeS =
+                m_cells.time(row, m_cells.columnOf("time_s"), m_mapping.header.secondsPerUnit);
         return;
     }
-    // A module's row has inclusive figures too, which would count its children twice.
-    const auto ownOr = [this](QStringView own, QStringView plain) {
-        return m_columns.contains(own) ? own : plain;
-    };
-    const auto timeS = time(row);
+    Layer layer = draft ? std::move(*draft) : m_layers.read(row);
     Run &run = runFor(row);
     m_blocks.add(run, row);
-    run.layers.push_back(
-        {.name = name,
-         .type = m_builder.intern(cell(row, u"type")),
-         .module = m_builder.intern(cell(row, u"module")),
-         .workload = workloadOf(row),
-         .parameters = count(row, ownOr(u"own_parameters", u"parameters")),
-         .statedFlops = number(row, ownOr(u"own_flops", u"flops")),
-         .timeS = timeS,
-         .spreadS = number(row, u"spread_s"),
-         .samples = count(row, u"samples"),
-         .calls = number(row, u"calls"),
-         .phase = phaseFromKey(cell(row, u"phase")),
-         .role = roleFromKey(cell(row, u"role")),
-         .place = row.place,
-         .sourceText = row.text,
-         .arithmetic = arithmeticFromKey(cell(row, u"arithmetic")),
-         .mayShareWeights =
-             cell(row, u"may_share_weights").compare(u"true", Qt::CaseInsensitive) == 0,
-         .allocatedBytes = m_isOwn ? number(row, u"allocated_bytes") : std::nullopt,
-         .keptBytes = m_isOwn ? number(row, u"kept_bytes") : std::nullopt,
-         .measured = measuredCostOf(row)});
+    run.layers.push_back(std::move(layer));
 }
 
 } // namespace Layerscope::Csv

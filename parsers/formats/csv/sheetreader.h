@@ -1,13 +1,13 @@
 #pragma once
 
 #include "blocks.h"
-#include "mapping.h"
+#include "layerreader.h"
 #include "parserplugin.h"
-#include "rowreader.h"
 
 namespace Layerscope::Csv {
 
-// Turns the rows under a header into runs and layers.
+// Turns the rows under a header into runs and layers. Workers split the rows and draft their
+// layers; whatever depends on earlier rows, and every problem, is dealt with here in file order.
 class SheetReader
 {
 public:
@@ -15,37 +15,55 @@ public:
     void read();
 
 private:
-    QString cell(const Row &row, QStringView key) const;
-    std::optional<double> number(const Row &row, QStringView key);
-    std::optional<qint64> count(const Row &row, QStringView key);
-    std::optional<double> time(const Row &row)
+    struct Draft
     {
-        return timeIn(cell(row, u"time_s"), m_mapping.header.secondsPerUnit, row.place);
+        Row row;
+        std::optional<Layer> layer; // Unless its cells have a problem.
+    };
+    using Batch = std::vector<Draft>;
+
+    QString cell(const Row &row, const QString &key) const
+    {
+        return m_cells.text(row, m_cells.columnOf(key)).toString();
     }
-    std::optional<double> timeIn(const QString &text, std::optional<double> unitOfColumn,
-                                 Place place);
+    std::optional<double> number(const Row &row, const QString &key)
+    {
+        return m_cells.number(row, m_cells.columnOf(key));
+    }
+
+    void readFirstRows();
+    void readOtherRows();
+    std::optional<Batch> nextBatch();
+    Batch drafted(Batch batch, const Mapping &mapping);
+    void makeRoom(const Batch &first);
 
     bool holdsData(const Row &row);
     QChar chooseDecimalMark(const std::vector<Row> &rows);
     bool lacksItsRun(const Row &row) const;
-    void addRow(const Row &row);
-    void finishRuns();
-    Run &runFor(const Row &row, const QString &runtime = {});
+    void addRow(const Row &row, std::optional<Layer> &draft);
     void addSweepRow(const Row &row);
-    std::shared_ptr<const MeasuredCost> measuredCostOf(const Row &row);
-    std::shared_ptr<const Workload> workloadOf(const Row &row);
+    Run &runFor(const Row &row, const QString &runtime = {});
+    void describe(Run &run, const Row &row);
+    void finishRuns();
 
     Input &m_input;
     ProfileBuilder &m_builder;
     Mapping m_mapping;
+    LineReader m_lines;
+    SharedInterner m_interner;
+    CellReader m_cells;
+    LayerReader m_layers;
     bool m_isOwn;
+    qsizetype m_nameColumn;
+    qsizetype m_kindColumn;
     BlockFinder m_blocks;
-    QHash<QStringView, qsizetype> m_columns; // The header's, without making a string to ask.
     QList<qsizetype> m_runColumns;
-    QChar m_decimalMark = u'.';
     QHash<QStringList, Run *> m_runs;
     QList<Run *> m_runsInOrder;
-    QHash<QString, std::optional<Geometry>> m_geometries; // By their spelling.
+    QStringList m_lastRunCells; // Most rows belong to the run of the row before.
+    Run *m_lastRun = nullptr;
+    bool m_mayHaveTotals = false;
+    std::exception_ptr m_readFailure; // It waits for the rows before it.
 };
 
 } // namespace Layerscope::Csv

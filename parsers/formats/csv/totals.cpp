@@ -3,7 +3,7 @@
 #include "quantity.h"
 #include "tr.h"
 
-#include <QRegularExpression>
+#include <array>
 
 namespace Layerscope::Csv {
 namespace {
@@ -27,17 +27,20 @@ struct Tally
 
 } // namespace
 
-bool isTotalLabel(const QString &text)
+bool isTotalLabel(QStringView text)
 {
-    static const QRegularExpression label(
-        R"(^(((grand )?total|totals|total time|overall):?|sum:)$)",
-        QRegularExpression::CaseInsensitiveOption);
-    return text.contains(label);
+    static constexpr std::array<QStringView, 5> labels = {u"total", u"grand total", u"totals",
+                                                          u"total time", u"overall"};
+    const QStringView word = text.endsWith(u':') ? text.chopped(1) : text;
+    const auto isWord = [=](QStringView label) {
+        return label.size() == word.size() && label.compare(word, Qt::CaseInsensitive) == 0;
+    };
+    return std::ranges::any_of(labels, isWord) || (word.size() < text.size() && isSumLabel(word));
 }
 
-bool isSumLabel(const QString &text)
+bool isSumLabel(QStringView text)
 {
-    return text.compare(u"sum", Qt::CaseInsensitive) == 0;
+    return text.size() == 3 && text.compare(u"sum", Qt::CaseInsensitive) == 0;
 }
 
 void extractTotals(Run &run, Input &input)

@@ -7,7 +7,7 @@ using Trace::Event;
 LaunchIndex::LaunchIndex(const Trace::Recording &recording, const std::vector<Traits> &traits,
                          std::vector<Launch> &launches)
     : m_recording(recording)
-    , m_launches(launches)
+    , m_search(launches)
 {
     if (!std::ranges::is_sorted(launches, {}, &Launch::correlation))
         std::ranges::stable_sort(launches, {}, &Launch::correlation);
@@ -20,7 +20,7 @@ LaunchIndex::LaunchIndex(const Trace::Recording &recording, const std::vector<Tr
 
 Launch *LaunchIndex::launchOf(const Event &work)
 {
-    const std::span<Launch> same = withCorrelation(work.correlation);
+    const std::span<Launch> same = m_search.find(work.correlation);
     if (same.size() < 2)
         return same.empty() ? nullptr : &same.front();
     // Failing all else, a rank's events stand together in the file.
@@ -32,19 +32,6 @@ Launch *LaunchIndex::launchOf(const Event &work)
             std::abs(m_positions.value(launch.event) - m_positions.value(&work)));
     };
     return &*std::ranges::min_element(same, {}, doubts);
-}
-
-std::span<Launch> LaunchIndex::withCorrelation(quint32 correlation)
-{
-    // Kernels mostly come in the order of their launches, so the next few are searched first.
-    constexpr size_t nearby = 16;
-    std::span<Launch> candidates = m_launches;
-    if (m_last + nearby < m_launches.size() && m_launches[m_last].correlation < correlation
-        && correlation < m_launches[m_last + nearby].correlation)
-        candidates = candidates.subspan(m_last, nearby);
-    const auto same = std::ranges::equal_range(candidates, correlation, {}, &Launch::correlation);
-    m_last = std::to_address(same.begin()) - m_launches.data();
-    return {same.begin(), same.end()};
 }
 
 // Whose GPU is whose shows in the work that only one launch fits, and else in the file's order.
@@ -63,7 +50,7 @@ void LaunchIndex::learnRanks(const std::vector<Traits> &traits)
             gpus += gpu;
         const Launch *only = nullptr;
         int fitting = 0;
-        for (const Launch &launch : withCorrelation(event.correlation)) {
+        for (const Launch &launch : m_search.find(event.correlation)) {
             if (!processes.contains(launch.process))
                 processes += launch.process;
             if (launch.event->startNs <= event.startNs) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "correlationsearch.h"
 #include "eventkind.h"
 
 #include <QHash>
@@ -32,12 +33,10 @@ public:
     Launch *launchOf(const Trace::Event &work);
 
 private:
-    std::span<Launch> withCorrelation(quint32 correlation);
     void learnRanks(const std::vector<Traits> &traits);
 
     const Trace::Recording &m_recording;
-    std::span<Launch> m_launches;
-    size_t m_last = 0;
+    CorrelationSearch<Launch> m_search;
     // These are filled only if correlations repeat between processes.
     QHash<const Trace::Event *, qint64> m_positions; // In the file.
     QSet<std::pair<QString, int>> m_users; // A GPU, and a process that surely uses it.

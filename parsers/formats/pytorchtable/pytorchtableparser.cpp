@@ -268,7 +268,7 @@ void addRun(const Table &table, ParseContext &context, Run &run)
 class Parser : public QObject, public ParserPlugin
 {
     Q_OBJECT
-    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID)
+    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID FILE "plugin.json")
     Q_INTERFACES(Layerscope::ParserPlugin)
 
 public:

@@ -183,7 +183,7 @@ private:
 class Parser : public QObject, public ParserPlugin
 {
     Q_OBJECT
-    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID)
+    Q_PLUGIN_METADATA(IID LAYERSCOPE_PARSER_IID FILE "plugin.json")
     Q_INTERFACES(Layerscope::ParserPlugin)
 
 public:

@@ -18,7 +18,7 @@ using std::string_view;
 constexpr qint64 latestNs = 4'000'000'000'000'000'000; // Leaves room to add a duration.
 constexpr qint64 longestNs = 1'000'000'000'000'000;
 
-bool isKey(const char *key, string_view wanted)
+Q_ALWAYS_INLINE bool isKey(const char *key, string_view wanted)
 {
     return std::memcmp(key, wanted.data(), wanted.size()) == 0 && key[wanted.size()] == '"';
 }
@@ -110,8 +110,9 @@ struct EventDecoder::State
     bool readObject(ondemand::value &value, qint64 line);
     bool readArguments(ondemand::value &value, Event &event);
     quint32 intern(const Fields &fields);
+    const std::string *wantedAs(const char *key) const;
 
-    std::vector<std::string> wanted;
+    std::array<std::vector<std::string>, 256> wantedByInitial;
     QByteArray instantPhases;
     const char *textEnd = nullptr;
     char lineEnd = '\n';
@@ -122,6 +123,15 @@ struct EventDecoder::State
     bool hasDamagedId = false;
     std::string signature;
 };
+
+const std::string *EventDecoder::State::wantedAs(const char *key) const
+{
+    for (const std::string &name : wantedByInitial[uchar(key[0])]) {
+        if (key[name.size()] == '"' && isKey(key, name))
+            return &name;
+    }
+    return nullptr;
+}
 
 bool EventDecoder::State::readArguments(ondemand::value &value, Event &event)
 {
@@ -138,26 +148,21 @@ bool EventDecoder::State::readArguments(ondemand::value &value, Event &event)
             const auto id = parseId(field.value().raw_json_token());
             hasDamagedId = hasDamagedId || !id;
             (isCorrelation ? event.correlation : event.externalId) = id.value_or(0);
-        } else if (isKey(key, "correlation_id")
-                   && std::ranges::count(wanted, "correlation_id") == 0) {
+        } else if (isKey(key, "correlation_id") && !wantedAs(key)) {
             event.correlation = parseId(field.value().raw_json_token()).value_or(0);
         } else if (isKey(key, "Sequence number")) {
             const string_view token = field.value().raw_json_token();
             if (const auto number = parseId(token); number && token.front() != '-')
                 event.correlation = *number + 1;
-        } else if (const auto found = std::ranges::find_if(wanted,
-                                                           [=](const std::string &name) {
-                                                               return name[0] == key[0]
-                                                                      && isKey(key, name);
-                                                           });
-                   found != wanted.end()) {
+        } else if (const std::string *found = wantedAs(key)) {
             const string_view text = rawText(field.value());
             if (text.empty())
                 return false;
-            arguments.append(arguments.empty() ? "\"" : ",\"")
-                .append(*found)
-                .append("\":")
-                .append(text);
+            if (!arguments.empty())
+                arguments += ',';
+            arguments.append(key - 1, found->size() + 2); // With its quotes.
+            arguments += ':';
+            arguments += text;
         }
     }
     return true;
@@ -254,7 +259,7 @@ EventDecoder::EventDecoder(const Request &request, char lineEnd)
     : m_state(std::make_unique<State>())
 {
     for (const QByteArray &key : request.arguments)
-        m_state->wanted.push_back(key.toStdString());
+        m_state->wantedByInitial[uchar(key.front())].push_back(key.toStdString());
     m_state->instantPhases = request.instantPhases + 'M';
     m_state->lineEnd = lineEnd;
 }

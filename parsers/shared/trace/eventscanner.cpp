@@ -61,14 +61,17 @@ qsizetype objectLength(QByteArrayView text)
 
 qint64 countByte(QByteArrayView text, char byte)
 {
-    // memchr() looks at many bytes at once, and std::count does not.
+    // Compilers turn a loop of fixed length into vector instructions, and std::count not.
+    constexpr qsizetype stride = 32;
     qint64 count = 0;
-    for (const char *at = text.begin(); at != text.end(); ++at, ++count) {
-        at = static_cast<const char *>(std::memchr(at, byte, text.end() - at));
-        if (!at)
-            break;
+    const char *at = text.begin();
+    for (; text.end() - at >= stride; at += stride) {
+        uchar some = 0;
+        for (qsizetype index = 0; index < stride; ++index)
+            some += at[index] == byte ? 1 : 0;
+        count += some;
     }
-    return count;
+    return count + std::count(at, text.end(), byte);
 }
 
 } // namespace Layerscope::Trace

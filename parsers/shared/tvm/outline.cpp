@@ -48,10 +48,8 @@ quint64 betweenPairs(quint64 bits)
 
 } // namespace
 
-std::span<const Mark> outlineOf(QByteArrayView text, int depth)
+std::span<const Mark> outlineOf(QByteArrayView text, int depth, std::vector<Mark> &marks)
 {
-    thread_local std::vector<Mark> storage;
-    std::vector<Mark> &marks = storage;
     marks.clear();
     quint64 startsEscaped = 0;
     quint64 startsInString = 0;

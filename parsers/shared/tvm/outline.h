@@ -3,6 +3,7 @@
 #include <QByteArrayView>
 
 #include <span>
+#include <vector>
 
 namespace Layerscope::Tvm {
 
@@ -14,8 +15,8 @@ struct Mark
 };
 
 // The marks of the two outer levels, found 64 bytes at a time without parsing what lies deeper.
-// They last until this thread's next call. None if brackets or quotes do not balance, or if the
+// They are put into `marks`. None if brackets or quotes do not balance, or if the
 // text is not plain ASCII. It needs 64 readable bytes after it. `depth` is that of its start.
-std::span<const Mark> outlineOf(QByteArrayView text, int depth);
+std::span<const Mark> outlineOf(QByteArrayView text, int depth, std::vector<Mark> &marks);
 
 } // namespace Layerscope::Tvm

@@ -84,11 +84,12 @@ std::optional<Measurement> Skimmer::operator()(QByteArrayView text)
     if (m_taskItems == 0 || !text.startsWith('{') || !text.endsWith('}'))
         return std::nullopt;
     if (!m_start.isEmpty() && text.startsWith(m_start)) {
-        const Members rest = membersOf(outlineOf(text.sliced(m_start.size() - 1), 2), text.end());
+        const Members rest =
+            membersOf(outlineOf(text.sliced(m_start.size() - 1), 2, m_marks), text.end());
         if (!rest.result.empty() && rest.input.empty())
             return read(rest.result, m_task);
     }
-    const Members members = membersOf(outlineOf(text, 0), text.end());
+    const Members members = membersOf(outlineOf(text, 0, m_marks), text.end());
     return takeTask(text, members.input) ? read(members.result, m_task) : std::nullopt;
 }
 

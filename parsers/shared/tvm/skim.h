@@ -25,6 +25,7 @@ private:
     // The last record up to the mark after its task. Tuners try a task many times in a row.
     QByteArrayView m_start;
     size_t m_task = 0;
+    std::vector<Mark> m_marks; // Kept for its memory.
 };
 
 } // namespace Layerscope::Tvm
