@@ -185,9 +185,11 @@ void Opener::adopt(const QList<LoadResult> &results, Loader::Manner manner)
     const RunViews &runs = m_workspace->runs();
     for (const ProfilePtr &profile : isQuiet ? QList<ProfilePtr>() : profiles) {
         const auto first = std::ranges::find(runs, profile, &RunView::profile);
-        if (first != runs.end() && std::exchange(m_showsNextFile, false))
+        if (first != runs.end() && std::exchange(m_showsNextFile, false)) {
             m_selection->setRun(m_selection->run()->profile == profile ? m_selection->run()->id
                                                                        : first->id);
+            emit newFileSelected();
+        }
     }
 }
 

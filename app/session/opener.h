@@ -42,6 +42,8 @@ signals:
     void wentStale();
     void assignmentRefused(const QString &cause);
     void modelRefused(const QString &cause);
+    // The current run is now one of a file that the user has just opened.
+    void newFileSelected();
 
 private:
     struct Folder

@@ -78,6 +78,7 @@ MainWindow::MainWindow()
         &m_opener, &Opener::modelRefused, this,
         [this](const QString &cause) { showWarning(this, tr("Model Not Attached"), cause); },
         Qt::QueuedConnection);
+    connect(&m_opener, &Opener::newFileSelected, m_views, &ViewTabs::showUsefulView);
     connect(&m_opener, &Opener::wentStale, this, &MainWindow::revealProblems);
     connect(&m_loader, &Loader::started, this, [this] { showViews(true); });
     connect(&m_loader, &Loader::finished, this, &MainWindow::showFittingPage);
@@ -203,8 +204,17 @@ void MainWindow::open(QStringList paths, const QString &format, const QStringLis
 
 void MainWindow::greet()
 {
-    if (Preferences().recentPaths().isEmpty())
-        m_opener.showSamplesUntilFirstFile();
+    if (!Preferences().recentPaths().isEmpty())
+        return;
+    m_opener.showSamplesUntilFirstFile();
+    const auto showTimeline = [this] {
+        const RunViews &runs = m_workspace.runs();
+        if (!runs.isEmpty() && runs.last().profile->path == samplePaths().last()) {
+            m_selection.setRun(runs.last().id);
+            m_views->showView("timeline");
+        }
+    };
+    connect(&m_loader, &Loader::finished, this, showTimeline, Qt::SingleShotConnection);
 }
 
 void MainWindow::openData(const QMimeData *data)

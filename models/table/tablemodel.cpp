@@ -216,11 +216,30 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void TableModel::sort(int column, Qt::SortOrder order)
 {
+    setOrder(orderBy(column, order));
+}
+
+TableModel::Order TableModel::orderBy(int column, Qt::SortOrder direction) const
+{
+    std::vector<int> rows;
+    for (int row = 0; row < m_rows; ++row) {
+        if (parentOf(row) < 0)
+            rows.push_back(row);
+    }
+    if (column >= 0 && column < m_columns.size())
+        rows = sortedRows(rows, m_columns[column], direction);
+    return {column, direction, std::move(rows)};
+}
+
+void TableModel::setOrder(Order order)
+{
     emit layoutAboutToBeChanged({}, VerticalSortHint);
-    m_sortKey = m_columns.value(column).key;
-    m_sortOrder = order;
+    m_sortKey = m_columns.value(order.column).key;
+    m_sortOrder = order.direction;
     m_largestFirstKey.clear();
     arrange();
+    m_children.front() = std::move(order.topRows);
+    place(-1);
     for (const QModelIndex &old : persistentIndexList())
         changePersistentIndex(old, indexOfRow(rowOf(old), old.column()));
     emit layoutChanged({}, VerticalSortHint);
@@ -264,13 +283,20 @@ const std::vector<int> &TableModel::orderedChildrenOf(int row) const
 {
     if (childrenOf(row).empty() || m_isOrdered[row + 1])
         return childrenOf(row);
-    m_isOrdered[row + 1] = true;
     std::vector<int> &rows = m_children[row + 1];
     if (const int column = sortColumn(); column >= 0)
         rows = sortedRows(rows, m_columns[column], sortOrder());
-    for (int position = 0; position < std::ssize(rows); ++position)
-        m_positions[rows[position]] = position;
+    place(row);
     return rows;
+}
+
+// Takes the children's present order as final.
+void TableModel::place(int parent) const
+{
+    m_isOrdered[parent + 1] = true;
+    int position = 0;
+    for (const int row : m_children[parent + 1])
+        m_positions[row] = position++;
 }
 
 const std::vector<int> &TableModel::childrenOf(int row) const

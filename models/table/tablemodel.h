@@ -36,6 +36,14 @@ public:
         EmphasisRole,
     };
 
+    // The top level's rows, sorted ahead of time.
+    struct Order
+    {
+        int column = -1;
+        Qt::SortOrder direction = Qt::AscendingOrder;
+        std::vector<int> topRows;
+    };
+
     using QObject::parent;
 
     const Caption &caption() const { return m_caption; }
@@ -54,6 +62,9 @@ public:
     const QString &sortKey() const { return m_sortKey; }
     // Works out now what a view's first paint needs, which takes long for a million rows.
     void prepare() const;
+    // sort() in two steps, of which the slow first one may run on any thread.
+    Order orderBy(int column, Qt::SortOrder direction) const;
+    void setOrder(Order order);
 
     static int rowOf(const QModelIndex &index) { return int(index.internalId()); }
     QModelIndex indexOfRow(int row, int column = 0) const;
@@ -111,6 +122,7 @@ protected:
 
 private:
     void arrange();
+    void place(int parent) const;
     int parentOf(int row) const { return isTree() ? m_parents[row] : -1; }
     const std::vector<int> &orderedChildrenOf(int row) const;
     double largestValue(int column) const;

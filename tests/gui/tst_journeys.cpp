@@ -1,4 +1,4 @@
-// The five tasks of docs/guide.md, each from a first launch, on a small and a large screen.
+// Tasks of docs/guide.md, each from a first launch, on a small and a large screen.
 
 #include "windowdriver.h"
 
@@ -70,6 +70,8 @@ private slots:
         m_driver->window.resize(screen);
         m_driver->window.greet();
         m_driver->settle();
+        m_driver->window.selection()->setRun(m_driver->window.workspace()->runs().first().id);
+        m_driver->showView("layers");
         m_driver->trigger("resetPanels");
         m_driver->trigger(theme);
     }

@@ -43,8 +43,8 @@ private slots:
         WindowDriver driver;
         driver.window.greet();
         driver.settle();
-        QVERIFY(driver.chart()->isVisible());
-        VERIFY_CONTAINS(driver.headline(), "of 74.76 ms");
+        QCOMPARE(driver.window.currentPage()->view().name, "timeline");
+        QVERIFY(driver.window.currentPage()->chart()->isVisible());
 
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(network), QUrl::fromLocalFile(tuningLog)});
@@ -55,6 +55,26 @@ private slots:
         driver.settle();
         QCOMPARE(driver.window.workspace()->runs().size(), 6);
         VERIFY_CONTAINS(driver.headline(), "of 6.000 ms");
+    }
+
+    void sweepOpensOnScaling()
+    {
+        const WindowDriver driver({fixturePath("csv/sweep.csv")});
+        QCOMPARE(driver.window.currentPage()->view().name, "scaling");
+    }
+
+    void largeTableIsSortedInTheBackground()
+    {
+        QByteArray sheet = "name,time (us)\n";
+        for (int row = 0; row < 30'000; ++row)
+            sheet += "n" + QByteArray::number(row) + ',' + QByteArray::number(1 + row % 7) + '\n';
+        WindowDriver driver({writeScratch("large.csv", sheet)});
+        driver.choose("group_by", "Nothing");
+        QHeaderView *header = driver.table()->header();
+        for (const QString first : {"n0", "n29999"}) {
+            driver.click(header->viewport(), {header->sectionViewportPosition(0) + 20, 5});
+            QCOMPARE(driver.cellText(0, "name"), first);
+        }
     }
 
     void badFileLeavesTheRestOpen()

@@ -76,6 +76,7 @@ void DataTable::setTableModel(std::shared_ptr<TableModel> model)
 {
     const QScopedValueRollback adjusting(m_isAdjusting, true);
     const std::shared_ptr<TableModel> before = std::exchange(m_model, std::move(model));
+    m_sortJob.cancel();
     setModel(m_model.get());
     setRootIsDecorated(m_model->isTree());
     if (m_model->isTree() && m_model->rowCount() == 1)
@@ -264,11 +265,28 @@ void DataTable::sortByClick(int column)
         m_model->columns()[column].unit == Unit::None ? Qt::AscendingOrder : Qt::DescendingOrder;
     const Qt::SortOrder second =
         first == Qt::AscendingOrder ? Qt::DescendingOrder : Qt::AscendingOrder;
-    const QScopedValueRollback adjusting(m_isAdjusting, true);
-    if (column != m_model->sortColumn())
-        m_model->sort(column, first);
+    const bool isSorted = column == m_model->sortColumn();
+    m_wantedOrder = {isSorted && m_model->sortOrder() != first ? -1 : column,
+                     isSorted ? second : first};
+    constexpr int mostSortedAtOnce = 20'000;
+    if (m_model->rowCount() > mostSortedAtOnce)
+        m_sortJob.request();
     else
-        m_model->sort(m_model->sortOrder() == first ? column : -1, second);
+        showOrder(m_model->orderBy(m_wantedOrder.column, m_wantedOrder.direction));
+}
+
+LatestJob::Work DataTable::sorting()
+{
+    return [this, model = m_model, wanted = m_wantedOrder](const std::stop_token &) {
+        return
+            [this, order = model->orderBy(wanted.column, wanted.direction)] { showOrder(order); };
+    };
+}
+
+void DataTable::showOrder(TableModel::Order order)
+{
+    const QScopedValueRollback adjusting(m_isAdjusting, true);
+    m_model->setOrder(std::move(order));
     adoptColumns();
     emit sorted();
 }

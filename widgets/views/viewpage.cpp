@@ -18,7 +18,7 @@
 namespace Layerscope {
 namespace {
 
-constexpr std::chrono::milliseconds typingPause(150);
+constexpr std::chrono::milliseconds typingPause(40);
 
 } // namespace
 

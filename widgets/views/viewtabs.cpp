@@ -92,6 +92,19 @@ void ViewTabs::showView(const QString &name)
     setCurrentWidget(page);
 }
 
+void ViewTabs::showUsefulView()
+{
+    if (!currentPage()->view().fits(m_workspace->runs()))
+        showView("layers");
+    // A sweep has only the whole network's time at each batch.
+    RunViews ofFile = m_workspace->runs();
+    ofFile.removeIf([this](const RunView &run) {
+        return run.profile != m_selection->run()->profile || run.layers().size() != 1;
+    });
+    if (currentPage()->view().name == u"layers" && findView("scaling")->fits(ofFile))
+        showView("scaling");
+}
+
 void ViewTabs::pinChosenRuns()
 {
     for (ViewPage *page : std::as_const(m_pages))

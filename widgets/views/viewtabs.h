@@ -22,6 +22,8 @@ public:
     ViewPage *currentPage() const;
     // Also one that has no tab at present; it then says what it lacks.
     void showView(const QString &name);
+    // Leaves a view that has nothing to say about the current run's file.
+    void showUsefulView();
 
     void pinChosenRuns();
     ViewState state() const;

@@ -133,6 +133,28 @@ QString ScalingModel::describe(const Line &line) const
     return text.trimmed();
 }
 
+// Of the series of the same network, the one that beats the first.
+QString ScalingModel::describeRival() const
+{
+    const Line &first = m_result.lines.first();
+    const RunView &own = first.series.runs.first();
+    const auto throughput = [&](const Line &line) {
+        const RunView &run = line.series.runs.first();
+        const bool isRival = line.best && line.isOfSteps == first.isOfSteps
+                             && areComparable({own, run})
+                             && run.conditions[Condition::Model] == own.conditions[Condition::Model]
+                             && run.layers().size() == own.layers().size();
+        return isRival ? line.best->samplesPerSecond().value_or(0) : 0;
+    };
+    const Line &best = *std::ranges::max_element(m_result.lines, {}, throughput);
+    if (&best == &first)
+        return {};
+    return ' '
+           + tr("%1 does best, with %2 samples/s at batch %3.")
+                 .arg(best.series.label, formatQuantity(throughput(best), Unit::Number),
+                      formatCount(best.best->batch));
+}
+
 QString ScalingModel::describeMemory(const Line &line)
 {
     const MemoryTrend &trend = *line.memory;
@@ -182,9 +204,10 @@ Caption ScalingModel::makeCaption() const
     passes.removeDuplicates();
 
     Caption caption{.title = listed(labels), .sources = sourceFiles(runs)};
-    caption.headline = m_result.lines.size() == 1 ? describe(m_result.lines.first())
-                                                  : m_result.lines.first().series.label + ": "
-                                                        + describe(m_result.lines.first());
+    caption.headline = m_result.lines.size() == 1
+                           ? describe(m_result.lines.first())
+                           : m_result.lines.first().series.label + ": "
+                                 + describe(m_result.lines.first()) + describeRival();
     if (!m_result.part) {
         const auto withSteps = std::ranges::count(m_result.lines, true, &Line::isOfSteps);
         caption.notices +=

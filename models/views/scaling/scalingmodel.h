@@ -19,6 +19,7 @@ public:
     const ScalingResult &result() const { return m_result; }
     // The answer for one series: its best batch and its fit.
     QString describe(const Line &line) const;
+    QString describeRival() const;
     // For a line that has memory.
     static QString describeMemory(const Line &line);
 
