@@ -9,6 +9,7 @@
 
 #include <QCheckBox>
 #include <QElapsedTimer>
+#include <QHeaderView>
 #include <QProcess>
 #include <QRandomGenerator>
 #include <QToolButton>
@@ -48,8 +49,8 @@ double medianOf(const std::function<double(int round)> &measure)
     return values[2];
 }
 
-// The longest time for which the event loop did not run, while the files were opened and shown.
-double longestPause(WindowDriver &driver, const QStringList &paths)
+// The longest time for which the event loop did not run, until the window has caught up.
+double longestPause(WindowDriver &driver, const std::function<void()> &action)
 {
     QElapsedTimer sinceTick;
     qint64 longestNs = 0;
@@ -64,9 +65,23 @@ double longestPause(WindowDriver &driver, const QStringList &paths)
     });
     sinceTick.start();
     ticks.start(2);
-    driver.window.open(paths);
+    action();
     loop.exec();
     return longestNs / 1e6;
+}
+
+// Opens the files, and then every view that they can fill.
+void measurePauses(WindowDriver &driver, const QByteArray &what, const QStringList &paths)
+{
+    driver.window.resize(1920, 1080);
+    report(what + ", longest pause on opening",
+           longestPause(driver, [&] { driver.window.open(paths); }));
+    for (const View &view : allViews()) {
+        if (view.fits(driver.window.workspace()->runs()))
+            report(what + ", longest pause in " + view.name.toUtf8(), longestPause(driver, [&] {
+                       driver.window.findChild<QAction *>("show-" + view.name)->trigger();
+                   }));
+    }
 }
 
 // What main() does, up to the first painted chart.
@@ -99,8 +114,8 @@ double launch(int)
 
 void measureLoading(const QString &path)
 {
-    WindowDriver driver(samplePaths());
-    report("longest pause while 1 GB loads", longestPause(driver, {path}));
+    WindowDriver driver;
+    measurePauses(driver, "1 GB trace", {path});
     driver.window.open({path});
     QTest::qWait(300);
     report("cancel, until the window is free", timed(driver, [&] {
@@ -119,23 +134,27 @@ void measureLoading(const QString &path)
 void measureMillionRows(const QString &path)
 {
     WindowDriver driver;
-    report("million rows, longest pause on opening", longestPause(driver, {path}));
-    driver.choose("group_by", "Nothing");
+    measurePauses(driver, "million rows", {path});
+    driver.showView("layers");
+    auto *groupBy = driver.find<QComboBox>("group_by");
+    report("million rows, longest pause on ungrouping", longestPause(driver, [&] {
+               groupBy->setCurrentIndex(groupBy->findText("Nothing", Qt::MatchContains));
+           }));
     for (const char *key : {"time_s", "flops_per_s", "name"}) {
         const int column = driver.table()->tableModel()->columnOf(key);
-        report(QByteArray("million rows, sort by ") + key, medianOf([&](int round) {
-                   return timed(driver, [&] {
-                       driver.table()->tableModel()->sort(column, Qt::SortOrder(round % 2));
-                   });
-               }));
+        const auto click = [&] { emit driver.table()->header()->sectionClicked(column); };
+        report(QByteArray("million rows, sort by ") + key,
+               medianOf([&](int) { return timed(driver, click); }));
+        report(QByteArray("million rows, longest pause in sorting by ") + key,
+               longestPause(driver, click));
+        while (!driver.table()->tableModel()->sortKey().isEmpty())
+            timed(driver, click);
     }
-    driver.table()->tableModel()->sort(-1);
     auto *filter = driver.find<QLineEdit>("filter");
     report("million rows, filter, with the pause for typing", medianOf([&](int round) {
                return timed(driver, [&] { filter->setText(round % 2 == 0 ? "e" : "dense_1"); });
            }));
     report("million rows, clear the filter", timed(driver, [&] { filter->clear(); }));
-    auto *groupBy = driver.find<QComboBox>("group_by");
     for (const int index : {2, 3, 4, 1})
         report("million rows, group by " + groupBy->itemText(index).toLower().toUtf8(),
                medianOf([&](int) {
@@ -146,7 +165,8 @@ void measureMillionRows(const QString &path)
 
 void measureMillionTrials(const QString &path)
 {
-    WindowDriver driver({path});
+    WindowDriver driver;
+    measurePauses(driver, "million trials", {path});
     driver.showView("tuning");
     const ChartSpec &spec = driver.chart()->plot().spec();
     report("scatter, trials drawn", spec.cloud.points.size(), "");
@@ -228,7 +248,8 @@ void measureTimeline()
 
 void measureGraph(const QString &path)
 {
-    WindowDriver driver({path});
+    WindowDriver driver;
+    measurePauses(driver, "graph of 10,000 nodes", {path});
     driver.showView("graph");
     auto *openAll = driver.find<QCheckBox>("open_all");
     report("graph of 10,000 nodes, laid out and shown",
@@ -247,15 +268,9 @@ void measureManyFiles()
         paths += writeScratch(QString("copy%1").arg(copy),
                               readFile(samplePaths().at(copy % samplePaths().size())));
     WindowDriver driver;
-    report("50 files, longest pause on opening", longestPause(driver, paths));
+    measurePauses(driver, "50 files", paths);
     report("50 files, runs", driver.window.workspace()->runs().size(), "");
-    double slowest = 0;
-    for (const Qt::Key key :
-         {Qt::Key_2, Qt::Key_3, Qt::Key_4, Qt::Key_5, Qt::Key_6, Qt::Key_7, Qt::Key_1})
-        slowest = std::max(slowest, timed(driver, [&] {
-                               QTest::keyClick(&driver.window, key, Qt::ControlModifier);
-                           }));
-    report("50 files, slowest view to open", slowest);
+    driver.showView("layers");
     report("50 files, select a layer", timed(driver, [&] {
                driver.window.selection()->select({driver.window.selection()->run()->id, {3}});
            }));
@@ -271,18 +286,20 @@ int main(int argc, char *argv[])
     const QStringList arguments = QApplication::arguments();
     if (arguments.contains("--first-chart"))
         return showFirstChart();
-    if (arguments.contains("--timeline")) {
-        measureTimeline();
-        return 0;
+    if (arguments.size() < 5)
+        qFatal("usage: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG LARGE_MODEL "
+               "[PART]");
+    const QList<std::pair<QString, std::function<void()>>> parts = {
+        {"launch", [] { report("launch to the first chart", medianOf(launch)); }},
+        {"trace", [&] { measureLoading(arguments[1]); }},
+        {"rows", [&] { measureMillionRows(arguments[2]); }},
+        {"trials", [&] { measureMillionTrials(arguments[3]); }},
+        {"timeline", measureTimeline},
+        {"graph", [&] { measureGraph(arguments[4]); }},
+        {"files", measureManyFiles}};
+    for (const auto &[name, measure] : parts) {
+        if (arguments.value(5, name) == name)
+            measure();
     }
-    if (arguments.size() != 5)
-        qFatal("usage: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG LARGE_MODEL");
-    report("launch to the first chart", medianOf(launch));
-    measureLoading(arguments[1]);
-    measureMillionRows(arguments[2]);
-    measureMillionTrials(arguments[3]);
-    measureTimeline();
-    measureGraph(arguments[4]);
-    measureManyFiles();
     return 0;
 }

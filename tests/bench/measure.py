@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import json
 import math
 import os
@@ -113,6 +114,32 @@ def measure_format(program: Path, folder: Path, kind: str, large: bool) -> None:
               f"{big.megabytes / small[0].megabytes:.1f} times the memory")
 
 
+def measure_sheet(program: Path, folder: Path) -> None:
+    small, path = (made(folder / f"sheet{rows}", lambda to: generate.write_sheet(to, rows))
+                   for rows in (10**5, 10**6))
+    tenth, ours, peer = race([[program, "summary", small], [program, "summary", path],
+                              [sys.executable, HERE / "peers.py", "sheet", path]], 5)
+    output = run_once([program, "summary", path, "--json"]).output
+    seconds = json.loads(output)["profiles"][0]["runs"][0]["time_s"]
+    if not math.isclose(seconds, json.loads(peer.output)["seconds"], rel_tol=1e-9):
+        sys.exit(f"sheet: Layerscope has {seconds} s, the peer {peer.output!r}")
+    print(f"sheet, a million rows: {ours}; a tenth of them: {tenth}; peer {peer}; totals agree")
+
+
+def measure_split(program: Path, trace: Path) -> None:
+    peers = ["split", "hta"] if importlib.util.find_spec("hta") else ["split"]
+    commands: list[Command] = [[sys.executable, HERE / "peers.py", peer, trace] for peer in peers]
+    ours, *theirs = race([[program, "steps", trace, "--json"], *commands], 5)
+    gpu = json.loads(ours.output)["gpus"][0]
+    print(f"busy and idle, {trace.name}: {ours}; {gpu['busy_s']:.6f} and {gpu['idle_s']:.6f} s")
+    for peer, result in zip(peers, theirs):
+        split = json.loads(result.output.splitlines()[-1])
+        print(f"  {peer}: {result}; {split['busy_s']:.6f} and {split['idle_s']:.6f} s; "
+              f"{result.seconds / ours.seconds:.1f} times as long")
+    if "hta" not in peers:
+        print("  Holistic Trace Analysis is not installed in this Python")
+
+
 def measure_growth(program: Path, folder: Path) -> None:
     for unit, command, size, write in growth.CASES:
         paths = [folder / f"{unit}{count}" for count in (size, 10 * size)]
@@ -145,7 +172,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the inputs are kept")
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
     parser.add_argument("--only",
-                        choices=("log", "trace", "gpu", "growth", "limits", "window"))
+                        choices=("log", "trace", "sheet", "split", "gpu", "growth", "limits",
+                                 "window"))
+    parser.add_argument("--trace", type=lambda path: Path(path).resolve(),
+                        help="a real PyTorch trace of one GPU, for the busy and idle split")
     options = parser.parse_args()
     options.build = options.build.resolve()
     folder: Path = options.folder.resolve()
@@ -155,6 +185,10 @@ def main() -> None:
     for kind in ("log", "trace"):
         if options.only in (None, kind):
             measure_format(options.build / "bin/layerscope", folder, kind, not options.quick)
+    if options.only in (None, "sheet"):
+        measure_sheet(options.build / "bin/layerscope", folder)
+    if options.only in (None, "split") and options.trace:
+        measure_split(options.build / "bin/layerscope", options.trace)
     if options.only in (None, "gpu"):
         measure_gpu_files(options.build / "bin/layerscope", folder)
     if options.only in (None, "growth"):
@@ -164,7 +198,7 @@ def main() -> None:
     if options.only in (None, "window"):
         inputs = [
             made(folder / "trace1000", lambda path: generate.write_trace(path, 1000)),
-            made(folder / "sheet", lambda path: generate.write_sheet(path, 10**6)),
+            made(folder / "sheet1000000", lambda path: generate.write_sheet(path, 10**6)),
             made(folder / "trials", lambda path: generate.write_log(path, 730, 1, 1)),
             made(folder / "graph", lambda path: growth.write_transformer(path, 10_000)),
         ]

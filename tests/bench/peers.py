@@ -1,4 +1,4 @@
-"""The throwaway scripts that Layerscope is measured against: peers.py log|trace FILE.
+"""The throwaway scripts that Layerscope is measured against: peers.py KIND FILE.
 
 Each prints the totals that the benchmark checks, as JSON.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import bisect
 import collections
+import gzip
 import json
 import sys
 from pathlib import Path
@@ -49,5 +50,44 @@ def operator_times(path: str) -> dict[str, float]:
     return {"rows": len(times), "seconds": sum(times.values()) / steps}
 
 
+def type_times(path: str) -> dict[str, float]:
+    """The time per layer type of a sheet, with DuckDB on two threads."""
+    import duckdb
+
+    query = """
+        SELECT count(*), sum(total) FROM (
+            SELECT sum(time_us) / 1e6 AS total FROM read_csv(?) GROUP BY type)"""
+    rows, seconds = duckdb.connect(config={"threads": 2}).execute(query, [path]).fetchone()
+    return {"rows": rows, "seconds": seconds}
+
+
+def busy_time(path: str) -> dict[str, float]:
+    """How long the GPU was busy and idle between its first and last work, with orjson."""
+    import orjson
+
+    text = Path(path).read_bytes()
+    events = orjson.loads(gzip.decompress(text) if path.endswith(".gz") else text)["traceEvents"]
+    spans = sorted((event["ts"], event["ts"] + event["dur"]) for event in events
+                   if event.get("cat") in ("kernel", "gpu_memcpy", "gpu_memset"))
+    busy, reached = 0.0, spans[0][0]
+    for start, end in spans:
+        busy += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return {"busy_s": busy / 1e6, "idle_s": (reached - spans[0][0] - busy) / 1e6}
+
+
+def hta_busy_time(path: str) -> dict[str, float]:
+    """The same with Holistic Trace Analysis."""
+    from hta.trace_analysis import TraceAnalysis
+
+    analysis = TraceAnalysis({0: path}, str(Path(path).parent), include_last_profiler_step=True)
+    split = analysis.get_temporal_breakdown(visualize=False).iloc[0]
+    idle = float(split["idle_time(us)"])
+    return {"busy_s": (float(split["kernel_time(us)"]) - idle) / 1e6, "idle_s": idle / 1e6}
+
+
+PEERS = {"log": best_times, "trace": operator_times, "sheet": type_times, "split": busy_time,
+         "hta": hta_busy_time}
+
 if __name__ == "__main__":
-    print(json.dumps({"log": best_times, "trace": operator_times}[sys.argv[1]](sys.argv[2])))
+    print(json.dumps(PEERS[sys.argv[1]](sys.argv[2])))
