@@ -167,7 +167,7 @@ private slots:
     {
         QFETCH_GLOBAL(QByteArray, bytes);
         const ParserRegistry &registry = ParserRegistry::installed();
-        for (const QByteArray &copy : copiesOf(bytes).values() << bytes) {
+        for (const QByteArray &copy : copiesOf(bytes).values() + QList{bytes}) {
             const auto rating = [&](const ParserPlugin *parser) { return parser->probe(copy); };
             const ParserPlugin *best = std::ranges::max(registry.parsers(), {}, rating);
             QCOMPARE(registry.recognize(copy), rating(best) == Match::No ? nullptr : best);
