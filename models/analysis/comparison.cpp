@@ -1,5 +1,6 @@
 #include "comparison.h"
 
+#include "figures.h"
 #include "jobs.h"
 #include "matching.h"
 #include "notices.h"
@@ -91,6 +92,21 @@ void measureRows(Comparison &comparison)
     }
 }
 
+bool coversHalfOfEach(const Comparison &comparison)
+{
+    for (int run = 0; run < comparison.runs.size(); ++run) {
+        const RunView &view = comparison.runs[run];
+        double sharedS = 0;
+        for (const Comparison::Row &row : comparison.rows) {
+            if (row.measuredRuns == comparison.runs.size())
+                sharedS += *row.of(run).timeS * double(row.of(run).layers.size());
+        }
+        if (!view.isCatalog() && 2 * sharedS < totalTime(view))
+            return false;
+    }
+    return true;
+}
+
 // For each run, on the rows that at least `leastRuns` runs have.
 QList<Ratios> ratiosOf(const Comparison &comparison, int baseline, qsizetype leastRuns)
 {
@@ -140,7 +156,7 @@ void rank(Comparison &comparison, RunId baseline)
     QList<std::optional<double>> means;
     for (const Ratios &ratios : ratiosOf(comparison, 0, count))
         means += ratios.geomean;
-    if (comparison.isComparable)
+    if (comparison.isComparable && !comparison.sharesTooLittle)
         comparison.winner = soleSmallest(means);
 
     const RunView *chosen = findRun(comparison.runs, baseline);
@@ -255,6 +271,7 @@ Comparison compareRuns(const RunViews &runs, RunId baseline, const std::stop_tok
     throwIfStopped(stop);
     collectRows(comparison, keys);
     measureRows(comparison);
+    comparison.sharesTooLittle = comparison.isByName && !coversHalfOfEach(comparison);
     rank(comparison, baseline);
     comparison.notices = comparabilityNotices(runs) + joinNotices(comparison, workloads, keys);
     if (!areRivals)

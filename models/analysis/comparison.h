@@ -49,6 +49,8 @@ struct Comparison
     bool isBaselineChosen = false;
     bool isByName = false; // Rows are layers of one name, not workloads.
     bool isComparable = false;
+    // Names match by chance too, so shared ones must hold half of each run's time.
+    bool sharesTooLittle = false;
     std::vector<Row> rows;
     int sharedRows = 0;
     QList<Standing> standings; // One per run.

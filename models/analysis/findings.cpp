@@ -101,13 +101,15 @@ public:
     {
         const Curve &curve = series.curve;
         const std::optional<Fit> &fit = series.fit;
-        // Said once, at the largest batch for which it holds, and only if the line fits there.
+        // Said once, at the largest batch for which it holds, and only if the line fits there
+        // and the smallest batch does not undercut it.
         const auto mostlyFixed =
             std::ranges::find_if(curve.rbegin(), curve.rend(), [&](const ScalingPoint &point) {
                 return fit && fit->fixedS >= point.timeS / 2;
             });
         if (curve.size() >= 3 && mostlyFixed != curve.rend() && mostlyFixed->layers.run == m_run.id
             && fit->perSampleS > 0 && fit->fixedS < m_totalS
+            && fit->fixedS < 1.15 * curve.front().timeS
             && std::abs(fit->timeAt(mostlyFixed->batch) / m_totalS - 1) < 0.15) {
             add("fixed-cost", fit->fixedS, {},
                 Tr::tr("Up to batch %1 most of the time is fixed cost (%2 of %3), so a further "

@@ -105,14 +105,16 @@ QString categoryKey(KernelCategory category)
 QString shortKernelName(const QString &name)
 {
     static const QRegularExpression returnType(R"(^(void|std::enable_if<.*?>::type) )");
-    static const QRegularExpression function(R"(^(?:\w+::)*(\w+)(?=[<(]|$))");
+    static const QRegularExpression function(R"(^(?:(\w+)::)*(\w+)(?=[<(]|$))");
     static const QRegularExpression generic(
         "elementwise_kernel|^(reduce_kernel|multi_tensor_apply_kernel|[Kk]ernel2?|device_kernel)$");
     QString text = demangled(name).remove("(anonymous namespace)::").remove(returnType);
     const QRegularExpressionMatch match = function.match(text);
     if (!match.hasMatch())
         return text;
-    const QString own = match.captured(1);
+    const QString own = match.captured(2);
+    if (own == u"kernel" && !match.captured(1).isEmpty())
+        return match.captured(1) + "::" + own;
     const QString argument =
         own.contains(generic) ? tellingArgument(text.sliced(match.capturedEnd())) : QString();
     return argument.isEmpty() ? own : own + '<' + argument + '>';

@@ -18,6 +18,18 @@ std::optional<double> trainableParameters(const Run &run)
     return sum;
 }
 
+QString describeTime(const RunView &run)
+{
+    if (const QString step = stepBesideLayers(run); !step.isEmpty())
+        return step;
+    const auto totalS = totalTime(run);
+    if (run.isCatalog() || run.layers().size() < 2 || totalS.value_or(0) <= 0)
+        return {};
+    const Layer &top = *std::ranges::max_element(run.layers(), {}, &Layer::timeS);
+    return SummaryModel::tr("The layers take %1, and %2 most of all: %3.")
+        .arg(formatTime(*totalS), shortened(top.name), formatShare(*top.timeS / *totalS));
+}
+
 } // namespace
 
 SummaryModel::SummaryModel(const ProfilePtr &profile, const RunViews &runs)
@@ -55,8 +67,8 @@ QString SummaryModel::headline() const
         facts += tr("no timings");
     if (!m_profile->isComplete())
         facts += tr("partial");
-    const QString step = m_runs.size() == 1 ? stepBesideLayers(m_runs.first()) : QString();
-    return step.isEmpty() ? facts.join(", ") : tr("%1 Read as %2.").arg(step, facts.join(", "));
+    const QString answer = m_runs.size() == 1 ? describeTime(m_runs.first()) : QString();
+    return answer.isEmpty() ? facts.join(", ") : tr("%1 Read as %2.").arg(answer, facts.join(", "));
 }
 
 QList<Column> SummaryModel::makeColumns() const

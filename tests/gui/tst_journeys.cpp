@@ -116,9 +116,8 @@ private slots:
         driver.settle();
         driver.showView("diff");
         driver.click(driver.find<QPushButton>("swap"), {5, 5});
-        VERIFY_CONTAINS(
-            driver.headline(),
-            "from 3.500 ms to 1.750 ms (-50.0%). Conv_0 + Relu_1 gained most: 2.000 ms");
+        VERIFY_CONTAINS(driver.headline(),
+                        "from 3.500 ms to 1.750 ms (-50.0%). Conv_0 + Relu_1 saved most: 2.000 ms");
         QCOMPARE(driver.cellText(0, "change_s"), "-2.000 ms");
         QVERIFY(driver.cellText(1, "name").startsWith("Reformatting"));
         QCOMPARE(driver.cellText(1, "status"), "added");

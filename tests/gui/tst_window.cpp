@@ -327,7 +327,7 @@ private slots:
 
         driver.showView("diff");
         VERIFY_CONTAINS(driver.headline(),
-                        "from 1.750 ms to 3.500 ms (+100.0%). Conv_0 + Relu_1 lost most");
+                        "from 1.750 ms to 3.500 ms (+100.0%). Conv_0 + Relu_1 added most");
         driver.clickPoint(1, 0);
         QCOMPARE(driver.window.selection()->run()->profile->fileName(), "half.profile.json");
         QCOMPARE(driver.window.selection()->layers(), QList{0});

@@ -170,6 +170,17 @@ private slots:
         VERIFY_CONTAINS(comparison.notices.join(u' '), "is unknown for Board A and Board B");
     }
 
+    void aSliverOfSharedNamesDecidesNothing()
+    {
+        const RunViews runs =
+            sheetRuns("device,name,ms\nA,copy,1\nA,big,30\nB,copy,2\nB,fused,8\n");
+        QVERIFY(!compareRuns(runs).winner);
+        VERIFY_CONTAINS(answerOn("compare", runs).main().caption().headline,
+                        "31.00 ms in A and 10.00 ms in B");
+        QCOMPARE(compareRuns(sheetRuns("device,name,ms\nA,big,30\nA,x,1\nB,big,8\nB,y,2\n")).winner,
+                 1);
+    }
+
     void estimateRanksOnCommonLayers()
     {
         // The network has A once, B twice, and a pool that no log has.

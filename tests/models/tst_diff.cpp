@@ -65,7 +65,7 @@ private slots:
                 .headline;
         };
         VERIFY_CONTAINS(headline("a,15,3\nb,11,0\n"),
-                        "(+30.0%). Beyond the noise, b lost most: 1.000 s.");
+                        "(+30.0%). Beyond the noise, b added most: 1.000 s.");
         QVERIFY(headline("a,15,3\nb,9,0\n").endsWith("(+20.0%)."));
     }
 
@@ -116,7 +116,7 @@ private slots:
         const DiffModel model(diffOf("name,ms", "a|`<b>@all,1\n", "a|`<b>@all,2\n"));
         const QString text = toMarkdown(model, shownColumns(model));
         VERIFY_CONTAINS(text, "| `a\\|'<b>@all` | 1.000 ms | 2.000 ms | +1.000 ms | +100.0% |");
-        VERIFY_CONTAINS(text, "a\\|\\`\\<b\\>@&#8203;all lost most");
+        VERIFY_CONTAINS(text, "a\\|\\`\\<b\\>@&#8203;all added most");
     }
 };
 

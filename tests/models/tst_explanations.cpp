@@ -223,6 +223,13 @@ private slots:
         VERIFY_CONTAINS(all[1].text, "Up to batch 4");
     }
 
+    void noFixedCostIsAboveAWholeBatch()
+    {
+        // The line through these has about 5 ms fixed.
+        const RunViews runs = sheetRuns("batch,ms\n1,2\n2,5\n4,7\n8,9\n64,10\n");
+        QVERIFY(!rulesOf(findingsOf(runs, findSeries(runs))).contains("fixed-cost"));
+    }
+
     void findingsAboutRolesAndTuning()
     {
         QCOMPARE(rulesOf(findingsOf(fixtureRuns({"tensorrt/half.profile.json"})[0], {})),

@@ -255,6 +255,8 @@ private slots:
         QCOMPARE(shortKernelName(
                      "void cutlass::Kernel2<cutlass_80_gemm_nn>(cutlass_80_gemm_nn::Params)"),
                  "Kernel2<cutlass_80_gemm_nn>");
+        QCOMPARE(shortKernelName("void internal::gemvx::kernel<int, float>(Params)"),
+                 "gemvx::kernel");
         QCOMPARE(shortKernelName("_ZN4vllm8rms_normIfEEvPT_"), "rms_norm");
         QCOMPARE(shortKernelName("odd name<"), "odd name<");
         using enum KernelCategory;

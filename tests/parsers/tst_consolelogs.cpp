@@ -31,6 +31,15 @@ private slots:
         VERIFY_NEAR(run.layers[1].timeS, 4e-6);
     }
 
+    void anOlderTrtexecHasALineForEachStatistic()
+    {
+        const QByteArray statistics =
+            "[I] GPU Compute\n[I] min: 1 ms\n[I] max: 4 ms\n[I] mean: 2 ms\n"
+            "[I] Enqueue Time\n[I] mean: 7 ms\n";
+        const QByteArray log = readFile(fixturePath("tensorrt/older-console.log"));
+        VERIFY_NEAR(loadText(log + statistics).profile->runs.at(0).stepTimeS, 2e-3);
+    }
+
     void eachLogOfAFileIsARun()
     {
         const QByteArray log = readFile(fixturePath("tensorrt/console.log"));
@@ -96,6 +105,59 @@ private slots:
         QCOMPARE(
             sheetRuns("backend,batch,ms\na,1,4.0\nb,1,6.0\n").at(1).conditions[Condition::Runtime],
             "b");
+    }
+
+    void aSweepsSideWorkIsNoRuntime()
+    {
+        for (const char *sheet : {"batch,gpu_ms,h2d_ms,d2h_ms\n1,6.0,1.0,2.0\n",
+                                  "batch,wall_ms,lat_mean_ms,lat_p50_ms\n1,900.0,6.0,5.0\n"}) {
+            const RunViews runs = sheetRuns(sheet);
+            QCOMPARE(runs.size(), 1);
+            VERIFY_NEAR(totalTime(runs[0]), 6e-3);
+        }
+    }
+
+    void aSweepsTimeIsOfOneBatch_data()
+    {
+        QTest::addColumn<QByteArray>("sheet");
+        QTest::addColumn<QString>("timeColumn");
+        // In each, a batch of 8 takes 16 ms.
+        QTest::newRow("of 1,000 images")
+            << QByteArray("batch,time_s,images_per_s\n2,2.5,400\n8,2.0,500\n") << QString();
+        QTest::newRow("of one image")
+            << QByteArray("batch,ms,fps\n2,2.5,400\n8,2.0,500\n") << QString();
+        QTest::newRow("of the batch")
+            << QByteArray("batch,ms,fps\n2,5.0,400\n8,16.0,501\n") << QString();
+        QTest::newRow("beside requests")
+            << QByteArray("batch,ms,throughput\n2,5.0,200\n8,16.0,62.5\n") << QString();
+        QTest::newRow("chosen, per image")
+            << QByteArray("batch,ms,ms_per_img\n2,1.5,2.5\n8,1.5,2.0\n") << "ms_per_img";
+        QTest::newRow("chosen, a rate")
+            << QByteArray("batch,ms,fps\n2,1.5,400\n8,9.5,500\n") << "fps";
+    }
+
+    void aSweepsTimeIsOfOneBatch()
+    {
+        QFETCH(QByteArray, sheet);
+        QFETCH(QString, timeColumn);
+        const ProfilePtr profile =
+            loadText(sheet, {.settings = {{"time-column", timeColumn}}}).profile;
+        VERIFY_NEAR(profile->runs.at(1).layers.at(0).timeS, 16e-3);
+    }
+
+    void labelsThatRepeatTheBatchAreOneSeries()
+    {
+        QCOMPARE(
+            findSeries(sheetRuns("variant,batch,ms\nfp16_bs8,8,4.0\nfp16_bs16,16,6.0\n")).size(),
+            1);
+        QCOMPARE(
+            findSeries(sheetRuns("model,batch,ms\nnet batch=1,1,4.0\nnet batch=2,2,6.0\n")).size(),
+            1);
+        QCOMPARE(
+            findSeries(
+                sheetRuns("mode,batch,ms\na_bs1,1,4.0\nb_bs1,1,5.0\na_bs2,2,6.0\nb_bs2,2,7.0\n"))
+                .size(),
+            2);
     }
 
     void aColumnThatMayHoldNamesIsAskedAbout()

@@ -267,6 +267,13 @@ private slots:
         QCOMPARE(run.conditions[Condition::Clock], deviceClock);
     }
 
+    void summaryWithoutStepsNamesTheLargestRow()
+    {
+        const RunViews runs = sheetRuns("name,ms\nsmall,1\nlarge,3\n");
+        VERIFY_CONTAINS(SummaryModel(runs[0].profile, runs).caption().headline,
+                        "The layers take 4.000 ms, and large most of all: 75.0%.");
+    }
+
     void tableWithCollapsedSpacesMemoryAndShapes()
     {
         const Run run = loadText("Name Self CPU % Self CPU CPU total % CPU total CPU time avg CPU "

@@ -55,6 +55,16 @@ private slots:
             {5});
         add("a kernel whose operator may be cut off", tableOf("CUDA", product + own, "5.000ms"),
             {2});
+        add("the profiler’s own work",
+            tableOf(
+                "CUDA",
+                product
+                    + "Activity Buffer Request 40.00% 0.400ms 40.00% 0.400ms 2.000ms 100.00% 1\n",
+                "2.000ms"),
+            {2});
+        add("operators without a namespace",
+            R"({"schemaVersion": 1, "traceEvents": [{"ph": "X", "cat": "cpu_op", "name": "compute", "pid": 1, "tid": 1, "ts": 5, "dur": 3000}]})",
+            {3});
         add("an empty last step",
             tableOf("CUDA",
                     product + "ProfilerStep* 40.00% 0.400ms 40.00% 1.000ms 0.000us 0.00% 3\n",

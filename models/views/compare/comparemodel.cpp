@@ -1,5 +1,6 @@
 #include "comparemodel.h"
 
+#include "figures.h"
 #include "findingrecords.h"
 #include "matching.h"
 #include "notices.h"
@@ -72,6 +73,16 @@ QString describeLead(const Comparison &comparison)
                     formatFactor(std::max(inTotal, 1 / inTotal)));
 }
 
+QString describeWholeRuns(const Comparison &comparison)
+{
+    QStringList totals;
+    for (int run = 0; run < comparison.runs.size(); ++run) {
+        if (const auto totalS = totalTime(comparison.runs[run]))
+            totals += CompareModel::tr("%1 in %2").arg(formatTime(*totalS), comparison.labels[run]);
+    }
+    return listed(totals);
+}
+
 QString describeSharedRows(const Comparison &comparison)
 {
     if (comparison.runs.size() < 2)
@@ -89,6 +100,10 @@ QString describeSharedRows(const Comparison &comparison)
     if (!comparison.isComparable)
         return CompareModel::tr("These runs share %1, but their times cannot be ranked.")
             .arg(shared);
+    if (comparison.sharesTooLittle)
+        return CompareModel::tr("These runs share only %1, too little of their time to rank them. "
+                                "In all, their layers take %2.")
+            .arg(shared, describeWholeRuns(comparison));
     if (!comparison.winner)
         return CompareModel::tr("No run is fastest on the %1 that %2 share.").arg(shared, all);
     return describeLead(comparison);

@@ -79,7 +79,7 @@ ChartSpec compareTotalsChart(const StandingsModel &model, RankBy rankBy)
         return spec;
     }
 
-    const bool isRanked = comparison.isComparable && bars.size() > 1;
+    const bool isRanked = comparison.isComparable && !comparison.sharesTooLittle && bars.size() > 1;
     if (isRanked)
         std::ranges::stable_sort(bars, std::greater(), &Bar::merit);
     if (isRanked && !isTime)

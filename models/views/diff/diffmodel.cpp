@@ -192,9 +192,9 @@ QString DiffModel::describeLayers() const
     const bool isNoiseLarger = std::ranges::any_of(
         m_diff.changes, [&](const Diff::Change &change) { return loss(change) > loss(largest); });
     const QString text =
-        isNoiseLarger ? (*growth > 0 ? tr("%1 Beyond the noise, %2 lost most: %3.")
-                                     : tr("%1 Beyond the noise, %2 gained most: %3."))
-                      : (*growth > 0 ? tr("%1 %2 lost most: %3.") : tr("%1 %2 gained most: %3."));
+        isNoiseLarger ? (*growth > 0 ? tr("%1 Beyond the noise, %2 added most: %3.")
+                                     : tr("%1 Beyond the noise, %2 saved most: %3."))
+                      : (*growth > 0 ? tr("%1 %2 added most: %3.") : tr("%1 %2 saved most: %3."));
     return text.arg(totals, shortened(nameOf(largest), 50), formatTime(std::abs(largest.lostS())));
 }
 

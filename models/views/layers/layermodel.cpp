@@ -148,6 +148,9 @@ QString LayerModel::headline() const
     const QString step = stepBesideLayers(run);
     if (m_listing.groupBy == GroupBy::Class && m_listing.facts.front().totalS > 0)
         return (step + ' ' + describeClasses()).trimmed();
+    if (m_listing.groupBy == GroupBy::Type
+        && std::ranges::all_of(run.layers(), &QString::isEmpty, &Layer::type))
+        return tr("The file gives no layer types; an attached ONNX model would.");
     const int row = top.first();
     const double timeS = *leadingValue(row);
     if (run.layers().size() == 1 && step.isEmpty() && !run.isCatalog())

@@ -211,7 +211,8 @@ Caption ScalingModel::makeCaption() const
     if (!m_result.part) {
         const auto withSteps = std::ranges::count(m_result.lines, true, &Line::isOfSteps);
         caption.notices +=
-            (withSteps == 0 ? tr("Latency is the sum of the listed layers. Pass: %1.")
+            (withSteps == 0 && runs.first().layers().size() == 1 ? tr("Pass: %1.")
+             : withSteps == 0 ? tr("Latency is the sum of the listed layers. Pass: %1.")
              : withSteps == m_result.lines.size()
                  ? tr("Latency is the step time. Pass: %1.")
                  : tr("Latency is the step time where the files have one, and else the sum of the "

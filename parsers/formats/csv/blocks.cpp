@@ -1,5 +1,6 @@
 #include "blocks.h"
 
+#include "sweep.h"
 #include "tr.h"
 
 #include <QRegularExpression>
@@ -61,6 +62,7 @@ bool areWholeRuns(const Blocks &blocks, const Run &run)
 
 BlockFinder::BlockFinder(const Header &header, const QStringList &titles)
     : m_areChosen(!titles.isEmpty() || header.isSweep)
+    , m_isSweep(header.isSweep)
 {
     // Known columns, and those that tell the parts of one network apart.
     static const QRegularExpression noBlock(
@@ -87,7 +89,7 @@ void BlockFinder::add(const Run &run, const Row &row)
         auto number = column.numbers.constFind(cell);
         if (number == column.numbers.cend()) {
             number = column.numbers.insert(cell, quint16(column.cells.size()));
-            column.cells += cell;
+            column.cells += m_isSweep ? withoutBatch(cell) : cell;
         }
         column.rows[&run].push_back(*number);
     }

@@ -31,6 +31,7 @@ private:
 
     std::vector<Column> m_columns;
     bool m_areChosen;
+    bool m_isSweep;
 };
 
 } // namespace Layerscope::Csv

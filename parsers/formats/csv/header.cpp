@@ -4,6 +4,7 @@
 #include "cells.h"
 #include "linereader.h"
 #include "quantity.h"
+#include "sweep.h"
 #include "text.h"
 
 #include <QRegularExpression>
@@ -13,14 +14,6 @@ namespace {
 
 constexpr qint64 mostTitleLines = 50;
 constexpr qsizetype longestHeader = 8192;
-
-// "Layer Name" and "layerName" both give "layer", "name".
-QStringList titleWords(QString title)
-{
-    static const QRegularExpression camelHump("(?<=[a-z]{2})(?=[A-Z])");
-    static const QRegularExpression punctuation(R"([^\p{L}\d%]+)");
-    return title.replace(camelHump, " ").toLower().split(punctuation, Qt::SkipEmptyParts);
-}
 
 // The best title for each key comes first.
 const QList<std::pair<QString, QStringList>> synonyms = {
@@ -55,16 +48,6 @@ int rateTimeTitle(const QStringList &parts)
     if (!isTime || hasAny(otherFigures))
         return 0;
     return 1 + (hasUnit ? 4 : 0) + (hasAny(timeWords) ? 2 : 0) + (hasAny(preferred) ? 1 : 0);
-}
-
-std::optional<double> unitOf(const QString &title)
-{
-    std::optional<double> unit;
-    for (const QString &part : titleWords(title)) {
-        if (const auto seconds = secondsPerUnit(part))
-            unit = seconds;
-    }
-    return unit;
 }
 
 Header readHeader(const Line &line, QChar separator)
@@ -162,44 +145,21 @@ void asSweep(Header &header)
 
 } // namespace
 
-bool isSweepSetting(const QString &key)
+QStringList titleWords(QString title)
 {
-    static const QRegularExpression setting(
-        "(^|_)(seq|len|length|threads?|workers?|resolution|width|height|streams?|gpus|dtype|quant|"
-        "quantization|mode|variant|config|method|impl)(_|$)"
-        "|(^|_)(size|tokens)$");
-    return key.contains(setting);
+    static const QRegularExpression camelHump("(?<=[a-z]{2})(?=[A-Z])");
+    static const QRegularExpression punctuation(R"([^\p{L}\d%]+)");
+    return title.replace(camelHump, " ").toLower().split(punctuation, Qt::SkipEmptyParts);
 }
 
-QList<SweepColumn> sweepColumnsOf(const Header &header)
+std::optional<double> unitOf(const QString &title)
 {
-    static const QStringList ofSample = {"image", "img",   "sample", "item",
-                                         "token", "frame", "request"};
-    static const QStringList plain = {"time",    "latency", "duration", "elapsed",  "runtime",
-                                      "dur",     "timing",  "batch",    "mean",     "avg",
-                                      "average", "median",  "p50",      "inference"};
-    QList<SweepColumn> columns;
-    for (const QString &title : header.timeTitles) {
-        QStringList parts = titleWords(title);
-        if (std::ranges::find_first_of(parts, ofSample) != parts.end()
-            || (header.secondsPerUnit && !unitOf(title)))
-            continue;
-        parts.removeIf(
-            [](const QString &part) { return plain.contains(part) || secondsPerUnit(part); });
-        const SweepColumn column{header.titles.indexOf(title), parts.join(u' '), unitOf(title)};
-        const auto same = std::ranges::find(columns, column.runtime, &SweepColumn::runtime);
-        if (same == columns.end())
-            columns += column;
-        else if (column.position == header.columns["time_s"])
-            *same = column;
+    std::optional<double> unit;
+    for (const QString &part : titleWords(title)) {
+        if (const auto seconds = secondsPerUnit(part))
+            unit = seconds;
     }
-    // Beside a plain latency, the other times are its parts or its bounds, not runtimes.
-    if (const auto whole = std::ranges::find(columns, QString(), &SweepColumn::runtime);
-        whole != columns.end())
-        return {*whole};
-    if (columns.size() == 1)
-        columns.first().runtime.clear();
-    return columns;
+    return unit;
 }
 
 void Header::assign(const QString &key, const QString &title)

@@ -32,16 +32,9 @@ struct Header
 // that, the first of a sweep, or else the first that has words above numbers.
 std::optional<Header> findHeader(QByteArrayView head);
 
-// A sweep has no names that repeat, so only a column's key can show that it is a setting.
-bool isSweepSetting(const QString &key);
-
-// A column of a sweep with the time of a whole batch.
-struct SweepColumn
-{
-    qsizetype position = 0;
-    QString runtime; // What sets its title apart, if there are several.
-    std::optional<double> secondsPerUnit;
-};
-QList<SweepColumn> sweepColumnsOf(const Header &header);
+// "Layer Name" and "layerName" both give "layer", "name".
+QStringList titleWords(QString title);
+// Seconds per unit, if the title names one.
+std::optional<double> unitOf(const QString &title);
 
 } // namespace Layerscope::Csv

@@ -9,6 +9,16 @@
 namespace Layerscope::Csv {
 namespace {
 
+QList<QStringList> firstRows(const Header &header, LineSplitter &lines, qsizetype count)
+{
+    QList<QStringList> rows;
+    while (const auto line = rows.size() < count ? lines.next() : std::nullopt) {
+        if (line->place.line > header.line && !line->bytes.trimmed().isEmpty())
+            rows += splitCells(decodeText(line->bytes), header.separator);
+    }
+    return rows;
+}
+
 TablePreview previewOf(const Header &header, QByteArrayView head)
 {
     TablePreview preview{header.titles, QStringList(header.titles.size())};
@@ -28,12 +38,35 @@ TablePreview previewOf(const Header &header, QByteArrayView head)
 
     constexpr qsizetype mostRows = 8;
     LineSplitter lines(head);
-    for (auto line = lines.next(); line && preview.rows.size() < mostRows; line = lines.next()) {
-        if (line->place.line > header.line && !line->bytes.trimmed().isEmpty())
-            preview.rows += splitCells(decodeText(line->bytes), header.separator);
-        preview.text = head.first(lines.nextPlace().offset).toByteArray();
-    }
+    preview.rows = firstRows(header, lines, mostRows);
+    preview.text = head.first(lines.nextPlace().offset).toByteArray();
     return preview;
+}
+
+void settleSweep(Mapping &mapping, bool isTimeChosen, QByteArrayView head)
+{
+    const Header &header = mapping.header;
+    QList<SweepColumn> &columns = mapping.sweepColumns;
+    columns = isTimeChosen ? QList{sweepColumnAt(header, header.columns["time_s"])}
+                           : sweepColumnsOf(header);
+    constexpr qsizetype mostRows = 200;
+    LineSplitter lines(head);
+    if (const auto rate =
+            columns.size() == 1 && !isTimeChosen
+                ? rateThatContradicts(columns.first(), header, firstRows(header, lines, mostRows))
+                : std::nullopt) {
+        mapping.notes +=
+            Tr::tr("“%1” is not the time of one batch, as “%2” shows.")
+                .arg(header.titles[columns.first().position], header.titles[rate->position]);
+        columns = {*rate};
+    }
+    QStringList taken;
+    for (const SweepColumn &column : std::as_const(columns))
+        taken += header.titles[column.position];
+    mapping.notes += Tr::tr("The sheet has no layers; the time of a whole batch is from “%1”.")
+                         .arg(taken.join("”, “"));
+    if (!isTimeChosen && header.timeTitles.size() > 1)
+        mapping.notes.last() += ' ' + Tr::tr("The setting “time-column” changes that.");
 }
 
 } // namespace
@@ -86,17 +119,9 @@ Mapping settleMapping(ParseContext &context, const Header &header)
             Tr::tr("it is not clear which of “%1” hold the names and the times; settle it with %2")
                 .arg(titles.mid(0, 12).join("”, “"), options.join(u' ')),
             {header.line});
-    if (mapping.header.isSweep) {
-        mapping.sweepColumns = time.isEmpty() ? sweepColumnsOf(header)
-                                              : QList{SweepColumn{mapping.header.columns["time_s"],
-                                                                  {},
-                                                                  mapping.header.secondsPerUnit}};
-        QStringList taken;
-        for (const SweepColumn &column : std::as_const(mapping.sweepColumns))
-            taken += header.titles[column.position];
-        mapping.notes += Tr::tr("The sheet has no layers; the time of a whole batch is from “%1”.")
-                             .arg(taken.join("”, “"));
-    } else if (header.timeTitles.size() > 1)
+    if (mapping.header.isSweep)
+        settleSweep(mapping, !time.isEmpty(), context.input().head());
+    else if (header.timeTitles.size() > 1)
         mapping.notes += Tr::tr("Of the sheet’s time columns, this is “%1”.")
                              .arg(header.titles[mapping.header.columns["time_s"]]);
     return mapping;

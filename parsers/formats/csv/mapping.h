@@ -1,7 +1,7 @@
 #pragma once
 
-#include "header.h"
 #include "parsecontext.h"
+#include "sweep.h"
 
 namespace Layerscope::Csv {
 

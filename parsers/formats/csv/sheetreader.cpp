@@ -259,7 +259,10 @@ void SheetReader::describe(Run &run, const Row &row)
 {
     run.caveat = caveatFromKey(cell(row, "caveat"));
     run.notes = m_mapping.notes;
-    run.variant = cell(row, "variant");
+    const auto label = [&](const QString &key) {
+        return m_mapping.header.isSweep ? withoutBatch(cell(row, key)) : cell(row, key);
+    };
+    run.variant = label("variant");
     run.statedTimeS = number(row, "stated_time_s");
     if (const auto stepS = number(row, "step_time_s");
         m_isOwn && stepS > 0 && isPlausibleTime(*stepS))
@@ -276,7 +279,7 @@ void SheetReader::describe(Run &run, const Row &row)
         const Origin origin = inferred.contains(key) ? Origin::Inferred : Origin::Stated;
         if (condition == Condition::Batch)
             run.conditions.setBatch(m_cells.count(row, m_cells.columnOf(key)), origin);
-        else if (const auto value = normalizedCondition(condition, cell(row, key)))
+        else if (const auto value = normalizedCondition(condition, label(key)))
             run.conditions.set(condition, *value, origin);
         else
             m_input.warn(Tr::tr("“%1” is no known %2, and was ignored").arg(cell(row, key), key),
@@ -294,17 +297,30 @@ bool SheetReader::lacksItsRun(const Row &row) const
            && !m_runs.contains(QStringList(m_runColumns.size()));
 }
 
+std::optional<double> SheetReader::batchTime(const Row &row, const SweepColumn &column,
+                                             double batch)
+{
+    using enum SweepColumn::Holds;
+    if (column.holds == SampleRate) {
+        const auto rate = m_cells.number(row, column.position);
+        return rate > 0 ? std::optional(batch / *rate) : std::nullopt;
+    }
+    const auto timeS = m_cells.time(row, column.position,
+                                    column.secondsPerUnit ? column.secondsPerUnit
+                                                          : m_mapping.header.secondsPerUnit);
+    return timeS && column.holds == SampleTime ? *timeS * batch : timeS;
+}
+
 void SheetReader::addSweepRow(const Row &row)
 {
-    if (!CellNumber(cell(row, "batch")).value(m_mapping.decimalMark.value_or(u'.'))) {
+    const auto batch = CellNumber(cell(row, "batch")).value(m_mapping.decimalMark.value_or(u'.'));
+    if (!batch) {
         if (!isTotalLabel(row.cells[0]))
             m_input.reportLoss(Tr::tr("the row has no batch size, and was skipped"), row.place);
         return;
     }
     for (const SweepColumn &column : std::as_const(m_mapping.sweepColumns)) {
-        const auto timeS = m_cells.time(row, column.position,
-                                        column.secondsPerUnit ? column.secondsPerUnit
-                                                              : m_mapping.header.secondsPerUnit);
+        const auto timeS = batchTime(row, column, *batch);
         if (!timeS)
             continue;
         Run &run = runFor(row, column.runtime);

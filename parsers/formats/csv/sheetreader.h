@@ -41,6 +41,7 @@ private:
     QChar chooseDecimalMark(const std::vector<Row> &rows);
     bool lacksItsRun(const Row &row) const;
     void addRow(const Row &row, std::optional<Layer> &draft);
+    std::optional<double> batchTime(const Row &row, const SweepColumn &column, double batch);
     void addSweepRow(const Row &row);
     Run &runFor(const Row &row, const QString &runtime = {});
     void describe(Run &run, const Row &row);

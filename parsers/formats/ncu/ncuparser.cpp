@@ -76,7 +76,7 @@ public:
         run.conditions.set(Condition::Device, m_device);
         run.conditions.set(Condition::Clock, replayClock);
         run.notes += Tr::tr("Each kernel was replayed alone, by default with flushed caches and at "
-                            "base clocks. FLOPs and bytes are measured, not nominal.");
+                            "base clocks. Any FLOPs and bytes are measured, not nominal.");
         if (uncounted > 0 && uncounted < std::ssize(m_rows))
             run.notes += Tr::tr("Without FLOPs, since the counters miss tensor cores: %Ln row(s).",
                                 nullptr, uncounted);

@@ -107,6 +107,11 @@ Drafts readDrafts(ParseContext &context, ProfileBuilder &builder)
                                                std::bind_front(&MemoryEvents::take, &memory)});
     std::vector<Traits> traits(recording.signatures.size());
     std::ranges::transform(recording.signatures, traits.begin(), Traits::of);
+    // Kineto also serves programs whose operators have no namespace.
+    if (std::ranges::count(traits, Kind::Operator, &Traits::kind) == 0) {
+        for (Traits &own : traits)
+            own.kind = own.kind == Kind::Function ? Kind::Operator : own.kind;
+    }
     builder.recorded() = countEvents(context.input(), recording, traits);
     context.input().checkCancelled();
 

@@ -195,10 +195,22 @@ QList<Row> layerRows(const Table &table, bool isOnDevice)
     // The calls of CUDA, HIP, oneAPI, Ascend, MUSA and MTIA are no operators.
     static const QRegularExpression noLayer(
         R"(^(ProfilerStep|(cuda?|hip|ur|ze|pi|sycl|acl|aclrt|musa|mtia)[A-Z]|\[memory\]))");
+    // PyTorch credits CUPTI's own work with the kernels of other rows, and leaves that out of its
+    // total.
+    static const QStringList overheads = {"Activity Buffer Request",
+                                          "Buffer Flush",
+                                          "Command Buffer Full",
+                                          "Driver Compiler",
+                                          "Instrumentation",
+                                          "Lazy Function Loading",
+                                          "Resource",
+                                          "Runtime Triggered Module Loading",
+                                          "Unknown",
+                                          "Unrecognized"};
     QList<Row> host = table.rows;
     host.removeIf([&](const Row &row) {
         return row.isOnDevice() || row.name.contains(noLayer)
-               || (isOnDevice && row.selfDeviceS == 0);
+               || (isOnDevice && (row.selfDeviceS == 0 || overheads.contains(row.name)));
     });
     if (!isOnDevice)
         return host;

@@ -66,7 +66,13 @@ private:
         static const QRegularExpression count(R"(=== Profile \((\d+) iterations)");
         static const QRegularExpression batch(
             R"(^(?:Batch: |Input inference shapes? ?: \S+?=|(?:Created input|Input) binding for .* with dimensions )(\d+)(x|$))");
-        static const QRegularExpression latency(R"(^GPU Compute Time: .*\bmean = (\S+) ms)");
+        static const QRegularExpression latency(
+            R"(^GPU Compute(?: Time:)? .*\bmean(?: =|:) (\S+) ms)");
+        // TensorRT 7 gives each statistic a line, under a heading.
+        const bool isStatistic =
+            text.startsWith(u"min: ") || text.startsWith(u"max: ") || text.startsWith(u"mean: ");
+        if (!isStatistic)
+            m_heading = text;
         if (text.startsWith(u"=== Profile")) {
             m_iterations = count.match(text).captured(1).toLongLong();
             if (m_iterations == 0)
@@ -89,7 +95,8 @@ private:
             m_isLoaded = text.endsWith(u'*');
         } else if (const auto size = batch.match(text); size.hasMatch() && !m_conditions.batch()) {
             m_conditions.setBatch(size.captured(1).toLongLong(), Origin::Inferred);
-        } else if (const auto mean = parseNumber(latency.match(text).captured(1))) {
+        } else if (const auto mean = parseNumber(
+                       latency.match(isStatistic ? m_heading + ' ' + text : text).captured(1))) {
             m_latencyS = *mean / 1000;
         }
     }
@@ -160,6 +167,7 @@ private:
     size_t m_firstOfLog = 0;
     Conditions m_conditions;
     std::optional<double> m_latencyS;
+    QString m_heading;
     qint64 m_iterations = 0;
     Place m_place;
     qsizetype m_numbers = 0;

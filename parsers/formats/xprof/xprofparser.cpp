@@ -97,8 +97,10 @@ public:
                 runs += &(builder.addRun(RunKind::Network) = std::move(run));
         }
         if (runs.isEmpty())
-            throw ParseError(tr("the profile has no operation of XLA or TensorFlow; it may have "
-                                "ended before any ran"));
+            throw ParseError(
+                tr("the profile has no operation of XLA or TensorFlow; it may have "
+                   "ended before any ran")
+                + (isBinary ? QString() : tr(". --format chrome reads its other events")));
         numberAsRanks(runs);
 
         // The JSON beside it is the same recording with less in it, and should not be a second run.
