@@ -53,7 +53,7 @@ QString shortened(const QString &name, qsizetype longest)
     if (name.size() <= longest)
         return name;
     // Cutting out the middle of a kernel's signature would leave its namespaces and arguments.
-    if (name.startsWith(u"void ")) {
+    if (name.startsWith(u"void ") || name.startsWith(u"std::enable_if<")) {
         if (const QString plain = shortKernelName(name); plain.size() < name.size())
             return shortened(plain, longest);
     }

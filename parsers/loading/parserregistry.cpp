@@ -85,6 +85,7 @@ const ParserPlugin *ParserRegistry::recognize(QByteArrayView head) const
     using Standing = std::pair<Match, qsizetype>;
     const QByteArray text = folded(head);
     std::vector<Standing> hopes;
+    hopes.reserve(m_entries.size());
     for (const Entry &entry : m_entries)
         hopes.emplace_back(entry.hopeFor(text), -std::ssize(hopes));
     std::ranges::sort(hopes, std::greater());

@@ -148,10 +148,10 @@ QString LayerModel::headline() const
     const QString step = stepBesideLayers(run);
     if (m_listing.groupBy == GroupBy::Class && m_listing.facts.front().totalS > 0)
         return (step + ' ' + describeClasses()).trimmed();
-    if (m_listing.groupBy == GroupBy::Type
-        && std::ranges::all_of(run.layers(), &QString::isEmpty, &Layer::type))
-        return tr("The file gives no layer types; an attached ONNX model would.");
     const int row = top.first();
+    if (m_listing.groupBy == GroupBy::Type && groupOf(row)
+        && run.layers()[groupOf(row)->layers.first()].type.isEmpty())
+        return tr("The file gives no type for the costliest layers; attaching the model would.");
     const double timeS = *leadingValue(row);
     if (run.layers().size() == 1 && step.isEmpty() && !run.isCatalog())
         return tr("This run has one layer, “%1”, which takes %2.")
