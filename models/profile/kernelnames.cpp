@@ -61,8 +61,10 @@ KernelCategory categoryOfKernel(const QString &name)
         std::pair(Matmul, anyCase("gemm|gemv|matmul|cijk_|nvjet|cutlass|^bmm_|splitk|marlin"
                                   "|fused_moe|^triton_tem_|dot_kernel")),
         std::pair(Optimizer, anyCase("multi_tensor_apply|adam|sgd")),
+        // Routers of experts name the softmax or norm that they apply to their scores.
+        std::pair(Indexing, anyCase("routing|topk|moe_align")),
         std::pair(Normalization, anyCase("(?<!ab)norm(?!al_)|bn_(fw|bw)|softmax|rowwisemoments")),
-        std::pair(Indexing, anyCase("index|gather|scatter|embedding|sort|topk|catarray|scan")),
+        std::pair(Indexing, anyCase("index|gather|scatter|embedding|sort|catarray|scan")),
         std::pair(Elementwise, anyCase("elementwise|pointwise|act_and_mul|rotary|dropout|quant")),
         std::pair(Reduction, anyCase("reduce|pool|loss")),
     };

@@ -26,7 +26,7 @@ QString describeTime(const RunView &run)
     if (run.isCatalog() || run.layers().size() < 2 || totalS.value_or(0) <= 0)
         return {};
     const Layer &top = *std::ranges::max_element(run.layers(), {}, &Layer::timeS);
-    return SummaryModel::tr("The layers take %1, and %2 most of all: %3.")
+    return SummaryModel::tr("The layers add up to %1; “%2” takes the most, %3.")
         .arg(formatTime(*totalS), shortened(top.name), formatShare(*top.timeS / *totalS));
 }
 

@@ -131,7 +131,8 @@ def measure_split(program: Path, trace: Path) -> None:
     commands: list[Command] = [[sys.executable, HERE / "peers.py", peer, trace] for peer in peers]
     ours, *theirs = race([[program, "steps", trace, "--json"], *commands], 5)
     gpu = json.loads(ours.output)["gpus"][0]
-    print(f"busy and idle, {trace.name}: {ours}; {gpu['busy_s']:.6f} and {gpu['idle_s']:.6f} s")
+    busy = gpu["span_s"] - gpu["idle_s"]
+    print(f"busy and idle, {trace.name}: {ours}; {busy:.6f} and {gpu['idle_s']:.6f} s")
     for peer, result in zip(peers, theirs):
         split = json.loads(result.output.splitlines()[-1])
         print(f"  {peer}: {result}; {split['busy_s']:.6f} and {split['idle_s']:.6f} s; "

@@ -67,8 +67,9 @@ def busy_time(path: str) -> dict[str, float]:
 
     text = Path(path).read_bytes()
     events = orjson.loads(gzip.decompress(text) if path.endswith(".gz") else text)["traceEvents"]
+    work = ("kernel", "gpu_memcpy", "gpu_memset", "Kernel", "Memcpy", "Memset")  # New and old.
     spans = sorted((event["ts"], event["ts"] + event["dur"]) for event in events
-                   if event.get("cat") in ("kernel", "gpu_memcpy", "gpu_memset"))
+                   if event.get("cat") in work)
     busy, reached = 0.0, spans[0][0]
     for start, end in spans:
         busy += max(0, end - max(start, reached))

@@ -84,7 +84,7 @@ private slots:
             "ranks", runsOf(profilesOf({{2, punctual, clock}, {0, punctual}, {1, always}})));
         const TableModel &ranks = answer.main();
         QCOMPARE(ranks.caption().headline,
-                 "Rank 1 holds the others up by 240.0 µs a step: it comes last to 4 of 4 "
+                 "Rank 1 holds the others up by 300.0 µs a step: it comes last to 4 of 4 "
                  "collectives. Meanwhile its "
                  "GPU was mostly idle, and its host spent most time in aten::item (96.7%).");
         VERIFY_NEAR(ranks.cell(0, "wait_s").value.toDouble(), 1500e-6);

@@ -263,6 +263,9 @@ private slots:
         QCOMPARE(categoryOfKernel(Matmul, "aten::conv2d"), Convolution);
         QCOMPARE(categoryOfKernel(Elementwise, "aten::conv2d"), Elementwise);
         QCOMPARE(categoryOfKernel(Other, "aten::addmm"), Matmul);
+        QCOMPARE(categoryOfKernel("routingIndicesKernel<routingRenormalize::Params>"), Indexing);
+        QCOMPARE(categoryOfKernel("topkGatingSoftmax<4, 8>"), Indexing);
+        QCOMPARE(categoryOfKernel("fused_prenorm_kernel"), Normalization);
     }
 };
 

@@ -84,8 +84,8 @@ private slots:
         VERIFY_NEAR(totalTime(series[0].runs.at(2)), 10e-3);
         VERIFY_NEAR(totalTime(series[1].runs.at(2)), 5e-3);
         // Batch 4 in 5 ms.
-        VERIFY_CONTAINS(answerOn("scaling", runs).main().caption().headline,
-                        "onnx does best, with 800.0 samples/s at batch 4");
+        QCOMPARE(answerOn("scaling", runs).main().caption().headline.section(". ", 0, 0),
+                 "onnx does best, with 800.0 samples/s at batch 4");
         VERIFY_CONTAINS(answerOn("compare", runs).main().caption().headline, "2.0× as fast");
         VERIFY_CONTAINS(answerOn("compare", runs).main().caption().headline, "at batch 1 ");
         QCOMPARE(answerOn("layers", runs).main().caption().headline,

@@ -271,7 +271,7 @@ private slots:
     {
         const RunViews runs = sheetRuns("name,ms\nsmall,1\nlarge,3\n");
         VERIFY_CONTAINS(SummaryModel(runs[0].profile, runs).caption().headline,
-                        "The layers take 4.000 ms, and large most of all: 75.0%.");
+                        "The layers add up to 4.000 ms; “large” takes the most, 75.0%.");
     }
 
     void tableWithCollapsedSpacesMemoryAndShapes()

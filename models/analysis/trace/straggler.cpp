@@ -33,18 +33,36 @@ std::optional<int> stragglerAmong(const JobWaits &waits)
     return isRepeated && standsOut && matters ? std::optional(int(position)) : std::nullopt;
 }
 
+bool isHeldUpBy(const MatchedCollective &collective, int position)
+{
+    return collective.lastToArrive().position == position
+           && collective.heldUp().lengthNs() >= leastLatenessNs;
+}
+
 // On its own clock, longest first.
 std::vector<TimeSpan> holdsOf(const JobWaits &waits, int position)
 {
     std::vector<TimeSpan> holds;
     const qint64 shiftNs = waits.matches.shiftsNs[position];
     for (const MatchedCollective &collective : std::span(waits.matches.matched).subspan(1)) {
-        if (const TimeSpan hold = collective.heldUp();
-            collective.lastToArrive().position == position && hold.lengthNs() >= leastLatenessNs)
+        if (const TimeSpan hold = collective.heldUp(); isHeldUpBy(collective, position))
             holds.push_back({hold.startNs - shiftNs, hold.endNs - shiftNs});
     }
     std::ranges::stable_sort(holds, std::greater(), &TimeSpan::lengthNs);
     return holds;
+}
+
+// The first collective is left out, so its step counts only if the rank is late again in it.
+size_t countedSteps(const JobWaits &waits, int position)
+{
+    const std::vector<MatchedCollective> &matched = waits.matches.matched;
+    const QString &firstStep = matched.front().parts.front().own->step;
+    const bool isLateInFirst =
+        std::ranges::any_of(std::span(matched).subspan(1), [&](const MatchedCollective &one) {
+            return isHeldUpBy(one, position) && one.lastToArrive().own->step == firstStep;
+        });
+    const size_t steps = waits.job[position].trace()->steps.size();
+    return steps > 1 && !firstStep.isEmpty() && !isLateInFirst ? steps - 1 : steps;
 }
 
 // Threads that only wait in the background would explain any delay.
@@ -156,7 +174,7 @@ Findings stragglerFindings(const JobWaits &waits, const std::stop_token &stop)
     const RunView &run = waits.job[*waits.straggler];
     const JobWaits::Rank &rank = waits.ranks[*waits.straggler];
     const std::vector<TimeSpan> holds = holdsOf(waits, *waits.straggler);
-    const size_t steps = run.trace()->steps.size();
+    const size_t steps = countedSteps(waits, *waits.straggler);
     const double stakeS = rank.heldUpS / double(std::max<size_t>(steps, 1));
     const QString text =
         (steps > 0 ? Tr::tr("Rank %1 holds the others up by %2 a step: it comes last to %3 of %4 "

@@ -95,11 +95,9 @@ QString RooflineModel::aboveRoofNotice() const
 
 Caption RooflineModel::makeCaption() const
 {
-    Caption caption{m_runs.isEmpty() ? tr("Roofline")
-                                     : tr("Roofline: %1")
-                                           .arg(m_runs.size() == 1 ? m_runs.first().label
-                                                                   : listed(shortLabels(m_runs))),
-                    headline(), roofNotices(m_runs), sourceFiles(m_runs)};
+    const QString runs = m_runs.size() == 1 ? m_runs.first().label : listed(shortLabels(m_runs));
+    Caption caption{runs.isEmpty() ? tr("Roofline") : tr("Roofline: %1").arg(runs), headline(),
+                    roofNotices(m_runs), sourceFiles(m_runs)};
     for (const RunView &run : m_runs)
         caption.notices += trainingRateNotice(run);
     caption.notices += aboveRoofNotice();

@@ -95,7 +95,7 @@ ChartSeries measuredLine(const ScalingModel::Line &line, int firstRow, ScalingMe
                          std::optional<double> budgetS)
 {
     const RunView &run = line.series.leadingRun();
-    ChartSeries series{line.series.label, ChartSeries::Line, runColor(run), {}, run.style};
+    ChartSeries series{{}, ChartSeries::Line, runColor(run), {}, run.style};
     for (const ScalingPoint &measured : line.curve) {
         ChartPoint point = placeOf(metric, measured.batch, measured.timeS);
         point.toolTip = describePoint(line.series.label, measured);
@@ -215,7 +215,8 @@ ChartSpec scalingChart(const ScalingModel &model, ScalingMetric metric, ScalingA
     bool isAnyOver = false;
     QString layersName = Tr::tr("Sum of layers"); // Once in the legend.
     for (const ScalingModel::Line &line : result.lines) {
-        spec.series += measuredLine(line, row, metric, result.budgetS);
+        spec.series.emplace_back(measuredLine(line, row, metric, result.budgetS)).name =
+            model.nameOf(line);
         row += int(line.curve.size());
         isAnyOver = isAnyOver
                     || std::ranges::count(spec.series.last().points, ChartPoint::Accent::SetAside,

@@ -133,6 +133,27 @@ QString ScalingModel::describe(const Line &line) const
     return text.trimmed();
 }
 
+QString ScalingModel::nameOf(const Line &line) const
+{
+    const QString file = line.series.runs.first().profile->fileName() + ", ";
+    const bool isShared = std::ranges::all_of(
+        m_result.lines, [&](const Line &one) { return one.series.label.startsWith(file); });
+    return line.series.label.sliced(isShared && m_result.lines.size() > 1 ? file.size() : 0);
+}
+
+QString ScalingModel::describeLatency() const
+{
+    const auto withSteps = std::ranges::count(m_result.lines, true, &Line::isOfSteps);
+    if (withSteps == m_result.lines.size())
+        return tr("Latency is the step time.");
+    if (withSteps > 0)
+        return tr("Latency is the step time where the files have one, and else the sum of the "
+                  "listed layers.");
+    return m_result.lines.first().series.runs.first().layers().size() == 1
+               ? QString()
+               : tr("Latency is the sum of the listed layers.");
+}
+
 // Of the series of the same network, the one that beats the first.
 QString ScalingModel::describeRival() const
 {
@@ -149,10 +170,9 @@ QString ScalingModel::describeRival() const
     const Line &best = *std::ranges::max_element(m_result.lines, {}, throughput);
     if (&best == &first)
         return {};
-    return ' '
-           + tr("%1 does best, with %2 samples/s at batch %3.")
-                 .arg(best.series.label, formatQuantity(throughput(best), Unit::Number),
-                      formatCount(best.best->batch));
+    return tr("%1 does best, with %2 samples/s at batch %3.")
+        .arg(nameOf(best), formatQuantity(throughput(best), Unit::Number),
+             formatCount(best.best->batch));
 }
 
 QString ScalingModel::describeMemory(const Line &line)
@@ -191,7 +211,7 @@ Caption ScalingModel::makeCaption() const
     for (const Line &line : m_result.lines) {
         runs += line.series.runs;
         firstRuns += line.series.runs.first();
-        labels += line.series.label;
+        labels += nameOf(line);
         passes += runs.last().conditions.describe(Condition::Pass);
         if (line.memory)
             fitNotices += (m_result.lines.size() > 1 ? line.series.label + ": " : QString())
@@ -204,20 +224,13 @@ Caption ScalingModel::makeCaption() const
     passes.removeDuplicates();
 
     Caption caption{.title = listed(labels), .sources = sourceFiles(runs)};
-    caption.headline = m_result.lines.size() == 1
-                           ? describe(m_result.lines.first())
-                           : m_result.lines.first().series.label + ": "
-                                 + describe(m_result.lines.first()) + describeRival();
+    const Line &first = m_result.lines.first();
+    caption.headline =
+        m_result.lines.size() == 1
+            ? describe(first)
+            : tr("%1 %2: %3").arg(describeRival(), nameOf(first), describe(first)).trimmed();
     if (!m_result.part) {
-        const auto withSteps = std::ranges::count(m_result.lines, true, &Line::isOfSteps);
-        caption.notices +=
-            (withSteps == 0 && runs.first().layers().size() == 1 ? tr("Pass: %1.")
-             : withSteps == 0 ? tr("Latency is the sum of the listed layers. Pass: %1.")
-             : withSteps == m_result.lines.size()
-                 ? tr("Latency is the step time. Pass: %1.")
-                 : tr("Latency is the step time where the files have one, and else the sum of the "
-                      "listed layers. Pass: %1."))
-                .arg(listed(passes));
+        caption.notices += tr("%1 Pass: %2.").arg(describeLatency(), listed(passes)).trimmed();
     } else {
         const auto &[run, layers] = *m_result.part;
         const QString part = layers.size() == 1

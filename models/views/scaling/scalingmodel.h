@@ -19,7 +19,8 @@ public:
     const ScalingResult &result() const { return m_result; }
     // The answer for one series: its best batch and its fit.
     QString describe(const Line &line) const;
-    QString describeRival() const;
+    // Its label, without the name of a file that all the series start with.
+    QString nameOf(const Line &line) const;
     // For a line that has memory.
     static QString describeMemory(const Line &line);
 
@@ -33,6 +34,8 @@ private:
     QList<Column> makeColumns() const;
     QList<Column> trendColumns(bool ofSteps) const;
     Caption makeCaption() const;
+    QString describeLatency() const;
+    QString describeRival() const;
     QString whatIsMissing() const;
     const Line &lineOf(int row) const { return m_result.lines[m_rows[row].first]; }
     const ScalingPoint &pointOf(int row) const { return lineOf(row).curve[m_rows[row].second]; }
