@@ -33,6 +33,7 @@ function(layerscope_pch name)
     set_target_properties(pch_${name} PROPERTIES AUTOMOC OFF)
     target_link_libraries(pch_${name} PRIVATE ${arg_LINKS})
     target_precompile_headers(pch_${name} PRIVATE ${arg_HEADERS})
+    add_dependencies(generated pch_${name})
 endfunction()
 
 set(core_headers <QCoreApplication> <QHash> <QMap> <QRegularExpression> <QSet> <QVariant>
