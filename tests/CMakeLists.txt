@@ -86,6 +86,9 @@ layerscope_test(gui/tst_window LINKS layerscope_window)
 layerscope_test(gui/tst_timelinepage LINKS layerscope_window)
 layerscope_test(gui/tst_graphpage LINKS layerscope_window)
 
+# The longest starts first, so that the others run beside it.
+set_tests_properties(tst_everyfixture PROPERTIES COST 1000)
+
 set_property(SOURCE app/tst_installed.cpp PROPERTY COMPILE_DEFINITIONS
     BUILD_FOLDER="${PROJECT_BINARY_DIR}" COMPILER="${CMAKE_CXX_COMPILER}")
 # tst_installed builds the example with the kit. This compiles it with the project's checks.
