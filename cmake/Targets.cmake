@@ -17,12 +17,12 @@ endif()
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 option(LAYERSCOPE_FUZZ "Build the libFuzzer target; needs Clang" OFF)
 if(LAYERSCOPE_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_compile_options(-O1 -fsanitize=fuzzer-no-link)
     add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 add_compile_definitions(QT_DISABLE_DEPRECATED_BEFORE=0x060400)
 
-# Writes the files that sources include, so that they can be linted without being built.
+# Generated and precompiled headers, so that sources can be linted without being built.
 add_custom_target(generated)
 
 # Precompiles HEADERS once, for every target that names this set in its PCH argument.
