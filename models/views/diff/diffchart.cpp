@@ -24,7 +24,7 @@ ChartSpec diffChart(const DiffModel &model)
     std::ranges::stable_sort(rows, std::greater(),
                              [&](int row) { return std::abs(model.change(row).lostS()); });
     // It is in no layer, and often the largest change of all.
-    ChartSeries idle{.style = ChartSeries::Bars, .color = idleColor(IdleCause::Python)};
+    ChartSeries idle{Tr::tr("Idle"), ChartSeries::Bars, idleColor(IdleCause::Python)};
     for (const PartChange &part : judges &&model.diff().filter.isEmpty()
                                       ? partChanges(model.diff())
                                       : std::vector<PartChange>()) {
