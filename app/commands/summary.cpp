@@ -4,6 +4,8 @@
 #include "straggler.h"
 #include "summarymodel.h"
 
+#include <future>
+
 namespace Layerscope {
 namespace {
 
@@ -24,11 +26,12 @@ ExitStatus summarize(Invocation &invocation)
             continue; // It was named twice, or is another file's companion.
         RunViews runs = picked;
         runs.removeIf([&](const RunView &run) { return run.profile != profile; });
+        auto ofRuns = std::async(std::launch::async, [&] { return findingsOf(runs, series); });
         const SummaryModel model(profile, runs);
         Findings findings = ofJobs;
         findings.removeIf(
             [&](const Finding &finding) { return !findRun(runs, finding.layers.run); });
-        findings += findingsOf(runs, series);
+        findings += ofRuns.get();
         sortFindings(findings);
         if (output.form() == Form::Json) {
             records +=

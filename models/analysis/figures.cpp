@@ -13,34 +13,42 @@
 namespace Layerscope {
 namespace {
 
-std::optional<double> outputBytes(const Layer &layer)
+void addActivations(Figures &figures, const Layer &layer, const Cost &cost)
 {
-    std::optional<double> bytes;
+    if (layer.statedOutputBytes) {
+        figures.activationBytes = *layer.statedOutputBytes;
+        return;
+    }
     for (const Tensor &tensor : layer.outputs) {
         const auto elements = tensor.elements();
         const auto width = bytesPerElement(tensor.dataType);
         if (elements && width)
-            addKnown(bytes, std::optional(*elements * *width));
+            addKnown(figures.activationBytes, std::optional(*elements * *width));
     }
-    return bytes;
+    if (!figures.activationBytes && cost.outputBytes)
+        figures.activationBytes = *cost.outputBytes;
 }
 
 // Many layers share few workloads. An entry owns its workload, so that no other takes its address.
 const Cost &cachedCost(const RunView &run, const std::shared_ptr<const Workload> &workload)
 {
+    static constexpr Cost unknown;
+    if (!workload)
+        return unknown;
     struct Entry
     {
         std::shared_ptr<const Workload> workload;
-        QString precision;
+        QString precision; // If the user has set one.
         Cost cost;
     };
-    thread_local std::vector<Entry> entries(1024);
-    Entry &entry = entries[::qHash(workload.get()) % entries.size()];
-    static const QString notSet;
+    constexpr size_t entryCount = 1024;
+    thread_local std::vector<Entry> entries(entryCount);
+    Entry &entry = entries[::qHash(workload.get()) % entryCount];
     const bool isSet = run.conditions.origin(Condition::Precision) == Origin::User;
-    const QString &precision = isSet ? run.conditions[Condition::Precision] : notSet;
-    if (entry.workload != workload || entry.precision != precision)
-        entry = {workload, precision,
+    const QString &precision = run.conditions[Condition::Precision];
+    if (entry.workload != workload
+        || (isSet ? entry.precision != precision : !entry.precision.isEmpty()))
+        entry = {workload, isSet ? precision : QString(),
                  costOf(workload->geometry, workload->batch, run.dataTypesOf(*workload))};
     return entry.cost;
 }
@@ -50,6 +58,12 @@ bool countsTowardFlops(const RunView &run, const Layer &layer)
 {
     return (layer.phase != Phase::Backward || run.run->isBackwardOnly)
            && !layer.module.startsWith(u"optimizer/Optimizer.");
+}
+
+bool lacksFlops(const RunView &run, const Layer &layer, const Cost &cost)
+{
+    return (cost.isPartial || (!cost.flops && !layer.statedFlops && mayBeCostly(layer)))
+           && countsTowardFlops(run, layer);
 }
 
 void addMeasuredCost(Figures &figures, const RunView &run, const Layer &layer)
@@ -100,19 +114,19 @@ QString Figures::bound() const
 Figures &Figures::operator+=(const Figures &other)
 {
     layers += other.layers;
-    for (const auto member :
-         {&Figures::timeS, &Figures::calls, &Figures::parameters, &Figures::flops,
-          &Figures::matrixFlops, &Figures::leastBytes, &Figures::activationBytes,
-          &Figures::allocatedBytes, &Figures::keptBytes, &Figures::measuredFlops,
-          &Figures::measuredBytes, &Figures::savingS})
-        addKnown(this->*member, other.*member);
+    const auto addEachKnown = [&](auto... members) {
+        (addKnown(this->*members, other.*members), ...);
+    };
+    const auto addEach = [&](auto... members) { ((this->*members += other.*members), ...); };
+    addEachKnown(&Figures::timeS, &Figures::calls, &Figures::parameters, &Figures::flops,
+                 &Figures::matrixFlops, &Figures::leastBytes, &Figures::activationBytes,
+                 &Figures::allocatedBytes, &Figures::keptBytes, &Figures::measuredFlops,
+                 &Figures::measuredBytes, &Figures::savingS);
+    addEach(&Figures::ratedFlops, &Figures::ratedTimeS, &Figures::ratedBytes, &Figures::roofedTimeS,
+            &Figures::leastTimeS, &Figures::memoryBoundS, &Figures::forwardS, &Figures::backwardS);
     hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
     mayShareWeights = mayShareWeights || other.mayShareWeights;
     lacksFlops = lacksFlops || other.lacksFlops;
-    for (const auto member :
-         {&Figures::ratedFlops, &Figures::ratedTimeS, &Figures::ratedBytes, &Figures::roofedTimeS,
-          &Figures::leastTimeS, &Figures::memoryBoundS, &Figures::forwardS, &Figures::backwardS})
-        this->*member += other.*member;
     return *this;
 }
 
@@ -133,68 +147,68 @@ double passFactor(const RunView &run, const Layer &layer)
     return layer.phase == Phase::Whole && run.conditions[Condition::Pass] == trainingPass ? 3 : 1;
 }
 
+// Members are set one by one: an optional that is built and then copied stalls the processor.
 Figures figuresOf(const RunView &run, const Layer &layer)
 {
-    const Workload *workload = layer.workload.get();
-    const Cost cost = workload ? cachedCost(run, layer.workload) : Cost();
-    const auto perIteration = [&](std::optional<double> perCall) {
-        return perCall ? std::optional(*perCall * layer.calls.value_or(1)) : std::nullopt;
-    };
-
+    const Cost &cost = cachedCost(run, layer.workload);
+    const double calls = layer.calls.value_or(1);
     Figures figures{.layers = 1,
                     .timeS = layer.timeS,
                     .calls = layer.calls,
-                    .flops = cost.flops ? perIteration(cost.flops) : layer.statedFlops,
-                    .leastBytes = perIteration(cost.leastBytes),
-                    .activationBytes =
-                        layer.statedOutputBytes ? layer.statedOutputBytes : outputBytes(layer),
                     .allocatedBytes = layer.allocatedBytes,
                     .keptBytes = layer.keptBytes,
                     .forwardS = layer.phase == Phase::Forward ? layer.timeS.value_or(0) : 0,
-                    .backwardS = layer.phase == Phase::Backward ? layer.timeS.value_or(0) : 0};
-    if (!figures.activationBytes)
-        figures.activationBytes = cost.outputBytes;
-    if (figures.flops > 0 && layer.timeS > 0 && !cost.isPartial && layer.phase != Phase::Mixed) {
-        figures.ratedFlops = *figures.flops * passFactor(run, layer);
+                    .backwardS = layer.phase == Phase::Backward ? layer.timeS.value_or(0) : 0,
+                    .lacksFlops = lacksFlops(run, layer, cost)};
+    if (cost.leastBytes)
+        figures.leastBytes = *cost.leastBytes * calls;
+
+    const double flops = cost.flops ? *cost.flops * calls : layer.statedFlops.value_or(0);
+    const double passes = passFactor(run, layer);
+    if (flops > 0 && layer.timeS > 0 && !cost.isPartial && layer.phase != Phase::Mixed) {
+        figures.ratedFlops = flops * passes;
         figures.ratedTimeS = *layer.timeS;
-        figures.ratedBytes = figures.leastBytes.value_or(0) * passFactor(run, layer);
-        placeUnderRoof(figures, run, layer);
+        figures.ratedBytes = figures.leastBytes.value_or(0) * passes;
+        if (run.peaks)
+            placeUnderRoof(figures, run, layer);
     } else if (layer.measured) {
         addMeasuredCost(figures, run, layer);
     }
+
     // A backward row repeats the workload of a forward one, which already counts it.
-    if (layer.phase == Phase::Backward) {
-        figures.activationBytes.reset();
-        if (!run.run->isBackwardOnly)
-            figures.flops.reset();
-        else if (figures.flops)
-            *figures.flops *= passFactor(run, layer);
+    const bool isBackward = layer.phase == Phase::Backward;
+    if ((cost.flops || layer.statedFlops) && (!isBackward || run.run->isBackwardOnly)) {
+        figures.flops = isBackward ? flops * passes : flops;
+        if (layer.workload && isMatrixWork(layer.workload->geometry.op))
+            figures.matrixFlops = *figures.flops;
     }
-    figures.lacksFlops =
-        countsTowardFlops(run, layer) && (cost.isPartial || (!figures.flops && mayBeCostly(layer)));
-    if (workload && isMatrixWork(workload->geometry.op))
-        figures.matrixFlops = figures.flops;
-    if (layer.phase == Phase::Backward)
+    if (isBackward)
         return figures;
-    figures.parameters = layer.parameters ? std::optional<double>(*layer.parameters) : cost.weights;
+    addActivations(figures, layer, cost);
+    if (layer.parameters || cost.weights)
+        figures.parameters = layer.parameters ? double(*layer.parameters) : *cost.weights;
     figures.mayShareWeights = layer.mayShareWeights;
     figures.hasDerivedParameters = !layer.parameters && cost.weights;
     return figures;
+}
+
+bool lacksFlops(const RunView &run, const Layer &layer)
+{
+    return lacksFlops(run, layer, cachedCost(run, layer.workload));
 }
 
 Figures totalOf(const RunView &run)
 {
     if (run.isCatalog())
         return {.layers = int(run.layers().size())};
+    const auto addUp = [&](std::span<const Layer> layers) {
+        Figures sum;
+        for (const Layer &layer : layers)
+            sum += figuresOf(run, layer);
+        return sum;
+    };
     Figures total;
-    std::vector<Figures> parts(run.layers().size() / usualSliceSize + 1);
-    forSlices(std::ssize(run.layers()), [&](qsizetype begin, qsizetype end) {
-        Figures part;
-        for (qsizetype layer = begin; layer < end; ++layer)
-            part += figuresOf(run, run.layers()[layer]);
-        parts[begin / usualSliceSize] = part;
-    });
-    for (const Figures &part : parts)
+    for (const Figures &part : mapSlices(run.layers(), addUp))
         total += part;
 
     // The run's own list counts shared tensors once, and has those that no layer uses.
@@ -212,9 +226,15 @@ std::optional<double> totalTime(const RunView &run)
 {
     if (run.isCatalog())
         return std::nullopt;
+    const auto addUp = [](std::span<const Layer> layers) {
+        std::optional<double> sum;
+        for (const Layer &layer : layers)
+            addKnown(sum, layer.timeS);
+        return sum;
+    };
     std::optional<double> total;
-    for (const Layer &layer : run.layers())
-        addKnown(total, layer.timeS);
+    for (const std::optional<double> &part : mapSlices(run.layers(), addUp))
+        addKnown(total, part);
     return total;
 }
 

@@ -55,6 +55,8 @@ double noiseOfDifference(double spreadS, double otherSpreadS);
 double passFactor(const RunView &run, const Layer &layer);
 
 Figures figuresOf(const RunView &run, const Layer &layer);
+// That member of figuresOf(), without the rest.
+bool lacksFlops(const RunView &run, const Layer &layer);
 // The sum of the listed layers. A catalog has none, and gets only its number of rows.
 Figures totalOf(const RunView &run);
 // The time of totalOf(), without the rest.

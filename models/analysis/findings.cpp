@@ -45,10 +45,14 @@ public:
         , m_totalS(totalS)
         , m_findings(findings)
     {
-        QList<int> known = allLayers(run);
-        known.removeIf([&](int layer) {
-            return !run.layers()[layer].workload || run.layers()[layer].role != Role::Operator;
-        });
+        QList<int> known;
+        for (int index = 0; index < std::ssize(run.layers()); ++index) {
+            const Layer &layer = run.layers()[index];
+            if (layer.role != Role::Operator)
+                m_layersOfOtherRoles += index;
+            else if (layer.workload)
+                known += index;
+        }
         m_workloads = groupLayers(run, known, GroupBy::Workload);
     }
 
@@ -69,7 +73,7 @@ public:
     {
         QList<int> layers;
         double timeS = 0;
-        for (int index = 0; index < std::ssize(m_run.layers()); ++index) {
+        for (const int index : std::as_const(m_layersOfOtherRoles)) {
             if (const Layer &layer = m_run.layers()[index]; layer.role == role && layer.timeS > 0) {
                 layers += index;
                 timeS += *layer.timeS;
@@ -150,6 +154,7 @@ private:
     double m_totalS;
     Findings &m_findings;
     std::vector<Group> m_workloads;
+    QList<int> m_layersOfOtherRoles; // Than Role::Operator.
 };
 
 void findTuningGaps(const RunView &run, Findings &findings)

@@ -12,13 +12,65 @@
 namespace Layerscope {
 namespace {
 
+// Puts layers into groups. Each slice of a large run gets one, and they are merged in order.
 class Grouper
 {
 public:
+    Grouper(const RunView &run, GroupBy groupBy)
+        : m_run(run)
+        , m_groupBy(groupBy)
+    {}
+
+    void add(int index)
+    {
+        const Layer &layer = m_run.layers()[index];
+        Group &group = joinedBy(layer);
+        group.layers += index;
+        group.own += figuresOf(m_run, layer);
+    }
+
+    void merge(const Group &part)
+    {
+        if (part.layers.isEmpty())
+            return;
+        Group &group = joinedBy(m_run.layers()[part.layers.first()]);
+        group.layers += part.layers;
+        group.own += part.own;
+        group.hasOneType = group.hasOneType && part.hasOneType;
+        group.hasOneWorkload = group.hasOneWorkload && part.hasOneWorkload;
+    }
+
+    std::vector<Group> takeGroups() { return std::move(m_groups); }
+
+private:
+    Group &joinedBy(const Layer &layer)
+    {
+        Group &group = m_groups[groupOf(layer)];
+        if (!group.layers.isEmpty() && m_groupBy != GroupBy::Module) {
+            const Layer &first = m_run.layers()[group.layers.constFirst()];
+            group.hasOneType =
+                group.hasOneType && (m_groupBy == GroupBy::Type || layer.type == first.type);
+            group.hasOneWorkload = group.hasOneWorkload && layer.workload == first.workload;
+        }
+        return group;
+    }
+
+    int groupOf(const Layer &layer)
+    {
+        switch (m_groupBy) {
+        case GroupBy::Type: return byType(layer);
+        case GroupBy::Workload: return byWorkload(layer);
+        case GroupBy::Module: return byModule(layer);
+        case GroupBy::Class:
+        case GroupBy::None: break;
+        }
+        return addGroup(layer.name);
+    }
+
     int byName(const QString &name)
     {
         const auto found = m_named.constFind(name);
-        return found != m_named.cend() ? *found : *m_named.insert(name, add(name));
+        return found != m_named.cend() ? *found : *m_named.insert(name, addGroup(name));
     }
 
     int byType(const Layer &layer) { return byName(layer.type.isEmpty() ? m_noType : layer.type); }
@@ -32,7 +84,8 @@ public:
         if (const auto found = m_workloads.constFind(key); found != m_workloads.cend())
             return *found;
         const QString name = describeGeometry(layer.workload->geometry);
-        return *m_workloads.insert(key, add(key.second ? Tr::tr("%1, backward").arg(name) : name));
+        return *m_workloads.insert(key,
+                                   addGroup(key.second ? Tr::tr("%1, backward").arg(name) : name));
     }
 
     int byModule(const Layer &layer)
@@ -54,20 +107,21 @@ public:
             end = path.indexOf(u'/', end + 1);
             end = end < 0 ? path.size() : end;
             const int parent = std::exchange(group, byName(path.first(end)));
-            groups[group].parent = parent;
+            m_groups[group].parent = parent;
         }
         return group;
     }
 
-    int add(const QString &name)
+    int addGroup(const QString &name)
     {
-        groups.push_back({.name = name});
-        return int(groups.size()) - 1;
+        const bool mayBeAlike = m_groupBy != GroupBy::Module;
+        m_groups.push_back({.name = name, .hasOneType = mayBeAlike, .hasOneWorkload = mayBeAlike});
+        return int(m_groups.size()) - 1;
     }
 
-    std::vector<Group> groups;
-
-private:
+    const RunView &m_run;
+    GroupBy m_groupBy;
+    std::vector<Group> m_groups;
     QString m_noType = Tr::tr("(no type)");
     QString m_noModule = Tr::tr("(top level)");
     QHash<QString, int> m_named;
@@ -75,33 +129,18 @@ private:
     QHash<std::pair<const Workload *, bool>, int> m_workloads;
 };
 
-void prefetch(const Layer &layer)
+Figures sumOf(const RunView &run, const QList<int> &layers)
 {
-    __builtin_prefetch(&layer.type);
-    __builtin_prefetch(&layer.workload);
-    __builtin_prefetch(&layer.timeS);
-    __builtin_prefetch(&layer.phase);
-}
-
-void addUpMembers(Group &group, const RunView &run, GroupBy groupBy)
-{
-    Figures own;
-    bool hasOneType = groupBy < GroupBy::Module;
-    bool hasOneWorkload = hasOneType;
-    const QList<int> &members = group.layers;
-    for (qsizetype i = 0; i < members.size(); ++i) {
-        // Members lie far apart, so waiting for memory would take most of the time.
-        if (i + 8 < members.size())
-            prefetch(run.layers()[members[i + 8]]);
-        const Layer &first = run.layers()[members.first()];
-        const Layer &layer = run.layers()[members[i]];
-        own += figuresOf(run, layer);
-        hasOneType = hasOneType && (groupBy == GroupBy::Type || layer.type == first.type);
-        hasOneWorkload = hasOneWorkload && layer.workload == first.workload;
-    }
-    group.own = own;
-    group.hasOneType = hasOneType;
-    group.hasOneWorkload = hasOneWorkload;
+    const auto addUp = [&](std::span<const int> indexes) {
+        Figures sum;
+        for (const int index : indexes)
+            sum += figuresOf(run, run.layers()[index]);
+        return sum;
+    };
+    Figures total;
+    for (const Figures &part : mapSlices(layers, addUp))
+        total += part;
+    return total;
 }
 
 std::vector<Group> groupsOfClasses(const RunView &run, const QList<int> &layers,
@@ -111,18 +150,15 @@ std::vector<Group> groupsOfClasses(const RunView &run, const QList<int> &layers,
     const ModuleClasses classes(run, layers);
     for (const ModuleClasses::Class &one : classes.all()) {
         throwIfStopped(stop);
-        Group group{.name = one.name,
-                    .layers = one.layers,
-                    .inclusiveLayers = one.layers,
-                    .modules = int(one.instances.size()),
-                    .leads = one.leads};
-        addUpMembers(group, run, GroupBy::Class);
-        group.inclusive = group.own;
-        if (one.ownLayers.size() < one.layers.size()) {
-            group.layers = one.ownLayers;
-            addUpMembers(group, run, GroupBy::Class);
-        }
-        groups.push_back(std::move(group));
+        const Figures inclusive = sumOf(run, one.layers);
+        const bool isAllOwn = one.ownLayers.size() == one.layers.size();
+        groups.push_back({.name = one.name,
+                          .layers = isAllOwn ? one.layers : one.ownLayers,
+                          .own = isAllOwn ? inclusive : sumOf(run, one.ownLayers),
+                          .inclusive = inclusive,
+                          .inclusiveLayers = one.layers,
+                          .modules = int(one.instances.size()),
+                          .leads = one.leads});
     }
     return groups;
 }
@@ -134,29 +170,20 @@ std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, Gro
 {
     if (groupBy == GroupBy::Class)
         return groupsOfClasses(run, layers, stop);
-    Grouper grouper;
-    for (const int index : layers) {
-        const Layer &layer = run.layers()[index];
-        const int found = [&] {
-            switch (groupBy) {
-            case GroupBy::Type: return grouper.byType(layer);
-            case GroupBy::Workload: return grouper.byWorkload(layer);
-            case GroupBy::Module: return grouper.byModule(layer);
-            case GroupBy::Class:
-            case GroupBy::None: break;
-            }
-            return grouper.add(layer.name);
-        }();
-        grouper.groups[found].layers += index;
+    const auto groupSlice = [&](std::span<const int> indexes) {
+        Grouper grouper(run, groupBy);
+        for (const int index : indexes)
+            grouper.add(index);
+        return grouper.takeGroups();
+    };
+    Grouper whole(run, groupBy);
+    for (std::vector<Group> &slice : mapSlices(layers, groupSlice)) {
+        throwIfStopped(stop);
+        for (const Group &part : std::exchange(slice, {}))
+            whole.merge(part);
     }
 
-    throwIfStopped(stop);
-    std::vector<Group> groups = std::move(grouper.groups);
-    const auto addUp = [&](qsizetype begin, qsizetype end) {
-        for (qsizetype group = begin; group < end; ++group)
-            addUpMembers(groups[group], run, groupBy);
-    };
-    forSlices(std::ssize(groups), addUp, sliceSizeFor(std::ssize(groups), layers.size()));
+    std::vector<Group> groups = whole.takeGroups();
     for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
         group->inclusive += group->own;
         if (group->parent >= 0)

@@ -72,7 +72,7 @@ struct ChartSeries
 struct ChartCloud
 {
     QString name;
-    QList<QPointF> points;
+    QList<QPointF> points; // Too many to search at each layout, so give the outermost as inView.
     QList<qint64> numbers; // What each point is known by.
     std::function<QString(qint64 number)> toolTip;
     RunId run = RunId::None; // That the points are of.

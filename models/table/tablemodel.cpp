@@ -44,15 +44,21 @@ Cell TableModel::cell(int row, const QString &key) const
 
 bool TableModel::isShownByDefault(int column) const
 {
-    const Column &definition = m_columns[column];
-    if (definition.visibility != Visibility::Shown)
+    if (m_columns[column].visibility != Visibility::Shown)
         return false;
+    if (!m_filledColumns.contains(column))
+        m_filledColumns.insert(column, column == 0 || hasValues(m_columns[column]));
+    return m_filledColumns[column];
+}
+
+bool TableModel::hasValues(const Column &column) const
+{
     constexpr int mostSamples = 5000;
     for (int row = 0; row < m_rows; row += 1 + m_rows / mostSamples) {
-        if (!definition.textOf(definition.cell(row)).isEmpty())
+        if (!column.textOf(column.cell(row)).isEmpty())
             return true;
     }
-    return column == 0;
+    return false;
 }
 
 QModelIndex TableModel::indexOfRow(int row, int column) const
@@ -141,6 +147,7 @@ QVariantList TableModel::rowRecords() const
     return records;
 }
 
+// A view calls this and flags() for every row when it lays them out, so both are kept short.
 QModelIndex TableModel::index(int position, int column, const QModelIndex &parent) const
 {
     const std::vector<int> &rows = orderedChildrenOf(parent.isValid() ? rowOf(parent) : -1);
@@ -154,7 +161,7 @@ Qt::ItemFlags TableModel::flags(const QModelIndex &index) const
 {
     if (!index.isValid())
         return {};
-    // The last flag spares a view a million questions when it lays the rows out.
+    // The last flag spares the view a question for each row.
     Qt::ItemFlags flags = Qt::ItemIsEnabled | Qt::ItemIsSelectable;
     return flags.setFlag(Qt::ItemNeverHasChildren, childrenOf(rowOf(index)).empty());
 }
@@ -222,6 +229,7 @@ void TableModel::sort(int column, Qt::SortOrder order)
 TableModel::Order TableModel::orderBy(int column, Qt::SortOrder direction) const
 {
     std::vector<int> rows;
+    rows.reserve(isTree() ? 0 : m_rows);
     for (int row = 0; row < m_rows; ++row) {
         if (parentOf(row) < 0)
             rows.push_back(row);
@@ -237,7 +245,8 @@ void TableModel::setOrder(Order order)
     m_sortKey = m_columns.value(order.column).key;
     m_sortOrder = order.direction;
     m_largestFirstKey.clear();
-    arrange();
+    if (m_children.size() != 1) // A plain list has only the rows that are replaced below.
+        arrange();
     m_children.front() = std::move(order.topRows);
     place(-1);
     for (const QModelIndex &old : persistentIndexList())
@@ -249,6 +258,7 @@ void TableModel::prepare() const
 {
     orderedChildrenOf(-1);
     for (int column = 0; column < m_columns.size(); ++column) {
+        isShownByDefault(column);
         if (m_columns[column].hasBar)
             largestValue(column);
     }
@@ -278,16 +288,12 @@ void TableModel::arrange()
         m_children[parentOf(row) + 1].push_back(row);
 }
 
-// Sorted when first asked for, as most groups stay folded.
-const std::vector<int> &TableModel::orderedChildrenOf(int row) const
+void TableModel::orderChildrenOf(int row) const
 {
-    if (childrenOf(row).empty() || m_isOrdered[row + 1])
-        return childrenOf(row);
     std::vector<int> &rows = m_children[row + 1];
     if (const int column = sortColumn(); column >= 0)
         rows = sortedRows(rows, m_columns[column], sortOrder());
     place(row);
-    return rows;
 }
 
 // Takes the children's present order as final.
@@ -297,12 +303,6 @@ void TableModel::place(int parent) const
     int position = 0;
     for (const int row : m_children[parent + 1])
         m_positions[row] = position++;
-}
-
-const std::vector<int> &TableModel::childrenOf(int row) const
-{
-    static const std::vector<int> none;
-    return row + 1 < std::ssize(m_children) ? m_children[row + 1] : none;
 }
 
 double TableModel::largestValue(int column) const

@@ -113,7 +113,10 @@ protected:
     static QList<int> rowsWithLayers(int count, const QList<int> &layers,
                                      const std::function<QList<int>(int row)> &layersOfRow);
     // In no particular order. Row -1 stands for the top level.
-    const std::vector<int> &childrenOf(int row) const;
+    const std::vector<int> &childrenOf(int row) const
+    {
+        return row + 1 < std::ssize(m_children) ? m_children[row + 1] : m_noChildren;
+    }
     virtual bool isMemberRow(int row) const;
     // A row that only folds others away in the window. Text and files list those instead.
     virtual bool isFoldRow(int row) const;
@@ -124,7 +127,15 @@ private:
     void arrange();
     void place(int parent) const;
     int parentOf(int row) const { return isTree() ? m_parents[row] : -1; }
-    const std::vector<int> &orderedChildrenOf(int row) const;
+    // Sorted when first asked for, as most groups stay folded.
+    const std::vector<int> &orderedChildrenOf(int row) const
+    {
+        if (!childrenOf(row).empty() && !m_isOrdered[row + 1])
+            orderChildrenOf(row);
+        return childrenOf(row);
+    }
+    void orderChildrenOf(int row) const;
+    bool hasValues(const Column &column) const;
     double largestValue(int column) const;
 
     Caption m_caption;
@@ -132,12 +143,14 @@ private:
     int m_rows = 0;
     std::vector<int> m_parents;
     mutable std::vector<std::vector<int>> m_children; // The top level first, then by parent row.
+    const std::vector<int> m_noChildren;
     mutable std::vector<bool> m_isOrdered; // For each list of children.
     mutable std::vector<int> m_positions; // Of each row among its siblings.
     QString m_largestFirstKey;
     QString m_sortKey;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;
-    mutable QHash<int, double> m_largestValues;
+    mutable QHash<int, double> m_largestValues; // By column, as is the next.
+    mutable QHash<int, bool> m_filledColumns;
 };
 
 } // namespace Layerscope

@@ -1,31 +1,47 @@
 #include "cells.h"
 
 namespace Layerscope {
+namespace {
 
-Cells::Cells(QString text, QChar separator)
-    : m_text(std::move(text))
+// Asking Qt takes several times as long as looking at the ends.
+QStringView trimmed(QStringView text)
 {
-    const QStringView line = m_text;
-    m_cells.reserve(line.count(separator) + 1);
+    return text.isEmpty() || text.front().isSpace() || text.back().isSpace() ? text.trimmed()
+                                                                             : text;
+}
+
+} // namespace
+
+void Cells::split(QStringView line, QChar separator)
+{
+    clear();
     for (qsizetype at = 0; at <= line.size(); ++at) {
         while (at < line.size() && line[at] == u' ')
             ++at;
         const QStringView quoted =
-            at < line.size() && line[at] == u'"' ? readQuoted(at) : QStringView();
+            at < line.size() && line[at] == u'"' ? readQuoted(line, at) : QStringView();
         const qsizetype end = std::find(line.begin() + at, line.end(), separator) - line.begin();
-        const QStringView plain = line.sliced(at, end - at).trimmed();
-        if (quoted.isEmpty() || plain.isEmpty())
-            m_cells += quoted.isEmpty() ? plain : quoted;
+        const QStringView plain = trimmed(line.sliced(at, end - at));
+        if (quoted.isEmpty())
+            m_cells.emplace_back(plain.data(), plain.size());
+        else if (plain.isEmpty())
+            m_cells.push_back(quoted);
         else
-            m_cells += m_rewritten.emplace_back(quoted.toString().append(plain));
+            m_cells.emplace_back(m_rewritten.emplace_back(quoted.toString().append(plain)));
         at = end;
     }
 }
 
-// From the opening quote to just after the closing one.
-QStringView Cells::readQuoted(qsizetype &at)
+void Cells::clear()
 {
-    const QStringView line = m_text;
+    m_cells.clear();
+    m_rewritten.clear();
+    m_hasOpenQuote = false;
+}
+
+// From the opening quote to just after the closing one.
+QStringView Cells::readQuoted(QStringView line, qsizetype &at)
+{
     const qsizetype start = at + 1;
     qsizetype end = line.indexOf(u'"', start);
     bool hasQuotes = false;
@@ -41,7 +57,8 @@ QStringView Cells::readQuoted(qsizetype &at)
 
 QStringList splitCells(const QString &text, QChar separator, bool *hasOpenQuote)
 {
-    const Cells cells(text, separator);
+    Cells cells;
+    cells.split(text, separator);
     QStringList copies;
     for (const QStringView cell : cells.all())
         copies += cell.toString();

@@ -2,28 +2,33 @@
 
 #include <QStringList>
 
+#include <vector>
+
 namespace Layerscope {
 
 // The cells of a CSV row, without their quotes and the spaces around them. They are views into the
-// row's text, which they keep.
+// row's text, which must outlast them.
 class Cells
 {
 public:
-    Cells() = default;
-    Cells(QString text, QChar separator);
+    // Both keep the memory of the cells before.
+    void split(QStringView line, QChar separator);
+    void clear();
 
-    const QList<QStringView> &all() const { return m_cells; }
-    qsizetype size() const { return m_cells.size(); }
+    const std::vector<QStringView> &all() const { return m_cells; }
+    qsizetype size() const { return std::ssize(m_cells); }
     // Empty if there is no such cell.
-    QStringView operator[](qsizetype position) const { return m_cells.value(position); }
+    QStringView operator[](qsizetype position) const
+    {
+        return position >= 0 && position < size() ? m_cells[position] : QStringView();
+    }
     bool hasOpenQuote() const { return m_hasOpenQuote; }
 
 private:
-    QStringView readQuoted(qsizetype &at);
+    QStringView readQuoted(QStringView line, qsizetype &at);
 
-    QString m_text;
     QStringList m_rewritten; // Those that are not in the text as they read.
-    QList<QStringView> m_cells;
+    std::vector<QStringView> m_cells;
     bool m_hasOpenQuote = false;
 };
 

@@ -117,11 +117,9 @@ Viewport fittingViewport(const ChartSpec &spec, int categoriesThatFit)
         }
     }
 
-    for (const QList<QPointF> *points : {&spec.cloud.points, &spec.inView}) {
-        for (const QPointF &point : *points) {
-            x.include(point.x());
-            y.include(point.y());
-        }
+    for (const QPointF &point : spec.inView) {
+        x.include(point.x());
+        y.include(point.y());
     }
 
     if (const qsizetype categories = spec.y.categories.size(); categories > 0) {

@@ -225,8 +225,9 @@ void Plot::Canvas::updateLayout()
     const int line = metrics.height();
     m_plotSize = size.shrunkBy(m_frame.margins() + QMargins(7 * line, 0, 24, axisHeight(line)));
     const int rows = m_plotSize.height() / categoryPixels(m_style, line);
-    Viewport view = zoom.value_or(fittingViewport(
-        spec, std::max({1, rows, m_style.isExport ? int(spec.y.categories.size()) : 0})));
+    const int categories =
+        std::max({1, rows, m_style.isExport ? int(spec.y.categories.size()) : 0});
+    Viewport view = zoom ? *zoom : fittingViewport(spec, categories);
     const auto layOut = [&] {
         xAxis->setRange(view.x.lower, view.x.upper);
         yAxis->setRange(view.y.lower, view.y.upper);

@@ -31,6 +31,13 @@ QColor ink(const QPalette &palette, double strength)
     return mixed(palette.color(QPalette::Base), palette.color(QPalette::Text), strength);
 }
 
+QFont unshaped(QFont font)
+{
+    font.setStyleStrategy(QFont::StyleStrategy(font.styleStrategy() | QFont::PreferNoShaping));
+    font.setKerning(false);
+    return font;
+}
+
 QPalette lightPalette()
 {
     return paletteOf(0xF1F2F4, Qt::white, 0x16181B, 0x1F6FB2);

@@ -3,6 +3,7 @@
 #include "celldelegate.h"
 #include "columnwidths.h"
 #include "tablewriter.h"
+#include "theme.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -37,6 +38,7 @@ protected:
 DataTable::DataTable(QWidget *parent)
     : QTreeView(parent)
 {
+    setFont(Theme::unshaped(QFont()));
     setItemDelegate(new CellDelegate(this));
     setUniformRowHeights(true);
     setAlternatingRowColors(true);

@@ -95,27 +95,27 @@ void RowPainter::paintEvent(QPainter &painter, const TimelineEvent &event, const
     if (width < 6 * m_metrics.averageCharWidth())
         return;
     painter.setPen(qGray(color.rgb()) < 130 ? Qt::white : Qt::black);
-    painter.drawText(left + padding, rect.top() + m_metrics.ascent(),
-                     fittingName(event.label, width - 2 * padding));
+    painter.drawStaticText(left + padding, rect.top(),
+                           fittingName(event.label, width - 2 * padding));
 }
 
-const QString &RowPainter::fittingName(quint32 label, int width)
+const QStaticText &RowPainter::fittingName(quint32 label, int width)
 {
     constexpr int step = 8;
     constexpr int widest = 1200;
-    constexpr qsizetype mostCached = 50'000;
+    constexpr qsizetype mostCached = 20'000;
     if (m_names.size() > mostCached)
         m_names.clear();
     width = std::min(width, widest) / step * step;
-    QString &name = m_names[{label, width}];
-    if (name.isNull()) {
-        name = printable(displayName(m_timeline.labels[label]).left(widest / 3));
-        if (m_metrics.horizontalAdvance(name) > width)
-            name = m_metrics.elidedText(
-                printable(briefName(m_timeline.labels[label]).left(widest / 3)), Qt::ElideRight,
-                width);
-    }
-    return name;
+    if (const auto known = m_names.constFind({label, width}); known != m_names.cend())
+        return *known;
+    QString name = printable(displayName(m_timeline.labels[label]).left(widest / 3));
+    if (m_metrics.horizontalAdvance(name) > width)
+        name = m_metrics.elidedText(printable(briefName(m_timeline.labels[label]).left(widest / 3)),
+                                    Qt::ElideRight, width);
+    QStaticText text(name);
+    text.setTextFormat(Qt::PlainText);
+    return *m_names.insert({label, width}, text);
 }
 
 void RowPainter::paintCounter(QPainter &painter, const Lane &lane, const TimeScale &scale)

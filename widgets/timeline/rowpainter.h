@@ -4,6 +4,7 @@
 #include "timelinelayout.h"
 
 #include <QPalette>
+#include <QStaticText>
 
 class QPainter;
 
@@ -34,14 +35,14 @@ private:
     void paintColumns(QPainter &painter, const QRect &rect);
     void paintEvent(QPainter &painter, const TimelineEvent &event, const TimeScale &scale,
                     bool isOutlined);
-    const QString &fittingName(quint32 label, int width);
+    const QStaticText &fittingName(quint32 label, int width);
 
     const Timeline &m_timeline;
     QFontMetrics m_metrics;
     QColor m_ink;
     std::vector<QColor> m_colors; // By label.
     std::vector<PixelColumn> m_columns;
-    QHash<std::pair<quint32, int>, QString> m_names; // By label and width.
+    QHash<std::pair<quint32, int>, QStaticText> m_names; // By label and width.
 };
 
 } // namespace Layerscope

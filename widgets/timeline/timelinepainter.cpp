@@ -67,6 +67,8 @@ void TimelinePainter::paintOverview(QPainter &painter, const TimelineLayout &lay
                 painter.fillRect(block, part.color);
             block.setBottom(block.top());
         }
+        if (width < 6 * m_metrics.averageCharWidth())
+            return;
         painter.setPen(Qt::white);
         if (const QString text = name + formatTime(span.seconds());
             m_metrics.horizontalAdvance(text) + 8 < width)

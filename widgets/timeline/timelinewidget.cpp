@@ -1,5 +1,6 @@
 #include "timelinewidget.h"
 
+#include "theme.h"
 #include <QAction>
 #include <QPainter>
 #include <QScrollBar>
@@ -72,7 +73,7 @@ void TimelineWidget::arrange()
     update();
     if (!m_spec.timeline.events)
         return;
-    QFont small = font();
+    QFont small = Theme::unshaped(font());
     small.setPixelSize(qRound(QFontInfo(small).pixelSize() * ChartStyle().smallText));
     m_legend = ChartFrame({.series = m_spec.series}, small, palette(), size(), {});
     const int barWidth = m_scrollBar->sizeHint().width();

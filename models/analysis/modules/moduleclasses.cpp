@@ -50,32 +50,16 @@ ModuleClasses::ModuleClasses(const RunView &run, const QList<int> &layers)
     // A PyTorch trace without stacks has only annotations in its paths, which are no modules.
     m_pathsNameClasses = run.conditions[Condition::Runtime] == u"PyTorch" || allNameInstances(run);
     const bool isTimed = run.hasTimes();
-    const QString *lastPath = nullptr;
-    Module *module = nullptr;
-    for (const int index : layers) {
-        const Layer &layer = run.layers()[index];
-        if (!lastPath || !isSameText(*lastPath, layer.module)) {
-            lastPath = &layer.module;
-            module = &m_modules[layer.module];
-            if (module->parts.isEmpty())
-                module->parts = partsOf(layer);
+    for (auto first = layers.begin(); first != layers.end();) {
+        const Layer &leading = run.layers()[*first];
+        double size = 0;
+        auto end = first;
+        for (; end != layers.end() && isSameText(run.layers()[*end].module, leading.module);
+             ++end) {
+            const Layer &layer = run.layers()[*end];
+            size += isTimed ? layer.timeS.value_or(0) : figuresOf(run, layer).flops.value_or(0);
         }
-        const double size = (isTimed ? layer.timeS : figuresOf(run, layer).flops).value_or(0);
-        m_size += size;
-        module->size += size;
-        m_classes[module->parts.constLast().ofClass].ownLayers += index;
-        for (const Part &part : std::as_const(module->parts)) {
-            Class &own = m_classes[part.ofClass];
-            if (part.instance >= 0) {
-                own.instances[part.instance].size += size;
-                own.instances[part.instance].layers += index;
-            }
-            // A class may lie inside itself.
-            if (own.layers.isEmpty() || own.layers.constLast() != index) {
-                own.layers += index;
-                own.size += size;
-            }
-        }
+        addNeighbours(leading, QList<int>(std::exchange(first, end), end), size);
     }
 
     const QSet<QString> skipped = wrappers();
@@ -84,6 +68,29 @@ ModuleClasses::ModuleClasses(const RunView &run, const QList<int> &layers)
         sizesAsBlock[blockOf(one, skipped)] += one.size;
     for (Class &one : m_classes)
         one.leads = sizesAsBlock.value(one.name) > one.size / 2;
+}
+
+// Layers that follow each other in one module.
+void ModuleClasses::addNeighbours(const Layer &first, const QList<int> &layers, double size)
+{
+    Module &module = m_modules[first.module];
+    if (module.parts.isEmpty())
+        module.parts = partsOf(first);
+    m_size += size;
+    module.size += size;
+    m_classes[module.parts.constLast().ofClass].ownLayers += layers;
+    for (const Part &part : std::as_const(module.parts)) {
+        Class &own = m_classes[part.ofClass];
+        if (part.instance >= 0) {
+            own.instances[part.instance].size += size;
+            own.instances[part.instance].layers += layers;
+        }
+        // A class may lie inside itself.
+        if (!own.layers.endsWith(layers.last())) {
+            own.layers += layers;
+            own.size += size;
+        }
+    }
 }
 
 int ModuleClasses::classNamed(const QString &name)

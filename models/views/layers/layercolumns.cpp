@@ -80,7 +80,7 @@ QList<Column> LayerModel::timeColumns() const
          tr("Own time per iteration, for the whole batch; for a module, of the layers directly in "
             "it"),
          [this](int row) {
-             const auto timeS = ownTime(row);
+             const auto &timeS = ownTime(row);
              if (!timeS && singleLayer(row) && !singleLayer(row)->trials.isEmpty())
                  return Cell().shownAs(tr("no valid measurement"));
              return Cell(timeS);

@@ -6,7 +6,6 @@
 #include "workloadtext.h"
 
 #include <array>
-#include <atomic>
 #include <span>
 
 namespace Layerscope {
@@ -36,17 +35,21 @@ LayerListing::RunFacts::RunFacts(const RunView &view)
     : times(view.layers().size())
     , notices(sourceNotices({view}))
 {
-    std::atomic<bool> hasInclusive = false;
-
-    forSlices(std::ssize(times), [&](qsizetype begin, qsizetype end) {
-        for (qsizetype index = begin; index < end; ++index) {
-            const Layer &layer = view.layers()[index];
-            times[index] = layer.timeS;
-            if (!hasInclusive && layer.statedInclusiveS)
-                hasInclusive = true;
+    const auto gather = [&](std::span<const Layer> layers) {
+        std::optional<double> sumS;
+        bool hasInclusive = false;
+        for (const Layer &layer : layers) {
+            times[&layer - view.layers().data()] = layer.timeS;
+            addKnown(sumS, layer.timeS);
+            hasInclusive = hasInclusive || layer.statedInclusiveS;
         }
-    });
-    hasInclusiveTimes = hasInclusive;
+        return std::pair(sumS, hasInclusive);
+    };
+    for (const auto &[sumS, hasInclusive] : mapSlices(view.layers(), gather)) {
+        if (!view.isCatalog())
+            addKnown(totalS, sumS);
+        hasInclusiveTimes = hasInclusiveTimes || hasInclusive;
+    }
     // It only decides whether a column is shown, so a sample will do.
     constexpr size_t mostSamples = 5000;
     for (size_t index = 0; index < times.size() && namesSayTheirTypes;
@@ -54,41 +57,40 @@ LayerListing::RunFacts::RunFacts(const RunView &view)
         const Layer &layer = view.layers()[index];
         namesSayTheirTypes = layer.role != Role::Operator || layer.name.contains(layer.type);
     }
-    if (!view.isCatalog()) {
-        for (const std::optional<double> &timeS : times)
-            addKnown(totalS, timeS);
-    }
 }
 
 QList<int> matchingLayers(const RunView &run, const TextFilter &filter)
 {
-    QList<int> layers = allLayers(run);
     if (filter.isEmpty())
-        return layers;
-    const std::span indexes(layers.data(), layers.size());
-    forSlices(layers.size(), [&](qsizetype begin, qsizetype end) {
+        return allLayers(run);
+    const auto findMatches = [&](std::span<const Layer> layers) {
+        QList<int> found;
         QHash<const Workload *, QString> descriptions;
         const std::array phases{phaseKey(Phase::Whole), phaseKey(Phase::Forward),
-                                phaseKey(Phase::Backward)};
-        for (int &index : indexes.subspan(begin, end - begin)) {
-            const Layer &layer = run.layers()[index];
+                                phaseKey(Phase::Backward), phaseKey(Phase::Mixed)};
+        for (const Layer &layer : layers) {
             QString &description = descriptions[layer.workload.get()];
             if (layer.workload && description.isEmpty())
                 description =
                     describeGeometry(layer.workload->geometry) + ' ' + layer.workload->dataType;
-            if (!filter.accepts({layer.name, layer.type, layer.module, description,
-                                 phases[size_t(layer.phase)]}))
-                index = -1;
+            if (filter.accepts({layer.name, layer.type, layer.module, description,
+                                phases[size_t(layer.phase)]}))
+                found += int(&layer - run.layers().data());
         }
-    });
-    layers.removeAll(-1);
-    return layers;
+        return found;
+    };
+    QList<int> matches;
+    for (const QList<int> &found : mapSlices(run.layers(), findMatches))
+        matches += found;
+    return matches;
 }
 
 LayerListing listLayers(const RunViews &runs, GroupBy groupBy, const TextFilter &filter,
                         const std::stop_token &stop)
 {
     LayerListing listing{runs, groupBy, filter};
+    if (runs.size() == 1)
+        listing.rows.reserve(runs.first().layers().size());
     for (int run = 0; run < runs.size(); ++run) {
         throwIfStopped(stop);
         listing.facts.emplace_back(runs[run]);

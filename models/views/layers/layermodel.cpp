@@ -212,10 +212,10 @@ Figures LayerModel::inclusiveFigures(int row) const
     return groupOf(row) ? groupOf(row)->inclusive : ownFigures(row);
 }
 
-std::optional<double> LayerModel::ownTime(int row) const
+const std::optional<double> &LayerModel::ownTime(int row) const
 {
-    return groupOf(row) ? groupOf(row)->own.timeS
-                        : m_listing.facts[m_listing.rows[row].run].times[m_listing.rows[row].layer];
+    const auto &[run, layer, group] = m_listing.rows[row];
+    return group < 0 ? m_listing.facts[run].times[layer] : m_listing.groups[group].own.timeS;
 }
 
 std::optional<double> LayerModel::inclusiveTime(int row) const
@@ -245,10 +245,12 @@ LayerSet LayerModel::layersOf(int row) const
 
 void LayerModel::collectLayers(int row, QList<int> &layers) const
 {
-    if (!groupOf(row))
-        layers += m_listing.rows[row].layer;
-    for (const int child : childrenOf(row))
-        collectLayers(child, layers);
+    const Group *group = groupOf(row);
+    layers += group ? group->layers : QList<int>{m_listing.rows[row].layer};
+    for (const int child : childrenOf(row)) {
+        if (groupOf(child))
+            collectLayers(child, layers);
+    }
 }
 
 QList<int> LayerModel::rowsOfLayers(const QList<int> &layers) const

@@ -45,7 +45,7 @@ private:
     const Layer *workloadLayer(int row) const;
     Figures ownFigures(int row) const;
     Figures inclusiveFigures(int row) const;
-    std::optional<double> ownTime(int row) const;
+    const std::optional<double> &ownTime(int row) const;
     std::optional<double> inclusiveTime(int row) const;
     std::optional<double> leadingValue(int row) const;
     const QString &nameOf(int row) const;

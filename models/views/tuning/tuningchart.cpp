@@ -4,6 +4,8 @@
 #include "notices.h"
 #include "tr.h"
 
+#include <ranges>
+
 namespace Layerscope {
 namespace {
 
@@ -29,6 +31,16 @@ ChartSeries failedTrials(const QList<double> &positions)
             series.points += ChartPoint{position};
     }
     return series;
+}
+
+// A time of zero has no place on the logarithmic axis.
+QList<QPointF> outermostOf(const QList<QPointF> &trials)
+{
+    auto drawn = trials | std::views::filter([](QPointF trial) { return trial.y() > 0; });
+    if (drawn.empty())
+        return {};
+    const auto [fastest, slowest] = std::ranges::minmax(drawn, {}, &QPointF::y);
+    return {fastest, slowest, trials.last()};
 }
 
 } // namespace
@@ -65,6 +77,7 @@ ChartSpec tuningChart(const TuningModel &model, int row, TuningAxis axis)
             return Tr::tr("Trial %1: %2\nLine %3")
                 .arg(formatCount(number), formatTime(trial.timeS), formatCount(trial.line));
         }};
+    spec.inView = outermostOf(curve.trials);
     spec.cloud.run = model.runOf(row).id;
     ChartSeries best{Tr::tr("Best so far"), ChartSeries::Steps, runColor(model.runOf(row))};
     for (const QPointF &corner : curve.bestSoFar)

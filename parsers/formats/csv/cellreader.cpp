@@ -1,7 +1,6 @@
 #include "cellreader.h"
 
 #include "cellnumber.h"
-#include "csvguard.h"
 #include "profilebuilder.h"
 #include "quantity.h"
 #include "tr.h"
@@ -23,11 +22,6 @@ CellReader::CellReader(const Mapping &mapping, Input *input)
     , m_input(input)
     , m_isOwn(mapping.header.isOwn())
 {}
-
-QStringView CellReader::text(const Row &row, qsizetype column) const
-{
-    return m_isOwn ? withoutFormulaGuard(row.cells[column]) : row.cells[column];
-}
 
 std::optional<double> CellReader::number(const Row &row, qsizetype column)
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "csvguard.h"
 #include "mapping.h"
 #include "rowreader.h"
 
@@ -13,7 +14,10 @@ public:
     CellReader(const Mapping &mapping, Input *input);
 
     qsizetype columnOf(const QString &key) const { return m_mapping.header.columns.value(key, -1); }
-    QStringView text(const Row &row, qsizetype column) const;
+    QStringView text(const Row &row, qsizetype column) const
+    {
+        return m_isOwn ? withoutFormulaGuard(row.cells[column]) : row.cells[column];
+    }
     std::optional<double> number(const Row &row, qsizetype column);
     std::optional<qint64> count(const Row &row, qsizetype column);
     // Throws ParseError if nothing gives its unit.

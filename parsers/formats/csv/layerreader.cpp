@@ -43,48 +43,63 @@ LayerReader::Columns LayerReader::findColumns() const
             .measuredType = exported("measured_dtype")};
 }
 
-Layer LayerReader::read(const Row &row)
+void LayerReader::read(const Row &row, Layer &layer)
 {
-    const auto timeS = m_cells.time(row, m_columns.time, m_mapping.header.secondsPerUnit);
-    return {.name = m_cells.text(row, m_columns.name).toString(),
-            .type = shared(row, m_columns.type),
-            .module = shared(row, m_columns.module),
-            .workload = workloadOf(row),
-            .parameters = m_cells.count(row, m_columns.parameters),
-            .statedFlops = m_cells.number(row, m_columns.flops),
-            .timeS = timeS,
-            .spreadS = m_cells.number(row, m_columns.spread),
-            .samples = m_cells.count(row, m_columns.samples),
-            .calls = m_cells.number(row, m_columns.calls),
-            .phase = phaseFromKey(shared(row, m_columns.phase)),
-            .role = roleFromKey(shared(row, m_columns.role)),
-            .place = row.place,
-            .sourceText = row.text,
-            .arithmetic = arithmeticFromKey(shared(row, m_columns.arithmetic)),
-            .mayShareWeights =
-                m_cells.text(row, m_columns.sharesWeights).compare(u"true", Qt::CaseInsensitive)
-                == 0,
-            .allocatedBytes = m_cells.number(row, m_columns.allocatedBytes),
-            .keptBytes = m_cells.number(row, m_columns.keptBytes),
-            .measured = measuredCostOf(row)};
+    // Most sheets have few of these columns.
+    const auto has = [&](qsizetype column) { return !row.cells[column].isEmpty(); };
+    const auto readNumber = [&](qsizetype column, std::optional<double> &number) {
+        if (has(column))
+            number = m_cells.number(row, column);
+    };
+    const auto readCount = [&](qsizetype column, std::optional<qint64> &count) {
+        if (has(column))
+            count = m_cells.count(row, column);
+    };
+    layer.timeS = m_cells.time(row, m_columns.time, m_mapping.header.secondsPerUnit);
+    layer.name = m_cells.text(row, m_columns.name).toString();
+    layer.type = shared(row, m_columns.type);
+    layer.module = shared(row, m_columns.module);
+    layer.workload = workloadOf(row);
+    layer.place = row.place;
+    layer.sourceText = row.text;
+    readCount(m_columns.parameters, layer.parameters);
+    readNumber(m_columns.flops, layer.statedFlops);
+    readNumber(m_columns.spread, layer.spreadS);
+    readCount(m_columns.samples, layer.samples);
+    readNumber(m_columns.calls, layer.calls);
+    readNumber(m_columns.allocatedBytes, layer.allocatedBytes);
+    readNumber(m_columns.keptBytes, layer.keptBytes);
+    if (has(m_columns.phase))
+        layer.phase = phaseFromKey(shared(row, m_columns.phase));
+    if (has(m_columns.role))
+        layer.role = roleFromKey(shared(row, m_columns.role));
+    if (has(m_columns.arithmetic))
+        layer.arithmetic = arithmeticFromKey(shared(row, m_columns.arithmetic));
+    if (has(m_columns.sharesWeights))
+        layer.mayShareWeights =
+            m_cells.text(row, m_columns.sharesWeights).compare(u"true", Qt::CaseInsensitive) == 0;
+    if (has(m_columns.measuredFlops) || has(m_columns.measuredBytes))
+        layer.measured = measuredCostOf(row);
 }
 
-// The reference is valid until the next call.
 const QString &LayerReader::shared(const Row &row, qsizetype column)
 {
     static const QString none;
+    const auto keyOf = [](QStringView text) {
+        return std::u16string_view(text.utf16(), size_t(text.size()));
+    };
     const QStringView text = m_cells.text(row, column);
     if (text.isEmpty())
         return none;
-    if (const auto known = m_strings.constFind(text); known != m_strings.cend())
-        return *known;
-    const QString interned = m_interner.intern(text.toString());
-    return *m_strings.insert(interned, interned);
+    if (const auto known = m_strings.find(keyOf(text)); known != m_strings.end())
+        return known->second;
+    const QString copy = text.toString();
+    return m_strings.emplace(keyOf(copy), copy).first->second;
 }
 
 std::shared_ptr<const Workload> LayerReader::workloadOf(const Row &row)
 {
-    const QString spelling = shared(row, m_columns.workload);
+    const QString &spelling = shared(row, m_columns.workload);
     if (spelling.isEmpty())
         return nullptr;
     const QString &dataType = shared(row, m_columns.dataType);

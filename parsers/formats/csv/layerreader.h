@@ -4,10 +4,11 @@
 #include "profilebuilder.h"
 
 #include <mutex>
+#include <unordered_map>
 
 namespace Layerscope::Csv {
 
-// Lets several threads intern with one builder.
+// Lets several threads intern workloads with one builder.
 class SharedInterner
 {
 public:
@@ -15,11 +16,10 @@ public:
         : m_builder(builder)
     {}
 
-    template<typename Value>
-    auto intern(const Value &value)
+    std::shared_ptr<const Workload> intern(const Workload &workload)
     {
         const std::scoped_lock lock(m_mutex);
-        return m_builder.intern(value);
+        return m_builder.intern(workload);
     }
 
 private:
@@ -32,7 +32,8 @@ class LayerReader
 {
 public:
     LayerReader(const Mapping &mapping, CellReader &cells, SharedInterner &interner);
-    Layer read(const Row &row);
+    // Fills a layer that is still empty.
+    void read(const Row &row, Layer &layer);
 
 private:
     // The columns, each looked up once.
@@ -53,7 +54,8 @@ private:
     CellReader &m_cells;
     SharedInterner &m_interner;
     Columns m_columns;
-    QHash<QStringView, QString> m_strings; // Each key is a view of its value.
+    // Not the builder's, since threads that share a string fight over its reference count.
+    std::unordered_map<std::u16string_view, QString> m_strings; // Each key is a view of its value.
     std::map<WorkloadKey, std::shared_ptr<const Workload>> m_workloads; // By shared texts.
 };
 

@@ -4,23 +4,29 @@
 
 namespace Layerscope::Csv {
 
-std::optional<Row> readRow(const Input &input, LineReader &lines, QChar separator)
+bool readRow(const Input &input, LineReader &lines, QChar separator, Row &row)
 {
     auto line = lines.next();
     if (!line)
-        return std::nullopt;
-    Row row{
-        .place = line->place, .text = decodeText(line->bytes), .isTerminated = line->isTerminated};
-    if (row.text.contains(u'"'))
-        row.split(separator);
+        return false;
+    row.place = line->place;
+    row.text = decodeText(line->bytes);
+    row.isTerminated = line->isTerminated;
+    row.cells.clear();
+    if (!line->bytes.contains('"'))
+        return true;
+    row.split(separator);
+    const bool spansLines = row.cells.hasOpenQuote();
     while (row.cells.hasOpenQuote() && (line = lines.next())) {
         row.text += '\n' + decodeText(line->bytes);
         input.checkRecordSize(row.text.size(), row.place);
         row.isTerminated = line->isTerminated;
         if (line->bytes.count('"') % 2 == 1)
-            row.cells = Cells(row.text, separator);
+            row.cells.split(row.text, separator);
     }
-    return row;
+    if (spansLines) // The text may have moved since it was last split.
+        row.cells.split(row.text, separator);
+    return true;
 }
 
 } // namespace Layerscope::Csv

@@ -11,7 +11,7 @@ struct Row
     void split(QChar separator)
     {
         if (cells.size() == 0)
-            cells = Cells(text, separator);
+            cells.split(text, separator);
     }
 
     Place place;
@@ -21,6 +21,7 @@ struct Row
 };
 
 // Reads a row, which spans several lines if a quoted cell does. It is split only if it has a quote.
-std::optional<Row> readRow(const Input &input, LineReader &lines, QChar separator);
+// False at the end of the input.
+bool readRow(const Input &input, LineReader &lines, QChar separator, Row &row);
 
 } // namespace Layerscope::Csv

@@ -14,6 +14,8 @@
 namespace Layerscope::Csv {
 namespace {
 
+constexpr size_t rowsInBatch = 512; // With their layers, they stay in a core's cache.
+
 // An empty row, a Markdown rule or fence, or a comment.
 bool isDecoration(const Row &row)
 {
@@ -66,11 +68,11 @@ void SheetReader::readFirstRows()
 {
     std::vector<Row> waiting;
     constexpr size_t mostWaiting = 100'000;
-    while (auto row = readRow(m_input, m_lines, m_mapping.header.separator)) {
-        row->split(m_mapping.header.separator);
-        if (!holdsData(*row))
+    for (Row row; readRow(m_input, m_lines, m_mapping.header.separator, row);) {
+        row.split(m_mapping.header.separator);
+        if (!holdsData(row))
             continue;
-        waiting.push_back(std::move(*row));
+        waiting.push_back(std::exchange(row, {}));
         if (CellNumber(cell(waiting.back(), "time_s")).decimalMark()
             || waiting.size() == mostWaiting)
             break;
@@ -79,78 +81,106 @@ void SheetReader::readFirstRows()
         throw ParseError(Tr::tr("the sheet has a header, but no readable rows"),
                          {m_mapping.header.line});
     m_mapping.decimalMark = chooseDecimalMark(waiting);
-    std::optional<Layer> noDraft;
-    for (const Row &row : waiting)
+    for (const Row &row : waiting) {
+        std::optional<Layer> noDraft;
         addRow(row, noDraft);
+    }
 }
+
+SheetReader::Batch::Batch(const Mapping &mapping, SharedInterner &interner)
+    : cells(mapping, nullptr)
+    , layers(mapping, cells, interner)
+{}
 
 void SheetReader::readOtherRows()
 {
     const Mapping assumed = m_mapping;
+    std::vector<BatchPtr> spare;
     bool isFirst = true;
-    processInOrder([this] { return nextBatch(); },
-                   [&](Batch batch) { return drafted(std::move(batch), assumed); },
-                   [&](Batch batch) {
-                       if (std::exchange(isFirst, false))
-                           makeRoom(batch);
-                       for (auto &[row, layer] : batch) {
-                           // A row of units may have come since.
-                           if (m_mapping.header.secondsPerUnit != assumed.header.secondsPerUnit)
-                               layer.reset();
-                           if (holdsData(row))
-                               addRow(row, layer);
-                       }
-                   });
+    processInOrder(
+        [&] {
+            if (spare.empty())
+                spare.push_back(std::make_unique<Batch>(assumed, m_interner));
+            BatchPtr batch = std::move(spare.back());
+            spare.pop_back();
+            return fill(*batch) ? std::optional(std::move(batch)) : std::nullopt;
+        },
+        [&](BatchPtr batch) {
+            draft(*batch, assumed.header);
+            return batch;
+        },
+        [&](BatchPtr batch) {
+            if (std::exchange(isFirst, false))
+                makeRoom(batch->drafts());
+            addBatch(*batch, assumed.header);
+            spare.push_back(std::move(batch));
+        });
 }
 
-std::optional<SheetReader::Batch> SheetReader::nextBatch()
+// False if the sheet has ended.
+bool SheetReader::fill(Batch &batch)
 {
     if (m_readFailure)
         std::rethrow_exception(m_readFailure);
-    constexpr size_t mostRows = 2048;
     constexpr qsizetype mostCharacters = 1 << 20;
-    Batch batch;
-    batch.reserve(mostRows);
+    batch.size = 0;
     try {
-        for (qsizetype size = 0; batch.size() < mostRows && size < mostCharacters;) {
-            auto row = readRow(m_input, m_lines, m_mapping.header.separator);
-            if (!row)
+        for (qsizetype size = 0; batch.size < rowsInBatch && size < mostCharacters; ++batch.size) {
+            if (batch.size == batch.room.size())
+                batch.room.emplace_back();
+            Row &row = batch.room[batch.size].row;
+            if (!readRow(m_input, m_lines, m_mapping.header.separator, row))
                 break;
-            size += row->text.size();
-            batch.emplace_back().row = std::move(*row);
+            size += row.text.size();
         }
     } catch (const ParseError &) {
         m_readFailure = std::current_exception();
     }
-    return batch.empty() && !m_readFailure ? std::nullopt : std::optional(std::move(batch));
+    return batch.size > 0 || m_readFailure;
 }
 
 // Runs on a worker.
-SheetReader::Batch SheetReader::drafted(Batch batch, const Mapping &mapping)
+void SheetReader::draft(Batch &batch, const Header &header) const
 {
-    CellReader cells(mapping, nullptr);
-    LayerReader layers(mapping, cells, m_interner);
-    for (auto &[row, layer] : batch) {
-        row.split(mapping.header.separator);
-        if (mapping.header.isSweep)
+    for (auto &[row, layer, isOrdinary] : batch.drafts()) {
+        row.split(header.separator);
+        isOrdinary = false;
+        if (header.isSweep)
             continue;
-        const qint64 problems = cells.problems();
+        const qint64 problems = batch.cells.problems();
         try {
-            layer = layers.read(row);
+            batch.layers.read(row, layer.emplace());
+            if (batch.cells.problems() > problems)
+                layer.reset();
         } catch (const ParseError &) {
-            continue; // It is thrown again when the row has its turn.
+            layer.reset(); // It is thrown again when the row has its turn.
         }
-        if (cells.problems() > problems)
-            layer.reset();
+        isOrdinary = layer && layer->timeS && !layer->name.isEmpty()
+                     && row.cells.size() == header.titles.size() && row.cells.size() > 1
+                     && !row.cells.hasOpenQuote() && !row.text.startsWith(u'#')
+                     && !isTotalLabel(row.cells[m_nameColumn])
+                     && !isSumLabel(row.cells[m_nameColumn]);
     }
-    return batch;
+}
+
+void SheetReader::addBatch(Batch &batch, const Header &assumed)
+{
+    for (auto &[row, layer, isOrdinary] : batch.drafts()) {
+        // A row of units may have come since.
+        if (m_mapping.header.secondsPerUnit != assumed.secondsPerUnit)
+            layer.reset();
+        if (layer && isOrdinary)
+            addLayer(row, std::move(*layer));
+        else if (holdsData(row))
+            addRow(row, layer);
+    }
 }
 
 // A million layers take longer to move into a growing vector than to read. Memory that is reserved
 // and never used costs nothing.
-void SheetReader::makeRoom(const Batch &first)
+void SheetReader::makeRoom(std::span<const Draft> first)
 {
-    if (first.size() < 1000 || !m_lastRun || !m_input.isStoredAsIs())
+    if (first.size() < rowsInBatch || !m_lastRun || !m_input.isStoredAsIs())
         return;
     const double rowBytes = double(first.back().row.place.offset - first.front().row.place.offset)
                             / double(first.size());
@@ -350,7 +380,13 @@ void SheetReader::addRow(const Row &row, std::optional<Layer> &draft)
                 m_cells.time(row, m_cells.columnOf("time_s"), m_mapping.header.secondsPerUnit);
         return;
     }
-    Layer layer = draft ? std::move(*draft) : m_layers.read(row);
+    if (!draft)
+        m_layers.read(row, draft.emplace());
+    addLayer(row, std::move(*draft));
+}
+
+void SheetReader::addLayer(const Row &row, Layer &&layer)
+{
     Run &run = runFor(row);
     m_blocks.add(run, row);
     run.layers.push_back(std::move(layer));

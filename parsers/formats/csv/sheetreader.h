@@ -4,6 +4,8 @@
 #include "layerreader.h"
 #include "parserplugin.h"
 
+#include <span>
+
 namespace Layerscope::Csv {
 
 // Turns the rows under a header into runs and layers. Workers split the rows and draft their
@@ -19,8 +21,21 @@ private:
     {
         Row row;
         std::optional<Layer> layer; // Unless its cells have a problem.
+        bool isOrdinary = false; // Surely a layer, and no total, title or row of units.
     };
-    using Batch = std::vector<Draft>;
+
+    // Batches go round, so that their memory and what their readers know are used again.
+    struct Batch
+    {
+        Batch(const Mapping &mapping, SharedInterner &interner);
+        std::span<Draft> drafts() { return std::span(room).first(size); }
+
+        CellReader cells;
+        LayerReader layers;
+        std::vector<Draft> room;
+        size_t size = 0;
+    };
+    using BatchPtr = std::unique_ptr<Batch>;
 
     QString cell(const Row &row, const QString &key) const
     {
@@ -33,14 +48,16 @@ private:
 
     void readFirstRows();
     void readOtherRows();
-    std::optional<Batch> nextBatch();
-    Batch drafted(Batch batch, const Mapping &mapping);
-    void makeRoom(const Batch &first);
+    bool fill(Batch &batch);
+    void draft(Batch &batch, const Header &header) const;
+    void addBatch(Batch &batch, const Header &assumed);
+    void makeRoom(std::span<const Draft> first);
 
     bool holdsData(const Row &row);
     QChar chooseDecimalMark(const std::vector<Row> &rows);
     bool lacksItsRun(const Row &row) const;
     void addRow(const Row &row, std::optional<Layer> &draft);
+    void addLayer(const Row &row, Layer &&layer);
     std::optional<double> batchTime(const Row &row, const SweepColumn &column, double batch);
     void addSweepRow(const Row &row);
     Run &runFor(const Row &row, const QString &runtime = {});

@@ -5,32 +5,30 @@
 
 namespace Layerscope::Trace {
 
-constexpr quint32 damagedSignature = std::numeric_limits<quint32>::max();
+// What stands in place of a signature's number.
+constexpr quint32 unseenSignature = std::numeric_limits<quint32>::max();
+constexpr quint32 damagedSignature = unseenSignature - 1;
+constexpr quint32 unwantedSignature = unseenSignature - 2;
 
-Collector::Collector(Input &input, const Request &request)
+Collector::Collector(Input &input, const Request &request, const SignatureTable &signatures)
     : m_input(input)
     , m_request(request)
+    , m_signatures(signatures)
 {}
 
 void Collector::add(const Batch &batch, qint64 firstLine)
 {
-    std::vector<std::optional<quint32>> numbers;
-    for (const std::string &text : batch.signatures) {
-        const auto [entry, isNew] = m_numbers.try_emplace(text);
-        if (isNew)
-            entry->second = define(text);
-        numbers.push_back(entry->second);
-    }
-    for (Event event : batch.events) {
-        const auto number = numbers[event.signature];
+    for (const Event &event : batch.events) {
+        const quint32 number = numberOf(event.signature);
         if (number == damagedSignature) {
             m_input.reportLoss(Tr::tr("a number is damaged; event skipped"),
                                {firstLine + event.line});
-        } else if (number) {
-            event.signature = *number;
-            event.line += firstLine;
-            (m_recording.signatures[*number].phase == 'X' ? m_recording.events : m_edges)
-                .push_back(event);
+        } else if (number != unwantedSignature) {
+            Event &kept =
+                (m_recording.signatures[number].phase == 'X' ? m_recording.events : m_edges)
+                    .emplace_back(event);
+            kept.signature = number;
+            kept.line += firstLine;
         }
     }
     for (const Batch::Instant &instant : batch.instants)
@@ -72,7 +70,16 @@ Recording Collector::finish() &&
     return std::move(m_recording);
 }
 
-std::optional<quint32> Collector::define(const std::string &text)
+quint32 Collector::numberOf(quint32 inTable)
+{
+    if (inTable >= m_numbers.size())
+        m_numbers.resize(inTable + 1, unseenSignature);
+    if (m_numbers[inTable] == unseenSignature)
+        m_numbers[inTable] = define(m_signatures.textOf(inTable));
+    return m_numbers[inTable];
+}
+
+quint32 Collector::define(const std::string &text)
 {
     auto parsed = m_parser.parse(text);
     if (!parsed) {
@@ -95,9 +102,9 @@ std::optional<quint32> Collector::define(const std::string &text)
                         *lane,
                         fields[5].text().toUtf8()};
     if (signature.phase == 'X' && m_request.keeps && !m_request.keeps(signature))
-        return std::nullopt;
+        return unwantedSignature;
     m_recording.signatures.push_back(std::move(signature));
-    return m_recording.signatures.size() - 1;
+    return quint32(m_recording.signatures.size() - 1);
 }
 
 void Collector::pairEdges()

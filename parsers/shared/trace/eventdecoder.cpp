@@ -2,12 +2,13 @@
 
 #include "eventscanner.h"
 #include "json.h"
+#include "pieces.h"
 
+#include <QtEndian>
 #include <simdjson.h>
 
 #include <charconv>
 #include <cmath>
-#include <unordered_map>
 
 namespace Layerscope::Trace {
 namespace {
@@ -23,17 +24,27 @@ Q_ALWAYS_INLINE bool isKey(const char *key, string_view wanted)
     return std::memcmp(key, wanted.data(), wanted.size()) == 0 && key[wanted.size()] == '"';
 }
 
+template<typename Container>
+bool readWhole(ondemand::value &value, string_view &text)
+{
+    Container container;
+    return value.get(container) == simdjson::SUCCESS
+           && container.raw_json().get(text) == simdjson::SUCCESS;
+}
+
 // The value's own text, whatever its type. Empty if it is invalid.
-string_view rawText(ondemand::value &value)
+Q_ALWAYS_INLINE string_view rawText(ondemand::value &value)
 {
     string_view text = value.raw_json_token();
-    const bool isContainer = text.front() == '[' || text.front() == '{';
-    if (isContainer && simdjson::to_json_string(value).get(text) != simdjson::SUCCESS)
+    if ((text.front() == '[' && !readWhole<ondemand::array>(value, text))
+        || (text.front() == '{' && !readWhole<ondemand::object>(value, text)))
         return {};
     while (!text.empty() && uchar(text.back()) <= ' ')
         text.remove_suffix(1);
     return text;
 }
+
+constexpr char paddedNull[JsonParser::padding] = "null";
 
 // What may follow a number in its token: a closing quote, or white space.
 bool endsNumber(const char *at, string_view token)
@@ -42,7 +53,7 @@ bool endsNumber(const char *at, string_view token)
 }
 
 // 0 for none, which is written as a text, a negative number or null. Nothing for a damaged number.
-std::optional<quint32> parseId(string_view token)
+Q_ALWAYS_INLINE std::optional<quint32> parseId(string_view token)
 {
     const char *start = token.data() + (token.front() == '"' ? 1 : 0);
     quint64 id = 0;
@@ -50,6 +61,19 @@ std::optional<quint32> parseId(string_view token)
     const bool isSound = end == start ? string_view("\"-n").find(token.front()) != string_view::npos
                                       : endsNumber(end, token) || *end == '.';
     return isSound ? std::optional(quint32(id)) : std::nullopt;
+}
+
+// Nothing unless all are digits. Neighbours are joined in one word, in three steps.
+Q_ALWAYS_INLINE std::optional<quint32> eightDigitsAt(const char *text)
+{
+    constexpr quint64 eachByte = 0x0101010101010101;
+    const auto bytes = qFromLittleEndian<quint64>(text);
+    quint64 word = bytes - '0' * eachByte;
+    if (((word | (bytes + (0x7f - '9') * eachByte)) & 0x80 * eachByte) != 0)
+        return std::nullopt;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    return quint32(word * 10'000 + (word >> 32));
 }
 
 std::optional<qint64> parseWithExponent(string_view token)
@@ -76,6 +100,10 @@ std::optional<qint64> parseNanoseconds(string_view token)
         return std::nullopt;
 
     qint64 value = 0;
+    if (const auto leading = end - at >= 8 ? eightDigitsAt(at) : std::nullopt) {
+        value = *leading;
+        at += 8;
+    }
     for (; isDigit(); ++at) {
         value = value * 10 + (*at - '0');
         if (value > latestNs / 1000)
@@ -99,10 +127,10 @@ struct EventDecoder::State
     struct Fields
     {
         string_view phase;
-        string_view category = "null";
-        string_view name = "null";
-        string_view process = "null";
-        string_view thread = "null";
+        string_view category = paddedNull;
+        string_view name = paddedNull;
+        string_view process = paddedNull;
+        string_view thread = paddedNull;
         string_view start;
         string_view duration;
     };
@@ -118,13 +146,14 @@ struct EventDecoder::State
     char lineEnd = '\n';
     ondemand::parser parser;
     Batch batch;
-    std::unordered_map<string_view, quint32> known;
-    std::string arguments;
+    SignatureTable *signatures = nullptr;
+    std::array<SignatureTable::Entry, 8192> recent; // By hash. They spare most events the lock.
+    Pieces arguments; // Each with a comma after it.
+    Pieces signature;
     bool hasDamagedId = false;
-    std::string signature;
 };
 
-const std::string *EventDecoder::State::wantedAs(const char *key) const
+Q_ALWAYS_INLINE const std::string *EventDecoder::State::wantedAs(const char *key) const
 {
     for (const std::string &name : wantedByInitial[uchar(key[0])]) {
         if (key[name.size()] == '"' && isKey(key, name))
@@ -158,11 +187,8 @@ bool EventDecoder::State::readArguments(ondemand::value &value, Event &event)
             const string_view text = rawText(field.value());
             if (text.empty())
                 return false;
-            if (!arguments.empty())
-                arguments += ',';
-            arguments.append(key - 1, found->size() + 2); // With its quotes.
-            arguments += ':';
-            arguments += text;
+            arguments.append({key - 1, found->size() + 2}, ':'); // With its quotes.
+            arguments.append(text, ',');
         }
     }
     return true;
@@ -229,35 +255,27 @@ bool EventDecoder::State::readObject(ondemand::value &value, qint64 line)
 
 quint32 EventDecoder::State::intern(const Fields &fields)
 {
-    const std::array<string_view, 5> parts = {fields.phase, fields.category, fields.name,
-                                              fields.process, fields.thread};
-    size_t size = arguments.size() + parts.size() + 4;
-    for (const string_view part : parts)
-        size += part.size();
-    if (signature.size() < size)
-        signature.resize(size);
-    char *out = signature.data();
-    *out++ = '[';
-    for (const string_view part : parts) {
-        out = std::ranges::copy(part, out).out;
-        *out++ = ',';
-    }
-    *out++ = '{';
-    out = std::ranges::copy(arguments, out).out;
-    *out++ = '}';
-    *out = ']';
+    signature.clear();
+    signature.append({}, '[');
+    for (const string_view part :
+         {fields.phase, fields.category, fields.name, fields.process, fields.thread})
+        signature.append(part, ',');
+    signature.append({}, '{');
+    signature.append(arguments.text().substr(0, arguments.text().size() - 1), '}');
+    signature.append({}, ']');
 
-    const string_view text(signature.data(), size);
-    if (const auto found = known.find(text); found != known.end())
-        return found->second;
-    const auto index = quint32(batch.signatures.size());
-    known.emplace(batch.signatures.emplace_back(text), index);
-    return index;
+    const string_view text = signature.text();
+    // With a seed, Qt hashes with the processor's AES instructions.
+    SignatureTable::Entry &entry = recent[qHashBits(text.data(), text.size(), 1) % recent.size()];
+    if (entry.first != text)
+        entry = signatures->intern(text);
+    return entry.second;
 }
 
-EventDecoder::EventDecoder(const Request &request, char lineEnd)
+EventDecoder::EventDecoder(const Request &request, SignatureTable &signatures, char lineEnd)
     : m_state(std::make_unique<State>())
 {
+    m_state->signatures = &signatures;
     for (const QByteArray &key : request.arguments)
         m_state->wantedByInitial[uchar(key.front())].push_back(key.toStdString());
     m_state->instantPhases = request.instantPhases + 'M';
@@ -275,6 +293,8 @@ std::optional<qint64> EventDecoder::decodeArray(QByteArrayView text)
             != simdjson::SUCCESS
         || document.get_array().get(array) != simdjson::SUCCESS)
         return std::nullopt;
+    constexpr qsizetype usualEventBytes = 150;
+    m_state->batch.events.reserve(size_t(text.size() / usualEventBytes));
     m_state->textEnd = text.end();
     const char *counted = text.begin();
     qint64 line = 0;
@@ -307,7 +327,6 @@ bool EventDecoder::decodeObject(QByteArrayView text, qint64 line)
 
 Batch EventDecoder::takeBatch()
 {
-    m_state->known.clear();
     return std::exchange(m_state->batch, {});
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "signaturetable.h"
 #include "trace.h"
 
 #include <string>
 
 namespace Layerscope::Trace {
 
-// The events of one block of text. Their signatures and lines count within the batch.
+// The events of one block of text. Their signatures are numbers in the SignatureTable, and their
+// lines count within the batch.
 struct Batch
 {
     struct Instant
@@ -16,9 +18,6 @@ struct Batch
         quint32 line = 0;
     };
 
-    // The JSON of each distinct signature: an array of phase, category, name, process, thread and
-    // arguments. Most events thus cost one lookup, and no text is decoded for them.
-    std::deque<std::string> signatures;
     std::vector<Event> events;
     std::vector<Instant> instants; // And metadata.
     std::vector<quint32> untimedLines; // Of events with a missing or impossible time.
@@ -28,7 +27,7 @@ struct Batch
 class EventDecoder
 {
 public:
-    EventDecoder(const Request &request, char lineEnd);
+    EventDecoder(const Request &request, SignatureTable &signatures, char lineEnd);
     ~EventDecoder();
 
     // Both need JsonParser::padding readable bytes after the text. If it is not valid, they fail,

@@ -64,14 +64,19 @@ qint64 countByte(QByteArrayView text, char byte)
     // Compilers turn a loop of fixed length into vector instructions, and std::count not.
     constexpr qsizetype stride = 32;
     qint64 count = 0;
-    const char *at = text.begin();
-    for (; text.end() - at >= stride; at += stride) {
+    const auto countAt = [=](const char *at, uchar skipped) {
         uchar some = 0;
-        for (qsizetype index = 0; index < stride; ++index)
-            some += at[index] == byte ? 1 : 0;
-        count += some;
-    }
-    return count + std::count(at, text.end(), byte);
+        for (uchar index = 0; index < stride; ++index)
+            some += uchar(at[index] == byte) & uchar(index >= skipped);
+        return some;
+    };
+    if (text.size() < stride)
+        return std::ranges::count(text, byte);
+    const char *at = text.begin();
+    for (; text.end() - at > stride; at += stride)
+        count += countAt(at, 0);
+    // The last stride overlaps the one before.
+    return count + countAt(text.end() - stride, uchar(stride - (text.end() - at)));
 }
 
 } // namespace Layerscope::Trace

@@ -31,8 +31,8 @@ public:
         : m_input(input)
         , m_request(request)
         , m_lineEnd(lineEndOf(input.head()))
-        , m_collector(input, request)
-        , m_decoder(request, m_lineEnd)
+        , m_collector(input, request, m_signatures)
+        , m_decoder(request, m_signatures, m_lineEnd)
     {}
 
     Recording read()
@@ -66,7 +66,7 @@ public:
 private:
     enum class Stage { Before, Events, After };
 
-    Block decode(QByteArray text) const
+    Block decode(QByteArray text)
     {
         Block block;
         const qsizetype comma = QByteArrayView(text).trimmed().size() - 1;
@@ -74,7 +74,7 @@ private:
             // Brackets make the events one document. These two last as long as the
             // worker thread, which serves only this file.
             thread_local QByteArray array;
-            thread_local EventDecoder decoder(m_request, m_lineEnd);
+            thread_local EventDecoder decoder(m_request, m_signatures, m_lineEnd);
             array.resize(0);
             array.append('[')
                 .append(text.constData(), comma)
@@ -203,6 +203,7 @@ private:
     Input &m_input;
     const Request &m_request;
     char m_lineEnd;
+    SignatureTable m_signatures;
     Collector m_collector;
     EventDecoder m_decoder;
     Stage m_stage = Stage::Before;
