@@ -1,5 +1,6 @@
 #include "slices.h"
 
+#include <QScopedValueRollback>
 #include <QtConcurrentMap>
 
 namespace Layerscope {
@@ -14,10 +15,18 @@ void forSlices(qsizetype count, const std::function<void(qsizetype begin, qsizet
     QList<qsizetype> begins;
     for (qsizetype begin = 0; begin < count; begin += sliceSize)
         begins += begin;
+    // If the pool's threads waited for slices of their own, none might be left to work on them.
+    thread_local bool isInSlice = false;
+    const auto workOn = [&](qsizetype begin) {
+        const QScopedValueRollback inside(isInSlice, true);
+        work(begin, std::min(begin + sliceSize, count));
+    };
     // The global pool may be busy with loading files.
     static QThreadPool pool;
-    QtConcurrent::blockingMap(
-        &pool, begins, [&](qsizetype begin) { work(begin, std::min(begin + sliceSize, count)); });
+    if (isInSlice)
+        std::ranges::for_each(begins, workOn);
+    else
+        QtConcurrent::blockingMap(&pool, begins, workOn);
 }
 
 } // namespace Layerscope

@@ -17,7 +17,7 @@ constexpr qsizetype sliceSizeFor(qsizetype count, qsizetype elements)
 }
 
 // Calls `work` on all cores, for slices that together make up [0, count), and waits for it.
-// A count within one slice stays on the calling thread.
+// A count within one slice stays on the calling thread, as does a call from within `work`.
 void forSlices(qsizetype count, const std::function<void(qsizetype begin, qsizetype end)> &work,
                qsizetype sliceSize = usualSliceSize);
 

@@ -7,9 +7,7 @@
 #include "slices.h"
 
 #include <QMutex>
-#include <QtEndian>
 
-#include <array>
 #include <bit>
 #include <numeric>
 #include <span>
@@ -17,58 +15,64 @@
 namespace Layerscope {
 namespace {
 
+// Without initial values, since clearing a million takes as long as a pass of the sort.
 struct Entry
 {
-    quint64 key = 0;
-    int place = -1; // Before sorting. Negative if the value is unknown.
+    quint64 key;
+    int place; // Before sorting.
+    bool isKnown;
 };
 
-// Calls `visit` for each run of two or more entries whose keys agree above `lowBits`.
-template<typename Visit>
-void forTies(std::span<Entry> entries, int lowBits, Visit visit)
+using Entries = std::span<Entry>;
+
+// Stable, and quick where entries are few or near their places.
+void sortByInsertion(Entries entries)
 {
-    for (auto first = entries.begin(); first != entries.end();) {
-        const auto end = std::find_if(first, entries.end(), [&](const Entry &entry) {
-            return entry.key >> lowBits != first->key >> lowBits;
-        });
-        if (end - first > 1)
-            visit(std::span(first, end));
-        first = end;
+    for (auto next = entries.begin(); next != entries.end(); ++next) {
+        const Entry entry = *next;
+        auto place = next;
+        for (; place != entries.begin() && entry.key < (place - 1)->key; --place)
+            *place = *(place - 1);
+        *place = entry;
     }
 }
 
-// A stable radix sort. Three digits tell most keys apart, so only ties get the rest.
-void sortByKey(std::span<Entry> entries)
+// A stable radix sort, from the highest bit in which the keys differ. After the first digit, the
+// buckets fit a core's cache. `spare` is as large as `entries`.
+void sortByKey(Entries entries, Entries spare)
 {
-    constexpr int digitBits = 11;
-    constexpr size_t digitValues = 1 << digitBits;
-    if (entries.size() < digitValues / 4) {
-        std::ranges::sort(entries, {}, [](const Entry &e) { return std::pair(e.key, e.place); });
+    constexpr size_t mostInserted = 24;
+    if (entries.size() <= mostInserted) {
+        sortByInsertion(entries);
         return;
     }
     quint64 differing = 0;
     for (const Entry &entry : entries)
         differing |= entry.key ^ entries.front().key;
-    const int highBits = int(std::bit_width(differing));
-    const int lowBits = std::max(highBits - 3 * digitBits, 0);
+    if (differing == 0)
+        return;
+    const int digitBits = std::min(int(std::bit_width(entries.size())), 11);
+    const int shift = std::max(int(std::bit_width(differing)) - digitBits, 0);
+    const auto digitOf = [=](const Entry &entry) {
+        return (entry.key >> shift) & ((1U << digitBits) - 1);
+    };
 
-    std::vector<Entry> spare(entries.size());
-    std::span<Entry> from = entries;
-    std::span<Entry> to = spare;
-    for (int shift = lowBits; shift < highBits; shift += digitBits) {
-        const auto digitOf = [=](const Entry &entry) { return (entry.key >> shift) % digitValues; };
-        std::array<int, digitValues> starts{};
-        for (const Entry &entry : from)
-            ++starts[digitOf(entry)];
-        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0);
-        for (const Entry &entry : from)
-            to[starts[digitOf(entry)]++] = entry;
-        std::swap(from, to);
-    }
-    if (from.data() != entries.data())
-        std::ranges::copy(from, entries.begin());
-    if (lowBits > 0)
-        forTies(entries, lowBits, sortByKey);
+    std::vector<int> ends(1 << digitBits);
+    for (const Entry &entry : entries)
+        ++ends[digitOf(entry)];
+    std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0);
+    for (const Entry &entry : entries)
+        spare[ends[digitOf(entry)]++] = entry;
+
+    const auto sortBuckets = [&](qsizetype begin, qsizetype end) {
+        int first = begin == 0 ? 0 : ends[begin - 1];
+        std::ranges::copy(spare.subspan(first, ends[end - 1] - first), entries.begin() + first);
+        for (qsizetype digit = begin; digit < end; first = ends[digit++]) {
+            if (const int size = ends[digit] - first; size > 1)
+                sortByKey(entries.subspan(first, size), spare.subspan(first, size));
+        }
+    };
+    forSlices(std::ssize(ends), sortBuckets, sliceSizeFor(std::ssize(ends), std::ssize(entries)));
 }
 
 quint64 numberKey(double number)
@@ -97,35 +101,49 @@ std::string naturalKey(const QString &text)
     return key;
 }
 
-using Ties = std::vector<std::span<Entry>>;
-
-// By the eight bytes at `offset`. Adds the rows that later bytes must tell apart to `ties`.
-void sortByBytes(std::span<Entry> entries, const std::vector<std::string> &texts, size_t offset,
-                 quint64 flip, Ties &ties)
+// Takes the eight bytes at `offset`. True if a text has more.
+bool takeBytesAsKeys(Entries entries, const std::vector<std::string> &texts, size_t offset,
+                     quint64 flip)
 {
     bool hasMore = false;
     for (Entry &entry : entries) {
         const std::string &text = texts[entry.place];
-        std::array<char, sizeof(quint64)> bytes{};
-        text.copy(bytes.data(), bytes.size(), std::min(offset, text.size()));
-        entry.key = qFromBigEndian<quint64>(bytes.data()) ^ flip;
-        hasMore = hasMore || text.size() > offset + bytes.size();
+        quint64 key = 0;
+        for (size_t at = offset; at < offset + sizeof(key); ++at)
+            key = key << 8 | (at < text.size() ? uchar(text[at]) : 0);
+        entry.key = key ^ flip;
+        hasMore = hasMore || text.size() > offset + sizeof(key);
     }
-    sortByKey(entries);
-    if (hasMore)
-        forTies(entries, 0, [&](std::span<Entry> tie) { ties.push_back(tie); });
+    return hasMore;
 }
 
-void sortByText(std::span<Entry> entries, const std::vector<std::string> &texts, quint64 flip)
+// Each run of two or more entries with one key.
+void addTies(Entries entries, std::vector<Entries> &ties)
 {
-    Ties ties{entries};
+    for (auto first = entries.begin(); first != entries.end();) {
+        const auto end = std::find_if(first, entries.end(),
+                                      [&](const Entry &entry) { return entry.key != first->key; });
+        if (end - first > 1)
+            ties.emplace_back(first, end);
+        first = end;
+    }
+}
+
+// Eight bytes at a time, for as long as rows agree.
+void sortByText(Entries entries, Entries spare, const std::vector<std::string> &texts, quint64 flip)
+{
+    std::vector<Entries> ties{entries};
     QMutex mutex;
     for (size_t offset = 0; !ties.empty(); offset += sizeof(quint64)) {
-        const Ties unsorted = std::exchange(ties, {});
+        const std::vector<Entries> unsorted = std::exchange(ties, {});
         const auto sortSome = [&](qsizetype begin, qsizetype end) {
-            Ties found;
-            for (qsizetype tie = begin; tie < end; ++tie)
-                sortByBytes(unsorted[tie], texts, offset, flip, found);
+            std::vector<Entries> found;
+            for (const Entries tie : std::span(unsorted).subspan(begin, end - begin)) {
+                const bool hasMore = takeBytesAsKeys(tie, texts, offset, flip);
+                sortByKey(tie, spare.subspan(tie.data() - entries.data(), tie.size()));
+                if (hasMore)
+                    addTies(tie, found);
+            }
             const QMutexLocker lock(&mutex);
             ties.insert(ties.end(), found.begin(), found.end());
         };
@@ -140,29 +158,36 @@ std::vector<int> sortedRows(const std::vector<int> &rows, const Column &column, 
 {
     const bool isText = column.unit == Unit::None;
     const quint64 flip = order == Qt::AscendingOrder ? 0 : ~quint64(0);
-    std::vector<Entry> entries(rows.size());
+    const auto memory = std::make_unique_for_overwrite<Entry[]>(2 * rows.size());
+    const Entries all(memory.get(), rows.size());
     std::vector<std::string> texts(isText ? rows.size() : 0);
     forSlices(std::ssize(rows), [&](qsizetype begin, qsizetype end) {
         for (int place = int(begin); place < end; ++place) {
             const Cell cell = column.cell(rows[place]);
-            if (cell.value.isValid())
-                entries[place] = {isText ? 0 : numberKey(cell.value.toDouble()) ^ flip, place};
+            all[place] = {isText ? 0 : numberKey(cell.value.toDouble()) ^ flip, place,
+                          cell.value.isValid()};
             if (isText)
                 texts[place] = naturalKey(cell.value.toString());
         }
     });
 
-    std::vector<int> sorted(rows.size());
-    auto lastUnknown = sorted.rbegin();
-    for (qsizetype place = std::ssize(rows) - 1; place >= 0; --place) {
-        if (entries[place].place < 0)
-            *lastUnknown++ = rows[place];
+    std::vector<int> unknown;
+    size_t known = 0;
+    for (const Entry entry : all) {
+        if (entry.isKnown)
+            all[known++] = entry;
+        else
+            unknown.push_back(rows[entry.place]);
     }
-    std::erase_if(entries, [](const Entry &entry) { return entry.place < 0; });
+    const Entries entries = all.first(known);
+    const Entries spare(memory.get() + rows.size(), known);
     if (isText)
-        sortByText(entries, texts, flip);
+        sortByText(entries, spare, texts, flip);
     else
-        sortByKey(entries);
+        sortByKey(entries, spare);
+
+    std::vector<int> sorted(rows.size());
+    std::ranges::copy(unknown, sorted.begin() + qsizetype(known));
     std::ranges::transform(entries, sorted.begin(), [&](const Entry &e) { return rows[e.place]; });
     return sorted;
 }

@@ -236,7 +236,10 @@ TableModel::Order TableModel::orderBy(int column, Qt::SortOrder direction) const
     }
     if (column >= 0 && column < m_columns.size())
         rows = sortedRows(rows, m_columns[column], direction);
-    return {column, direction, std::move(rows)};
+    std::vector<int> positions(m_rows);
+    for (int position = 0; position < std::ssize(rows); ++position)
+        positions[rows[position]] = position;
+    return {column, direction, std::move(rows), std::move(positions)};
 }
 
 void TableModel::setOrder(Order order)
@@ -248,7 +251,8 @@ void TableModel::setOrder(Order order)
     if (m_children.size() != 1) // A plain list has only the rows that are replaced below.
         arrange();
     m_children.front() = std::move(order.topRows);
-    place(-1);
+    m_positions = std::move(order.positions);
+    m_isOrdered.front() = true;
     for (const QModelIndex &old : persistentIndexList())
         changePersistentIndex(old, indexOfRow(rowOf(old), old.column()));
     emit layoutChanged({}, VerticalSortHint);
@@ -293,16 +297,10 @@ void TableModel::orderChildrenOf(int row) const
     std::vector<int> &rows = m_children[row + 1];
     if (const int column = sortColumn(); column >= 0)
         rows = sortedRows(rows, m_columns[column], sortOrder());
-    place(row);
-}
-
-// Takes the children's present order as final.
-void TableModel::place(int parent) const
-{
-    m_isOrdered[parent + 1] = true;
+    m_isOrdered[row + 1] = true;
     int position = 0;
-    for (const int row : m_children[parent + 1])
-        m_positions[row] = position++;
+    for (const int child : rows)
+        m_positions[child] = position++;
 }
 
 double TableModel::largestValue(int column) const

@@ -42,6 +42,7 @@ public:
         int column = -1;
         Qt::SortOrder direction = Qt::AscendingOrder;
         std::vector<int> topRows;
+        std::vector<int> positions; // Of each of those rows among them.
     };
 
     using QObject::parent;
@@ -125,7 +126,6 @@ protected:
 
 private:
     void arrange();
-    void place(int parent) const;
     int parentOf(int row) const { return isTree() ? m_parents[row] : -1; }
     // Sorted when first asked for, as most groups stay folded.
     const std::vector<int> &orderedChildrenOf(int row) const

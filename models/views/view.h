@@ -17,6 +17,7 @@ struct Subject
     QList<int> selectedLayers; // Of the current run.
     RunId anchor = RunId::None; // A view across runs starts from those that go with it.
     QList<DevicePeaks> peaks; // Of every known device.
+    std::any memo; // From the view's last answer. It may spare work, but not change the answer.
 
     // For a view of the current run.
     RunViews currentOrAll() const { return current ? RunViews{*current} : runs; }

@@ -20,7 +20,8 @@ void Cells::split(QStringView line, QChar separator)
             ++at;
         const QStringView quoted =
             at < line.size() && line[at] == u'"' ? readQuoted(line, at) : QStringView();
-        const qsizetype end = std::find(line.begin() + at, line.end(), separator) - line.begin();
+        const qsizetype next = line.indexOf(separator, at);
+        const qsizetype end = next < 0 ? line.size() : next;
         const QStringView plain = trimmed(line.sliced(at, end - at));
         if (quoted.isEmpty())
             m_cells.emplace_back(plain.data(), plain.size());

@@ -151,6 +151,46 @@ private slots:
         QCOMPARE(totalOf(runs.first()).layers, rows);
     }
 
+    // Each of the three names has more rows than one thread takes at a time.
+    void largeTiesAreSortedToo()
+    {
+        constexpr int rows = 120'000;
+        QByteArray csv = "name,time_s\n";
+        for (int row = 0; row < rows; ++row)
+            csv += QByteArray(9, "cab"[row % 3]) + QByteArray::number(rows - row) + ",1\n";
+        LayerModel model(listLayers(sheetRuns(csv)));
+        model.sort(model.columnOf("name"));
+        const auto nameAt = [&](int position) {
+            return model.index(position, 0).data().toString();
+        };
+        QCOMPARE(nameAt(0), "aaaaaaaaa2");
+        QCOMPARE(nameAt(39'999), "aaaaaaaaa119999");
+        QCOMPARE(nameAt(40'000), "bbbbbbbbb1");
+        QCOMPARE(nameAt(rows - 1), "ccccccccc120000");
+    }
+
+    void groupsOfManyRowsAreWhole()
+    {
+        QByteArray csv = "name,type,module,time_s\n";
+        for (int row = 0; row < 50'000; ++row)
+            csv += row < 20'000   ? "a,relu,net/b,1\n"
+                   : row < 49'999 ? "b,relu,net/a,2\n"
+                                  : "c,add,net,4\n";
+        const RunView run = sheetRuns(csv).first();
+        const std::vector<Group> modules = groupLayers(run, allLayers(run), GroupBy::Module);
+        QCOMPARE(modules.size(), 3);
+        QCOMPARE(modules[0].layers, QList{49'999});
+        QCOMPARE(modules[0].inclusive.timeS, 20'000 + 2 * 29'999 + 4);
+        QCOMPARE(modules[1].name, "net/b");
+        QCOMPARE(modules[2].layers, allLayers(run).sliced(20'000, 29'999));
+    }
+
+    void filterFindsALayerOfMixedPhase()
+    {
+        const RunViews runs = sheetRuns("name,phase,time_s\na,forward,1\nb,mixed,2\n");
+        QCOMPARE(matchingLayers(runs.first(), TextFilter("mixed")), QList{1});
+    }
+
     void filterKeepsSharesOfTheWholeRun()
     {
         LayerModel model(

@@ -16,10 +16,10 @@ constexpr double panStep = 40;
 
 ChartWidget::ChartWidget(QWidget *parent)
     : ChartView(parent)
+    , m_plot({}, this)
     , m_focusFrame(new QFrame(this))
     , m_reset(new QAction(tr("Reset Zoom"), this))
 {
-    m_plot.widget()->setParent(this);
     m_plot.widget()->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot.widget()->setFocusPolicy(Qt::NoFocus);
     m_focusFrame->setFrameShape(QFrame::Box);

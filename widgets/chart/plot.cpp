@@ -63,7 +63,7 @@ private:
 class Plot::Canvas : public QCustomPlot
 {
 public:
-    explicit Canvas(const ChartStyle &style);
+    Canvas(const ChartStyle &style, QWidget *parent);
 
     void rebuild();
     void updateLayout() override;
@@ -88,8 +88,9 @@ private:
     QSize m_plotSize; // Estimated, since the ticks must be chosen before the axes have their place.
 };
 
-Plot::Canvas::Canvas(const ChartStyle &style)
-    : m_style(style)
+Plot::Canvas::Canvas(const ChartStyle &style, QWidget *parent)
+    : QCustomPlot(parent)
+    , m_style(style)
 {
     setMinimumSize(1, 1); // QCustomPlot cannot paint at a size of zero.
     setViewport(rect());
@@ -268,8 +269,8 @@ QString Plot::Canvas::categoriesInView() const
         .arg(std::max(count, spec.y.allCategories));
 }
 
-Plot::Plot(const ChartStyle &style)
-    : m_canvas(std::make_unique<Canvas>(style))
+Plot::Plot(const ChartStyle &style, QWidget *parent)
+    : m_canvas(std::make_unique<Canvas>(style, parent))
 {}
 
 Plot::~Plot() = default;

@@ -14,7 +14,8 @@ namespace Layerscope {
 class Plot
 {
 public:
-    explicit Plot(const ChartStyle &style = {});
+    // With a parent it starts small, which spares the buffers of a whole window.
+    explicit Plot(const ChartStyle &style = {}, QWidget *parent = nullptr);
     ~Plot();
 
     // The drawing surface. The plot owns it, whatever its parent is.

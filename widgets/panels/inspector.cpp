@@ -6,6 +6,7 @@
 #include "jobs.h"
 #include "notices.h"
 #include "tablewriter.h"
+#include "theme.h"
 
 #include <QFontDatabase>
 #include <QTextTable>
@@ -18,6 +19,7 @@ Inspector::Inspector(const Workspace *workspace, const Selection *selection, QWi
     , m_selection(selection)
 {
     setAccessibleName(tr("Inspector"));
+    setFont(Theme::unshaped(QFont()));
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     setPlaceholderText(tr("Select a layer to see its details."));
     connect(selection, &Selection::changed, this, [this] { m_job.request(); });

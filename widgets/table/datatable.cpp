@@ -280,8 +280,10 @@ void DataTable::sortByClick(int column)
 LatestJob::Work DataTable::sorting()
 {
     return [this, model = m_model, wanted = m_wantedOrder](const std::stop_token &) {
-        return
-            [this, order = model->orderBy(wanted.column, wanted.direction)] { showOrder(order); };
+        // Shared, since the function is copied on its way.
+        const auto order =
+            std::make_shared<TableModel::Order>(model->orderBy(wanted.column, wanted.direction));
+        return [this, order] { showOrder(std::move(*order)); };
     };
 }
 

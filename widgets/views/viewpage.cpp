@@ -171,8 +171,9 @@ void ViewPage::hideEvent(QHideEvent *)
 
 LatestJob::Work ViewPage::analysis()
 {
-    return [this, view = m_view, subject = subjectOf(*m_workspace, *m_selection),
-            state = state()](const std::stop_token &stop) {
+    Subject subject = subjectOf(*m_workspace, *m_selection);
+    subject.memo = m_answer.memo;
+    return [this, view = m_view, subject, state = state()](const std::stop_token &stop) {
         const Answer answer = view.answer(subject, state, stop);
         const ChartSpec chart = answer.chart();
         for (const Answer::Table &table : answer.tables) {

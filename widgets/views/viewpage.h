@@ -38,6 +38,8 @@ public:
     AnswerTables *tables() const { return m_tables; }
     ExportMenu *exportMenu() const { return m_exportMenu; }
     void focusFilter();
+    // Else every layout of the window wraps the captions of all pages, at several widths.
+    bool hasHeightForWidth() const override { return false; }
 
     // Takes the runs that the view picked by itself as chosen by the user.
     void pinChosenRuns();

@@ -2,6 +2,7 @@
 
 #include "notices.h"
 #include "quantity.h"
+#include "roofline.h"
 #include "slices.h"
 #include "workloadtext.h"
 
@@ -32,14 +33,20 @@ void addGroups(LayerListing &listing, int run, std::vector<Group> groups)
 } // namespace
 
 LayerListing::RunFacts::RunFacts(const RunView &view)
-    : times(view.layers().size())
+    : times(std::ssize(view.layers()))
     , notices(sourceNotices({view}))
+    , noticesIfAlone{statedTotalNotice(view), unknownCostNotice(view)}
+    , rateNotice(trainingRateNotice(view))
 {
+    if (!roofsInUse(view).isEmpty())
+        noticesIfAlone += roofNotices({view}).first();
+
+    const std::span allTimes(times.data(), times.size());
     const auto gather = [&](std::span<const Layer> layers) {
         std::optional<double> sumS;
         bool hasInclusive = false;
         for (const Layer &layer : layers) {
-            times[&layer - view.layers().data()] = layer.timeS;
+            allTimes[&layer - view.layers().data()] = layer.timeS;
             addKnown(sumS, layer.timeS);
             hasInclusive = hasInclusive || layer.statedInclusiveS;
         }
@@ -52,8 +59,8 @@ LayerListing::RunFacts::RunFacts(const RunView &view)
     }
     // It only decides whether a column is shown, so a sample will do.
     constexpr size_t mostSamples = 5000;
-    for (size_t index = 0; index < times.size() && namesSayTheirTypes;
-         index += 1 + times.size() / mostSamples) {
+    for (size_t index = 0; index < allTimes.size() && namesSayTheirTypes;
+         index += 1 + allTimes.size() / mostSamples) {
         const Layer &layer = view.layers()[index];
         namesSayTheirTypes = layer.role != Role::Operator || layer.name.contains(layer.type);
     }
@@ -86,14 +93,15 @@ QList<int> matchingLayers(const RunView &run, const TextFilter &filter)
 }
 
 LayerListing listLayers(const RunViews &runs, GroupBy groupBy, const TextFilter &filter,
-                        const std::stop_token &stop)
+                        const std::stop_token &stop, std::vector<LayerListing::RunFacts> known)
 {
-    LayerListing listing{runs, groupBy, filter};
+    LayerListing listing{runs, groupBy, filter, std::move(known)};
     if (runs.size() == 1)
         listing.rows.reserve(runs.first().layers().size());
     for (int run = 0; run < runs.size(); ++run) {
         throwIfStopped(stop);
-        listing.facts.emplace_back(runs[run]);
+        if (run >= std::ssize(listing.facts))
+            listing.facts.emplace_back(runs[run]);
         const QList<int> layers = matchingLayers(runs[run], filter);
         listing.layerCount += layers.size();
         if (groupBy != GroupBy::None) {

@@ -15,16 +15,19 @@ struct LayerListing
         int group = -1; // -1 for a single layer.
     };
 
-    // Gathered in one pass, as a million layers take long to visit.
+    // What holds under any filter and grouping. A million layers take long to visit, so it is
+    // gathered once, and cheap to copy.
     struct RunFacts
     {
         explicit RunFacts(const RunView &view);
 
-        std::vector<std::optional<double>> times; // Of each layer.
+        QList<std::optional<double>> times; // Of each layer.
         std::optional<double> totalS;
         bool hasInclusiveTimes = false;
         bool namesSayTheirTypes = true;
         QStringList notices;
+        QStringList noticesIfAlone; // They do not name the run.
+        QString rateNotice;
     };
 
     RunViews runs;
@@ -37,8 +40,10 @@ struct LayerListing
     qsizetype layerCount = 0;
 };
 
+// `known` are the facts of the first runs, if they have been gathered before.
 LayerListing listLayers(const RunViews &runs, GroupBy groupBy = GroupBy::None,
-                        const TextFilter &filter = {}, const std::stop_token &stop = {});
+                        const TextFilter &filter = {}, const std::stop_token &stop = {},
+                        std::vector<LayerListing::RunFacts> known = {});
 QList<int> matchingLayers(const RunView &run, const TextFilter &filter);
 
 } // namespace Layerscope

@@ -3,7 +3,6 @@
 #include "matching.h"
 #include "notices.h"
 #include "roofcolumns.h"
-#include "roofline.h"
 #include "stepwording.h"
 
 namespace Layerscope {
@@ -104,16 +103,13 @@ Caption LayerModel::makeCaption() const
         caption.notices += facts.notices;
     if (runs.size() == 1) {
         caption.title = runs.first().label;
-        caption.notices += statedTotalNotice(runs.first());
-        caption.notices += unknownCostNotice(runs.first());
-        if (!roofsInUse(runs.first()).isEmpty())
-            caption.notices += roofNotices(runs).first();
+        caption.notices += m_listing.facts.front().noticesIfAlone;
     }
-    for (const RunView &run : runs) {
-        if (run.isCatalog())
+    for (int run = 0; run < runs.size(); ++run) {
+        if (runs[run].isCatalog())
             caption.notices += tr("A catalog lists each workload once, so its times do not add up "
                                   "to any model’s latency.");
-        caption.notices += trainingRateNotice(run);
+        caption.notices += m_listing.facts[run].rateNotice;
     }
     if (m_listing.groupBy == GroupBy::Class)
         caption.notices +=

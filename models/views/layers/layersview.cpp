@@ -21,6 +21,22 @@ struct LayersOptions
     QString filter;
 };
 
+// What one answer hands to the next, so that typing a filter does not go through the run again.
+struct LayersMemo
+{
+    RunView run;
+    std::vector<LayerListing::RunFacts> facts;
+    std::optional<GroupBy> tellingGrouping;
+};
+
+LayersMemo memoFor(const RunViews &runs, const Subject &subject)
+{
+    if (runs.size() != 1)
+        return {};
+    const auto *last = std::any_cast<LayersMemo>(&subject.memo);
+    return last && last->run.hasFiguresOf(runs.first()) ? *last : LayersMemo{runs.first()};
+}
+
 // The finest grouping whose ten largest rows hold much of the time, or else of the FLOPs: half of
 // it for single layers, and a third for groups, which say more by each row.
 GroupBy tellingGrouping(const RunView &run, const std::stop_token &stop)
@@ -72,16 +88,17 @@ Answer answerLayers(const Subject &subject, const LayersOptions &options,
                     const std::stop_token &stop)
 {
     const RunViews runs = subject.currentOrAll();
-    GroupBy groupBy = GroupBy::None;
-    if (options.grouping != LayersOptions::Grouping::Automatic)
-        groupBy = GroupBy(int(options.grouping) - 1);
-    else if (runs.size() == 1)
-        groupBy = tellingGrouping(runs.first(), stop);
+    LayersMemo memo = memoFor(runs, subject);
+    const bool isAutomatic = options.grouping == LayersOptions::Grouping::Automatic;
+    if (isAutomatic && runs.size() == 1 && !memo.tellingGrouping)
+        memo.tellingGrouping = tellingGrouping(runs.first(), stop);
+    const GroupBy groupBy = isAutomatic ? memo.tellingGrouping.value_or(GroupBy::None)
+                                        : GroupBy(int(options.grouping) - 1);
     // A plain list of whole runs keeps their order, so that its CSV reads back as the same
     // networks.
     const bool isPlainList = !subject.current && groupBy == GroupBy::None;
     const auto model = std::make_shared<LayerModel>(
-        listLayers(runs, groupBy, TextFilter(options.filter), stop),
+        listLayers(runs, groupBy, TextFilter(options.filter), stop, memo.facts),
         isPlainList ? LayerModel::Order::AsInFile : LayerModel::Order::LargestFirst);
 
     Answer answer{.tables = {{"main", Tr::tr("Layers"), model}}};
@@ -93,6 +110,8 @@ Answer answerLayers(const Subject &subject, const LayersOptions &options,
     if (runs.size() != 1)
         return answer;
 
+    memo.facts = model->listing().facts;
+    answer.memo = memo;
     answer.furtherCharts = [=] { return barsAndIcicle(*model); };
     const auto parameters = std::make_shared<ParametersModel>(runs.first());
     answer.tables +=

@@ -85,21 +85,18 @@ void LayerReader::read(const Row &row, Layer &layer)
 const QString &LayerReader::shared(const Row &row, qsizetype column)
 {
     static const QString none;
-    const auto keyOf = [](QStringView text) {
-        return std::u16string_view(text.utf16(), size_t(text.size()));
-    };
     const QStringView text = m_cells.text(row, column);
     if (text.isEmpty())
         return none;
-    if (const auto known = m_strings.find(keyOf(text)); known != m_strings.end())
-        return known->second;
+    if (const auto known = m_strings.constFind(text); known != m_strings.cend())
+        return *known;
     const QString copy = text.toString();
-    return m_strings.emplace(keyOf(copy), copy).first->second;
+    return *m_strings.insert(copy, copy);
 }
 
 std::shared_ptr<const Workload> LayerReader::workloadOf(const Row &row)
 {
-    const QString &spelling = shared(row, m_columns.workload);
+    const QString spelling = shared(row, m_columns.workload);
     if (spelling.isEmpty())
         return nullptr;
     const QString &dataType = shared(row, m_columns.dataType);

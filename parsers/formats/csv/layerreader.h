@@ -4,7 +4,6 @@
 #include "profilebuilder.h"
 
 #include <mutex>
-#include <unordered_map>
 
 namespace Layerscope::Csv {
 
@@ -46,6 +45,7 @@ private:
     using WorkloadKey = std::tuple<const QChar *, const QChar *, std::optional<qint64>>;
 
     Columns findColumns() const;
+    // The reference is valid until the next call.
     const QString &shared(const Row &row, qsizetype column);
     std::shared_ptr<const Workload> workloadOf(const Row &row);
     std::shared_ptr<const MeasuredCost> measuredCostOf(const Row &row);
@@ -55,7 +55,7 @@ private:
     SharedInterner &m_interner;
     Columns m_columns;
     // Not the builder's, since threads that share a string fight over its reference count.
-    std::unordered_map<std::u16string_view, QString> m_strings; // Each key is a view of its value.
+    QHash<QStringView, QString> m_strings; // Each key is a view of its value.
     std::map<WorkloadKey, std::shared_ptr<const Workload>> m_workloads; // By shared texts.
 };
 
