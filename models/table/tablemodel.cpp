@@ -278,6 +278,10 @@ void TableModel::setTable(Table table)
     m_parents = std::move(table.parents);
     m_largestFirstKey = table.largestFirstKey;
     arrange();
+    if (!table.largestFirstRows.empty()) {
+        m_children.front() = std::move(table.largestFirstRows);
+        place(-1);
+    }
 }
 
 void TableModel::arrange()
@@ -297,10 +301,16 @@ void TableModel::orderChildrenOf(int row) const
     std::vector<int> &rows = m_children[row + 1];
     if (const int column = sortColumn(); column >= 0)
         rows = sortedRows(rows, m_columns[column], sortOrder());
-    m_isOrdered[row + 1] = true;
+    place(row);
+}
+
+// Takes the children's present order as final.
+void TableModel::place(int parent) const
+{
+    m_isOrdered[parent + 1] = true;
     int position = 0;
-    for (const int child : rows)
-        m_positions[child] = position++;
+    for (const int row : m_children[parent + 1])
+        m_positions[row] = position++;
 }
 
 double TableModel::largestValue(int column) const

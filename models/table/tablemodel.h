@@ -106,6 +106,7 @@ protected:
         int rows = 0;
         std::vector<int> parents; // For a tree: each row's parent, or -1.
         QString largestFirstKey; // The column to sort by until sort() is called, if any.
+        std::vector<int> largestFirstRows; // The top level in that order, if that is known already.
     };
 
     // Called once, by the subclass's constructor.
@@ -126,6 +127,7 @@ protected:
 
 private:
     void arrange();
+    void place(int parent) const;
     int parentOf(int row) const { return isTree() ? m_parents[row] : -1; }
     // Sorted when first asked for, as most groups stay folded.
     const std::vector<int> &orderedChildrenOf(int row) const

@@ -144,6 +144,10 @@ private slots:
         LayerModel filtered(listLayers(runs, GroupBy::None, TextFilter("ÉPAIS CONV")));
         filtered.sort(filtered.columnOf("time_s"));
         QCOMPARE(ranks(filtered), countUp(4));
+        QList<int> slowestFirst = ranks(LayerModel(
+            listLayers(runs, GroupBy::None, TextFilter("conv")), LayerModel::Order::LargestFirst));
+        std::ranges::reverse(slowestFirst);
+        QCOMPARE(slowestFirst, countUp(4));
         LayerModel grouped(listLayers(runs, GroupBy::Type));
         grouped.sort(grouped.columnOf("time_s"));
         QCOMPARE(columnTexts(grouped, "count"), QStringList({"10,000", "30,000"}));

@@ -4,6 +4,7 @@
 #include "theme.h"
 
 #include <QPainter>
+#include <QPixmapCache>
 
 #include <cmath>
 #include <numbers>
@@ -102,12 +103,17 @@ void drawRange(QPainter &painter, const QLineF &line, const QRectF &area, const 
 
 QIcon runIcon(const RunView &run)
 {
-    QPixmap pixmap(64, 64); // Large enough for any screen's scale.
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    drawMarker(painter, {32, 32}, 40, run.style, runColor(run), ChartPoint::Accent::None, {});
-    painter.end();
+    const QString key = QString("run %1 %2").arg(run.style).arg(runColor(run).rgb());
+    QPixmap pixmap;
+    if (!QPixmapCache::find(key, &pixmap)) {
+        pixmap = QPixmap(64, 64); // Large enough for any screen's scale.
+        pixmap.fill(Qt::transparent);
+        QPainter painter(&pixmap);
+        painter.setRenderHint(QPainter::Antialiasing);
+        drawMarker(painter, {32, 32}, 40, run.style, runColor(run), ChartPoint::Accent::None, {});
+        painter.end();
+        QPixmapCache::insert(key, pixmap);
+    }
     QIcon icon(pixmap);
     icon.addPixmap(pixmap, QIcon::Selected); // Else it would be tinted.
     return icon;

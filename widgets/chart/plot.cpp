@@ -75,6 +75,7 @@ public:
 
 protected:
     void changeEvent(QEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     void setUpAxis(QCPAxis *axis, const ChartAxis &definition);
@@ -133,6 +134,17 @@ void Plot::Canvas::changeEvent(QEvent *event)
     if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
         rebuild();
         replot(rpQueuedReplot);
+    }
+}
+
+// QCustomPlot would draw at once, even if it is about to draw again.
+void Plot::Canvas::resizeEvent(QResizeEvent *event)
+{
+    if (mReplotQueued) {
+        setViewport(rect());
+        updateLayout();
+    } else {
+        QCustomPlot::resizeEvent(event);
     }
 }
 

@@ -63,6 +63,7 @@ RunsPanel::RunsPanel(Workspace *workspace, Selection *selection, QWidget *parent
     setModel(m_model);
     setItemDelegate(new RunDelegate(this));
     setHeaderHidden(true);
+    setUniformRowHeights(true);
     setIndentation(fontMetrics().height() * 4 / 5);
     setTextElideMode(Qt::ElideMiddle);
     setSelectionMode(ExtendedSelection);

@@ -9,6 +9,7 @@
 #include "tracecolors.h"
 
 #include <QPainter>
+#include <QWidget>
 
 namespace Layerscope {
 
@@ -41,11 +42,9 @@ void TimelinePainter::paint(QPainter &painter, const TimelineLayout &layout,
     paintRange(painter, layout, state);
 }
 
-void TimelinePainter::paintOverview(QPainter &painter, const TimelineLayout &layout,
-                                    const TimelineState &state) const
+void TimelinePainter::paintSteps(QPainter &painter, const QRect &strip) const
 {
     const TimelineSummary &summary = *m_scene.run.trace();
-    const QRect &strip = layout.overview;
     const TimeScale scale{m_timeline.span, strip};
     painter.fillRect(strip, Theme::ink(m_palette, 0.06));
     int drawnTo = strip.left();
@@ -79,12 +78,38 @@ void TimelinePainter::paintOverview(QPainter &painter, const TimelineLayout &lay
                    step.kind == StepKind::Plain ? QString() : stepKindKey(step.kind) + ' ');
     if (summary.steps.empty() && !summary.gpus.empty())
         paintBlock(summary.gpus.front().span, summary.gpus.front().split, {});
+}
+
+// Panning leaves the steps as they are, and thousands of them take most of a frame's time.
+const QPixmap &TimelinePainter::stepsOnScreen(QSize size, double pixelRatio)
+{
+    if (m_steps.size() == size * pixelRatio && m_steps.devicePixelRatio() == pixelRatio)
+        return m_steps;
+    m_steps = QPixmap(size * pixelRatio);
+    m_steps.setDevicePixelRatio(pixelRatio);
+    m_steps.fill(m_palette.base().color());
+    QPainter painter(&m_steps);
+    painter.setFont(m_font);
+    paintSteps(painter, {{}, size});
+    return m_steps;
+}
+
+void TimelinePainter::paintOverview(QPainter &painter, const TimelineLayout &layout,
+                                    const TimelineState &state)
+{
+    const QRect &strip = layout.overview;
+    const TimeScale scale{m_timeline.span, strip};
+    if (const auto *widget = dynamic_cast<const QWidget *>(painter.device()))
+        painter.drawPixmap(strip.topLeft(),
+                           stepsOnScreen(strip.size(), widget->devicePixelRatioF()));
+    else
+        paintSteps(painter, strip);
 
     painter.setPen(Theme::ink(m_palette, 0.8));
     painter.drawText(QRect(layout.names.left() + TimelineLayout::gap, strip.top(),
                            layout.names.width(), strip.height()),
                      Qt::AlignVCenter,
-                     summary.steps.empty() ? Tr::tr("Recording") : Tr::tr("Steps"));
+                     m_scene.run.trace()->steps.empty() ? Tr::tr("Recording") : Tr::tr("Steps"));
     if (state.window == m_timeline.span)
         return;
     const QRectF shown(QPointF(scale.clampedXOf(state.window.startNs) - 1, strip.top()),

@@ -3,6 +3,8 @@
 #include "chartlayout.h"
 #include "rowpainter.h"
 
+#include <QPixmap>
+
 namespace Layerscope {
 
 // What the user has made of a timeline on screen.
@@ -29,8 +31,9 @@ public:
     QRectF rectOf(EventId id, const TimelineLayout &layout, const TimelineState &state) const;
 
 private:
-    void paintOverview(QPainter &painter, const TimelineLayout &layout,
-                       const TimelineState &state) const;
+    void paintSteps(QPainter &painter, const QRect &strip) const;
+    const QPixmap &stepsOnScreen(QSize size, double pixelRatio);
+    void paintOverview(QPainter &painter, const TimelineLayout &layout, const TimelineState &state);
     void paintRuler(QPainter &painter, const TimelineLayout &layout,
                     const TimelineState &state) const;
     QRectF rangeLabelRect(const TimelineLayout &layout, const TimelineState &state) const;
@@ -47,6 +50,7 @@ private:
     QFontMetrics m_metrics;
     QPalette m_palette;
     RowPainter m_rows;
+    QPixmap m_steps;
 };
 
 // A zoom counts seconds since the recording began, and pixels scrolled.

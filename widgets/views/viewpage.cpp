@@ -91,10 +91,12 @@ ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection, ChartV
                 setOptions({{key, value}}, typingPause);
             });
     connect(m_tables, &AnswerTables::sorted, this, [this] {
-        if (m_pending != Change::None)
+        if (m_pending != Change::None) {
             invalidate(Change::Question);
-        else if (m_answer.chartFollowsOrder)
-            showChart(m_answer.chart());
+        } else if (m_answer.chartFollowsOrder) {
+            m_chart->setSpec(m_answer.chart());
+            revealChart();
+        }
     });
 
     connect(m_tables, &AnswerTables::stateChanged, this, &ViewPage::stateChanged);
@@ -199,6 +201,7 @@ void ViewPage::showAnswer(const Answer &answer, const ChartSpec &chart)
     const int scrolled = m_tables->front()->verticalScrollBar()->value();
 
     m_answer = answer;
+    m_chart->setSpec(chart); // First, so that making room for the rest does not redraw the old one.
     m_tables->showAnswer(answer, std::exchange(m_pending, Change::None) == Change::Selection);
     showCaption(chart);
     const bool hasRows = answer.main().rowCount() > 0 || m_tables->front()->model()->rowCount() > 0
@@ -210,7 +213,7 @@ void ViewPage::showAnswer(const Answer &answer, const ChartSpec &chart)
     if (keepsPlace && scrolled > 0)
         m_tables->front()->doItemsLayout();
     m_tables->front()->verticalScrollBar()->setValue(keepsPlace ? scrolled : 0);
-    showChart(chart);
+    revealChart();
     if (const auto viewport = zoomFor(chart, zoom))
         m_chart->setZoom(viewport);
     orderTabs();
@@ -261,10 +264,9 @@ void ViewPage::showControls()
         widget->setVisible(!m_conditions.contains(key) || m_conditions[key](applied));
 }
 
-void ViewPage::showChart(const ChartSpec &chart)
+void ViewPage::revealChart()
 {
-    m_chart->setSpec(chart);
-    m_chart->setVisible(!chart.isEmpty());
+    m_chart->setVisible(!m_chart->spec().isEmpty());
     m_exportMenu->updateActions();
     showSelection();
 }

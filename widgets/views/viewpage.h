@@ -95,7 +95,7 @@ private:
     void showCaption(const ChartSpec &chart);
     void showControls();
     void chooseRuns(const RunViews &runs);
-    void showChart(const ChartSpec &chart);
+    void revealChart();
     void showSelection();
     QWidget *addOption(const Option &option, Label label);
     void takePick(const QString &key, const QVariant &value);

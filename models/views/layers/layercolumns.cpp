@@ -93,8 +93,8 @@ QList<Column> LayerModel::timeColumns() const
         {"share", tr("Share"), Unit::Share,
          tr("Of the sum of the run’s listed layers; for a module, inclusive"),
          [this](int row) {
-             const auto totalS = m_listing.facts[m_listing.rows[row].run].totalS;
-             const auto timeS = groupOf(row) ? inclusiveTime(row) : ownTime(row);
+             const auto &totalS = m_listing.facts[m_listing.rows[row].run].totalS;
+             const auto &timeS = groupOf(row) ? groupOf(row)->inclusive.timeS : ownTime(row);
              return timeS && totalS > 0 ? Cell(*timeS / *totalS) : Cell();
          },
          Visibility::Shown, true},

@@ -3,6 +3,7 @@
 #include "notices.h"
 #include "quantity.h"
 #include "roofline.h"
+#include "roworder.h"
 #include "slices.h"
 #include "workloadtext.h"
 
@@ -57,6 +58,13 @@ LayerListing::RunFacts::RunFacts(const RunView &view)
             addKnown(totalS, sumS);
         hasInclusiveTimes = hasInclusiveTimes || hasInclusive;
     }
+    const QList<int> layers = allLayers(view);
+    const std::vector<int> sorted =
+        sortedRows({layers.begin(), layers.end()},
+                   {.unit = Unit::Seconds, .cell = [&](int layer) { return allTimes[layer]; }},
+                   Qt::DescendingOrder);
+    slowestFirst = {sorted.begin(), sorted.end()};
+
     // It only decides whether a column is shown, so a sample will do.
     constexpr size_t mostSamples = 5000;
     for (size_t index = 0; index < allTimes.size() && namesSayTheirTypes;

@@ -22,6 +22,7 @@ struct LayerListing
         explicit RunFacts(const RunView &view);
 
         QList<std::optional<double>> times; // Of each layer.
+        QList<int> slowestFirst; // All the layers.
         std::optional<double> totalS;
         bool hasInclusiveTimes = false;
         bool namesSayTheirTypes = true;

@@ -13,14 +13,35 @@ LayerModel::LayerModel(LayerListing listing, Order order)
 {
     const bool hasPeaks = std::ranges::any_of(
         m_listing.runs, [](const RunView &run) { return run.peaks != nullptr; });
-    setTable({.caption = makeCaption(),
-              .columns = identityColumns() + timeColumns() + passAndMemoryColumns() + costColumns()
-                         + roofColumns([this](int row) { return inclusiveFigures(row); },
-                                       shownIf(hasPeaks))
-                         + workloadColumns() + runColumns(),
-              .rows = int(m_listing.rows.size()),
-              .parents = m_listing.parents,
-              .largestFirstKey = order == Order::LargestFirst ? m_leadingKey : QString()});
+    setTable(
+        {.caption = makeCaption(),
+         .columns =
+             identityColumns() + timeColumns() + passAndMemoryColumns() + costColumns()
+             + roofColumns([this](int row) { return inclusiveFigures(row); }, shownIf(hasPeaks))
+             + workloadColumns() + runColumns(),
+         .rows = int(m_listing.rows.size()),
+         .parents = m_listing.parents,
+         .largestFirstKey = order == Order::LargestFirst ? m_leadingKey : QString(),
+         .largestFirstRows = order == Order::LargestFirst ? slowestFirst() : std::vector<int>()});
+}
+
+// Empty unless it is a plain list of one run, whose facts have the order.
+std::vector<int> LayerModel::slowestFirst() const
+{
+    if (m_listing.groupBy != GroupBy::None || m_listing.runs.size() != 1
+        || m_leadingKey != u"time_s")
+        return {};
+    const QList<int> &layers = m_listing.facts.front().slowestFirst;
+    std::vector<int> rowOfLayer(layers.size(), -1);
+    for (int row = 0; row < std::ssize(m_listing.rows); ++row)
+        rowOfLayer[m_listing.rows[row].layer] = row;
+    std::vector<int> rows;
+    rows.reserve(m_listing.rows.size());
+    for (const int layer : layers) {
+        if (rowOfLayer[layer] >= 0)
+            rows.push_back(rowOfLayer[layer]);
+    }
+    return rows;
 }
 
 QString LayerModel::chooseLeadingKey() const
@@ -73,13 +94,18 @@ QList<int> LayerModel::leadingRows(qsizetype most) const
 
     std::vector<std::pair<double, int>> ranked;
     const bool leadsWithTime = m_leadingKey == u"time_s";
-    const auto rank = [&](int row) {
-        const auto value = leadsWithTime ? ownTime(row) : leadingValue(row);
+    const auto rankAs = [&](int row, const std::optional<double> &value) {
         if (!value || (std::ssize(ranked) == most && ranked.back() < std::pair(-*value, row)))
             return;
         ranked.emplace(std::ranges::upper_bound(ranked, std::pair(-*value, row)), -*value, row);
         if (std::ssize(ranked) > most)
             ranked.pop_back();
+    };
+    const auto rank = [&](int row) {
+        if (leadsWithTime)
+            rankAs(row, ownTime(row));
+        else
+            rankAs(row, leadingValue(row));
     };
     for (int row = 0; row < int(m_listing.rows.size()); ++row) {
         const Group *group = groupOf(row);
@@ -179,11 +205,6 @@ QString LayerModel::describeClasses() const
     return tr("Of the layers’ time, %1.").arg(listed(parts));
 }
 
-const Group *LayerModel::groupOf(int row) const
-{
-    return m_listing.rows[row].group < 0 ? nullptr : &m_listing.groups[m_listing.rows[row].group];
-}
-
 const Layer *LayerModel::singleLayer(int row) const
 {
     return groupOf(row) ? nullptr : &runOf(row).layers()[m_listing.rows[row].layer];
@@ -206,12 +227,6 @@ Figures LayerModel::ownFigures(int row) const
 Figures LayerModel::inclusiveFigures(int row) const
 {
     return groupOf(row) ? groupOf(row)->inclusive : ownFigures(row);
-}
-
-const std::optional<double> &LayerModel::ownTime(int row) const
-{
-    const auto &[run, layer, group] = m_listing.rows[row];
-    return group < 0 ? m_listing.facts[run].times[layer] : m_listing.groups[group].own.timeS;
 }
 
 std::optional<double> LayerModel::inclusiveTime(int row) const

@@ -33,19 +33,28 @@ private:
 
     void collectLayers(int row, QList<int> &layers) const;
     QList<int> rowsOfLayers(const QList<int> &layers) const;
+    std::vector<int> slowestFirst() const;
     QString chooseLeadingKey() const;
     Caption makeCaption() const;
     QString headline() const;
     QString describeClasses() const;
 
     const RunView &runOf(int row) const { return m_listing.runs[m_listing.rows[row].run]; }
-    const Group *groupOf(int row) const;
+    const Group *groupOf(int row) const
+    {
+        return m_listing.rows[row].group < 0 ? nullptr
+                                             : &m_listing.groups[m_listing.rows[row].group];
+    }
     const Layer *singleLayer(int row) const;
     // A layer that has the row's workload, if it has just one.
     const Layer *workloadLayer(int row) const;
     Figures ownFigures(int row) const;
     Figures inclusiveFigures(int row) const;
-    const std::optional<double> &ownTime(int row) const;
+    const std::optional<double> &ownTime(int row) const
+    {
+        const auto &[run, layer, group] = m_listing.rows[row];
+        return group < 0 ? m_listing.facts[run].times[layer] : m_listing.groups[group].own.timeS;
+    }
     std::optional<double> inclusiveTime(int row) const;
     std::optional<double> leadingValue(int row) const;
     const QString &nameOf(int row) const;

@@ -113,7 +113,8 @@ Answer answerLayers(const Subject &subject, const LayersOptions &options,
     memo.facts = model->listing().facts;
     answer.memo = memo;
     answer.furtherCharts = [=] { return barsAndIcicle(*model); };
-    const auto parameters = std::make_shared<ParametersModel>(runs.first());
+    const auto parameters =
+        std::make_shared<ParametersModel>(runs.first(), memo.facts.front().notices);
     answer.tables +=
         {"parameters", parameters->rowCount() > 0 ? Tr::tr("Parameter tensors") : QString(),
          parameters};

@@ -4,7 +4,7 @@
 
 namespace Layerscope {
 
-ParametersModel::ParametersModel(const RunView &run)
+ParametersModel::ParametersModel(const RunView &run, const QStringList &notices)
 {
     const auto parameter = [run](int row) -> const ParameterTensor & {
         return run.run->parameters[row];
@@ -22,8 +22,8 @@ ParametersModel::ParametersModel(const RunView &run)
          [=](int row) { return parameter(row).trainable; }},
     };
     const int count = int(run.run->parameters.size());
-    setTable({.caption = {run.label, tr("%Ln parameter tensor(s).", nullptr, count),
-                          sourceNotices({run}), sourceFiles({run})},
+    setTable({.caption = {run.label, tr("%Ln parameter tensor(s).", nullptr, count), notices,
+                          sourceFiles({run})},
               .columns = columns,
               .rows = count,
               .largestFirstKey = "elements"});

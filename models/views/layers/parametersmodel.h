@@ -10,7 +10,8 @@ class ParametersModel : public TableModel
     Q_OBJECT
 
 public:
-    explicit ParametersModel(const RunView &run);
+    // `notices` are the run's sourceNotices().
+    ParametersModel(const RunView &run, const QStringList &notices);
 };
 
 } // namespace Layerscope
