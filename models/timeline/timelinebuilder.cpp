@@ -4,6 +4,8 @@
 #include "profilebuilder.h"
 #include "tr.h"
 
+#include <future>
+
 namespace Layerscope {
 namespace {
 
@@ -226,14 +228,18 @@ void TimelineBuilder::finish(Run &run, const Options &options) &&
                             .tracesPython = options.tracesPython};
     const HostActivity host(m_timeline);
     const GpuActivity together(m_timeline, host);
-    summary.steps = findSteps(m_timeline, m_marks, host, together);
-    summary.means = meanSteps(summary.steps);
+    // Both threads only read the timeline, and each fills other parts of the summary.
+    auto ofSteps = std::async(std::launch::async, [&] {
+        summary.steps = findSteps(m_timeline, m_marks, host, together);
+        summary.means = meanSteps(summary.steps);
+        findStalls(together, summary);
+    });
     summary.kernels = kernelTotals(m_timeline, options.iterations);
     summary.collectives = findCollectives(m_timeline, m_marks, together);
     summary.memory = summariseMemory(run, options.iterations);
     if (!together.span().isEmpty())
         summary.wholeSplit = together.splitOf(together.span());
-    findStalls(together, summary);
+    ofSteps.get();
     for (const EventLabel &label : m_timeline.labels) {
         summary.hasLaunches = summary.hasLaunches || label.startsKernels;
         summary.usesGraphs =

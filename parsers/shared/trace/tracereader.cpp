@@ -37,8 +37,10 @@ public:
 
     Recording read()
     {
+        // A block starts with the comma before an event.
         BlockReader blocks(m_input, [](QByteArrayView text) {
-            return std::max<qsizetype>(lastEventStart(text), 0);
+            const qsizetype event = lastEventStart(text);
+            return event < 0 ? 0 : text.first(event).lastIndexOf(',');
         });
         try {
             processInOrder([&] { return blocks.next(); },
@@ -68,27 +70,20 @@ private:
 
     Block decode(QByteArray text)
     {
-        Block block;
-        const qsizetype comma = QByteArrayView(text).trimmed().size() - 1;
-        if (text.startsWith('{') && text[comma] == ',') {
-            // Brackets make the events one document. These two last as long as the
-            // worker thread, which serves only this file.
-            thread_local QByteArray array;
-            thread_local EventDecoder decoder(m_request, m_signatures, m_lineEnd);
-            array.resize(0);
-            array.append('[')
-                .append(text.constData(), comma)
-                .append(']')
-                .append(JsonParser::padding, ' ');
-            const auto lines = decoder.decodeArray(QByteArrayView(array).first(comma + 2));
-            Batch batch = decoder.takeBatch();
-            if (lines)
-                block = {.batch = std::move(batch),
-                         .lines =
-                             *lines + countByte(QByteArrayView(text).sliced(comma), m_lineEnd)};
-        }
-        block.text = std::move(text);
-        return block;
+        if (!text.startsWith(','))
+            return {std::move(text)};
+        // For a moment, brackets make the events one document.
+        const qsizetype size = text.size();
+        text.front() = '[';
+        text.append(']').append(JsonParser::padding, ' ');
+        // It lasts as long as the worker thread, which serves only this file.
+        thread_local EventDecoder decoder(m_request, m_signatures, m_lineEnd);
+        const auto lines = decoder.decodeArray(QByteArrayView(text).first(size + 1));
+        Batch batch = decoder.takeBatch();
+        text.front() = ',';
+        text.resize(size);
+        return {std::move(text), lines ? std::optional(std::move(batch)) : std::nullopt,
+                lines.value_or(0)};
     }
 
     void consume(const Block &block)
