@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QMutex> // For QtTsan.
 #include <QThreadPool>
 
 #include <deque>
@@ -17,6 +18,28 @@ inline int parsingThreads()
     static const int cores = QThread::idealThreadCount();
     return wanted > 0 ? wanted : std::min(cores, mostUseful);
 }
+
+// QThreadPool hands its tasks over safely, but the thread sanitizer cannot see into Qt, so it
+// is told. In any other build the two calls are empty.
+template<typename Result>
+class PoolTask : public QRunnable
+{
+public:
+    explicit PoolTask(std::packaged_task<Result()> task)
+        : m_task(std::move(task))
+    {
+        QtTsan::futexRelease(this);
+    }
+
+    void run() override
+    {
+        QtTsan::futexAcquire(this);
+        m_task();
+    }
+
+private:
+    std::packaged_task<Result()> m_task;
+};
 
 // Runs `work` on several threads over the items that `produce` gives, and hands the results to
 // `consume` in their order, so that the outcome does not depend on the number of threads.
@@ -46,10 +69,10 @@ void processInOrder(Produce produce, Work work, Consume consume)
         }
         if (!item)
             break;
-        const auto task = std::make_shared<std::packaged_task<Result()>>(
+        std::packaged_task<Result()> task(
             [&work, item = std::move(*item)]() mutable { return work(std::move(item)); });
-        pending.push_back(task->get_future());
-        pool.start([task] { (*task)(); });
+        pending.push_back(task.get_future());
+        pool.start(new PoolTask<Result>(std::move(task)));
         consumeDownTo(mostPending);
     }
     consumeDownTo(0);

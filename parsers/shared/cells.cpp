@@ -20,8 +20,7 @@ void Cells::split(QStringView line, QChar separator)
             ++at;
         const QStringView quoted =
             at < line.size() && line[at] == u'"' ? readQuoted(line, at) : QStringView();
-        const qsizetype next = line.indexOf(separator, at);
-        const qsizetype end = next < 0 ? line.size() : next;
+        const qsizetype end = std::find(line.begin() + at, line.end(), separator) - line.begin();
         const QStringView plain = trimmed(line.sliced(at, end - at));
         if (quoted.isEmpty())
             m_cells.emplace_back(plain.data(), plain.size());
