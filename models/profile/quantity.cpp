@@ -80,7 +80,8 @@ QString formatBytes(double bytes)
 
 QString formatShare(double share)
 {
-    return formatQuantity(share, Unit::Share);
+    constexpr double roundsToZero = 0.0005;
+    return share > 0 && share < roundsToZero ? "under 0.1%" : formatQuantity(share, Unit::Share);
 }
 
 QString formatCount(qint64 count)

@@ -189,6 +189,13 @@ private slots:
         QCOMPARE(modules[2].layers, allLayers(run).sliced(20'000, 29'999));
     }
 
+    void aTinyShareIsNotCalledNothing()
+    {
+        QCOMPARE(formatShare(0.0004), "under 0.1%");
+        QCOMPARE(formatShare(0.0006), "0.1%");
+        QCOMPARE(formatShare(0), "0.0%");
+    }
+
     void filterFindsALayerOfMixedPhase()
     {
         const RunViews runs = sheetRuns("name,phase,time_s\na,forward,1\nb,mixed,2\n");
