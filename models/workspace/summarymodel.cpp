@@ -26,8 +26,9 @@ QString describeTime(const RunView &run)
     if (run.isCatalog() || run.layers().size() < 2 || totalS.value_or(0) <= 0)
         return {};
     const Layer &top = *std::ranges::max_element(run.layers(), {}, &Layer::timeS);
+    const QString name = top.name.isEmpty() ? SummaryModel::tr("(no name)") : shortened(top.name);
     return SummaryModel::tr("The layers add up to %1; “%2” takes the most, %3.")
-        .arg(formatTime(*totalS), shortened(top.name), formatShare(*top.timeS / *totalS));
+        .arg(formatTime(*totalS), name, formatShare(*top.timeS / *totalS));
 }
 
 } // namespace

@@ -196,6 +196,12 @@ private slots:
         QCOMPARE(formatShare(0), "0.0%");
     }
 
+    void headlineSaysThatALayerHasNoName()
+    {
+        const LayerModel model(listLayers(sheetRuns("name,type,time_s\n,conv,3\nb,relu,1\n")));
+        QVERIFY(model.caption().headline.startsWith("(no name) takes the most time: 3.000 s"));
+    }
+
     void filterFindsALayerOfMixedPhase()
     {
         const RunViews runs = sheetRuns("name,phase,time_s\na,forward,1\nb,mixed,2\n");

@@ -175,9 +175,9 @@ QString LayerModel::headline() const
         && run.layers()[groupOf(row)->layers.first()].type.isEmpty())
         return tr("The file gives no type for the costliest layers; attaching the model would.");
     const double timeS = *leadingValue(row);
+    const QString name = nameOf(row).isEmpty() ? tr("(no name)") : shortened(nameOf(row));
     if (run.layers().size() == 1 && step.isEmpty() && !run.isCatalog())
-        return tr("This run has one layer, “%1”, which takes %2.")
-            .arg(shortened(nameOf(row)), formatTime(timeS));
+        return tr("This run has one layer, “%1”, which takes %2.").arg(name, formatTime(timeS));
     QStringList facts = {formatTime(timeS)};
     if (groupOf(row))
         facts.prepend(tr("%Ln layer(s)", nullptr, inclusiveFigures(row).layers));
@@ -185,8 +185,7 @@ QString LayerModel::headline() const
         facts += step.isEmpty()
                      ? tr("%1 of %2").arg(formatShare(timeS / *totalS), formatTime(*totalS))
                      : tr("%1 of that sum").arg(formatShare(timeS / *totalS));
-    const QString largest =
-        tr("%1 takes the most time: %2.").arg(shortened(nameOf(row)), facts.join(", "));
+    const QString largest = tr("%1 takes the most time: %2.").arg(name, facts.join(", "));
     return step.isEmpty() ? largest : step + ' ' + largest;
 }
 
