@@ -59,7 +59,9 @@ QString canonicalDataType(const QString &spelling)
         {"i8", "int8"},        {"signed char", "int8"},    {"ui8", "uint8"},
         {"u8", "uint8"},       {"unsigned char", "uint8"},
     };
-    const QString name = spelling.trimmed().toLower().remove("c10::").remove("torch.");
+    QString name = spelling.trimmed().toLower();
+    if (name.contains(u':') || name.contains(u'.'))
+        name.remove("c10::").remove("torch.");
     return aliases.value(name, name);
 }
 

@@ -192,6 +192,7 @@ QString Json::string() const
 std::optional<Shape> Json::integers() const
 {
     Shape values;
+    values.reserve(size());
     for (const Json &element : isArray() ? elements() : QList{*this}) {
         const auto value = element.integer();
         if (!value)

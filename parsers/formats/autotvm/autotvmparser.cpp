@@ -67,16 +67,19 @@ public:
         layer.inputs = task.tensors();
 
         const Json configuration = input[5].isObject() ? input[5] : record["config"];
-        const QString section = Tr::tr("Tuning configuration");
+        static const QString section = Tr::tr("Tuning configuration");
+        const QList<Json> knobs = either(configuration, "e", "entity").elements();
+        layer.details.reserve(knobs.size() + 2);
         const QString algorithm = configuration["t"].string();
         if (!algorithm.isEmpty())
-            layer.details += Detail{section, "template", algorithm};
+            layer.details += Detail{section, QStringLiteral("template"), algorithm};
         // Version 0.2 has the algorithm in the task's name.
         if (!algorithm.isEmpty() && algorithm != u"direct")
             layer.type += '_' + algorithm;
-        for (const Json &knob : either(configuration, "e", "entity").elements())
+        for (const Json &knob : knobs)
             layer.details += Detail{section, knob[0].string(), knob[2].text()};
-        layer.details += Detail{section, "index", either(configuration, "i", "index").text()};
+        layer.details +=
+            Detail{section, QStringLiteral("index"), either(configuration, "i", "index").text()};
     }
 };
 

@@ -14,10 +14,11 @@ std::optional<Tensor> readTensor(Json json)
         const auto shape = json[1].integers();
         return shape ? std::optional(Tensor{{}, shape, json[2].string()}) : std::nullopt;
     }
-    QList<Json> items = json.elements();
-    if (items.size() < 2 || !items.last().isString())
+    if (json.size() < 2 || !json[json.size() - 1].isString())
         return std::nullopt;
+    QList<Json> items = json.elements();
     Tensor tensor{{}, Shape(), items.takeLast().string()};
+    tensor.shape->reserve(items.size());
     for (const Json &item : std::as_const(items))
         *tensor.shape += item.integer().value_or(unknownSize);
     return tensor;

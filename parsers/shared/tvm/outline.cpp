@@ -59,10 +59,15 @@ std::span<const Mark> outlineOf(QByteArrayView text, int depth, std::vector<Mark
             ~quint64(0) >> std::max<qsizetype>(offset + blockSize - text.size(), 0);
         const auto find = [=](auto test) { return maskOf(block, test) & inText; };
 
-        const quint64 backslashes = find([](Bytes b) { return b == '\\'; });
-        const quint64 escaped = backslashes << 1 | std::exchange(startsEscaped, backslashes >> 63);
-        if ((backslashes & escaped) != 0 || find([](Bytes b) { return b < ' '; }) != 0)
-            return {};
+        quint64 escaped = std::exchange(startsEscaped, 0);
+        // Few blocks have either, so they are looked for together.
+        if (const quint64 odd = find([](Bytes b) { return (b < ' ') | (b == '\\'); }); odd != 0) {
+            const quint64 backslashes = find([](Bytes b) { return b == '\\'; });
+            escaped |= backslashes << 1;
+            startsEscaped = backslashes >> 63;
+            if ((backslashes & escaped) != 0 || odd != backslashes)
+                return {};
+        }
         const quint64 quotes = find([](Bytes b) { return b == '"'; }) & ~escaped;
         const quint64 inString = betweenPairs(quotes) ^ startsInString;
         startsInString = 0 - (inString >> 63);
@@ -70,7 +75,6 @@ std::span<const Mark> outlineOf(QByteArrayView text, int depth, std::vector<Mark
         // The two kinds of bracket differ in one bit.
         const quint64 opens = find([](Bytes b) { return (b | 0x20) == '{'; }) & ~inString;
         const quint64 closes = find([](Bytes b) { return (b | 0x20) == '}'; }) & ~inString;
-        const quint64 commas = find([](Bytes b) { return b == ','; }) & ~inString;
 
         // Without branches, which a processor could not predict here.
         const quint64 startsDeep = depth > 2 ? ~quint64(0) : 0;
@@ -83,6 +87,9 @@ std::span<const Mark> outlineOf(QByteArrayView text, int depth, std::vector<Mark
             depth += 2 * isOpen - 1;
         }
         const quint64 deep = (betweenPairs(borders) ^ startsDeep) | borders;
+        if (deep == ~quint64(0))
+            continue;
+        const quint64 commas = find([](Bytes b) { return b == ','; }) & ~inString;
         for (quint64 left = (opens | closes | commas) & ~deep; left != 0; left &= left - 1) {
             const int bit = std::countr_zero(left);
             outerDepth += int(opens >> bit & 1);

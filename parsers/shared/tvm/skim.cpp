@@ -8,9 +8,18 @@ namespace {
 // An array's opening bracket, the commas between its items, and its closing bracket.
 using Array = std::span<const Mark>;
 
+// An outlined text has no other white space than this.
+QByteArrayView between(const char *before, const char *after)
+{
+    const char *first = std::find_if(before + 1, after, [](char c) { return c != ' '; });
+    while (after > first && after[-1] == ' ')
+        --after;
+    return {first, after};
+}
+
 QByteArrayView itemOf(Array array, size_t index)
 {
-    return QByteArrayView(array[index].at + 1, array[index + 1].at).trimmed();
+    return between(array[index].at, array[index + 1].at);
 }
 
 template<typename Number>
@@ -29,7 +38,7 @@ std::optional<double> meanOf(QByteArrayView costs)
     int count = 0;
     for (const char *at = costs.begin(); at != costs.end() - 1; ++count) {
         const char *end = std::find(at + 1, costs.end() - 1, ',');
-        const auto seconds = numberIn<double>(QByteArrayView(at + 1, end).trimmed());
+        const auto seconds = numberIn<double>(between(at, end));
         if (!seconds || *seconds < 0)
             return std::nullopt;
         sum += *seconds;
@@ -65,7 +74,7 @@ Members membersOf(std::span<const Mark> marks, const char *end)
             return {};
         const Array value(member + 1, next);
         if (!value.empty() && *value.front().at == '[' && *value.back().at == ']') {
-            const QByteArrayView key = QByteArrayView(member->at + 1, value.front().at).trimmed();
+            const QByteArrayView key = between(member->at, value.front().at);
             if (key.startsWith(R"("i":)") || key.startsWith(R"("input":)"))
                 members.input = value;
             else if (key.startsWith(R"("r":)") || key.startsWith(R"("result":)"))
