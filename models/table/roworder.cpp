@@ -1,5 +1,5 @@
-// Values become integers that sort alike, and those are sorted by radix. With the standard sorts,
-// the window takes 3.4 times as long to sort a million rows by name, and 1.5 times by time.
+// Values become integers that sort alike, and those are sorted by radix, which for a million rows
+// is much quicker than the standard sorts.
 
 #include "roworder.h"
 

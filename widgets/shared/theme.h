@@ -8,7 +8,7 @@ namespace Layerscope::Theme {
 
 // Between the palette's background (0) and its text (1).
 QColor ink(const QPalette &palette, double strength);
-// For hundreds of short texts at once, which take twice as long with ligatures and kerning.
+// For hundreds of short texts at once, which take far longer with ligatures and kerning.
 // Scripts that cannot do without shaping still get it.
 QFont unshaped(QFont font);
 
