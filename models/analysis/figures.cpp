@@ -16,7 +16,7 @@ namespace {
 void addActivations(Figures &figures, const Layer &layer, const Cost &cost)
 {
     if (layer.statedOutputBytes) {
-        figures.activationBytes = *layer.statedOutputBytes;
+        figures.activationBytes = layer.statedOutputBytes;
         return;
     }
     for (const Tensor &tensor : layer.outputs) {
@@ -25,8 +25,8 @@ void addActivations(Figures &figures, const Layer &layer, const Cost &cost)
         if (elements && width)
             addKnown(figures.activationBytes, std::optional(*elements * *width));
     }
-    if (!figures.activationBytes && cost.outputBytes)
-        figures.activationBytes = *cost.outputBytes;
+    if (!figures.activationBytes)
+        figures.activationBytes = cost.outputBytes;
 }
 
 // Many layers share few workloads. An entry owns its workload, so that no other takes its address.
@@ -178,9 +178,10 @@ Figures figuresOf(const RunView &run, const Layer &layer)
     // A backward row repeats the workload of a forward one, which already counts it.
     const bool isBackward = layer.phase == Phase::Backward;
     if ((cost.flops || layer.statedFlops) && (!isBackward || run.run->isBackwardOnly)) {
-        figures.flops = isBackward ? flops * passes : flops;
+        const double counted = isBackward ? flops * passes : flops;
+        figures.flops = counted;
         if (layer.workload && isMatrixWork(layer.workload->geometry.op))
-            figures.matrixFlops = *figures.flops;
+            figures.matrixFlops = counted;
     }
     if (isBackward)
         return figures;
