@@ -63,8 +63,6 @@ void readJsonLines(Input &input, Skim skim, Decode decode, Consume consume)
         [&] { return blocks.next(); },
         [&](QByteArray text) {
             Batch batch{JsonLineBlock(std::move(text), lineEnd)};
-            constexpr size_t usualRecords = 512;
-            batch.records.reserve(usualRecords);
             const auto keep = [&](std::optional<Record> record, const Line &line) {
                 if (record)
                     batch.records.emplace_back(std::move(*record), line);

@@ -147,7 +147,8 @@ struct EventDecoder::State
     ondemand::parser parser;
     Batch batch;
     SignatureTable *signatures = nullptr;
-    std::array<SignatureTable::Entry, 8192> recent; // By hash. They spare most events the lock.
+    // By hash. They spare most events the lock.
+    std::array<const SignatureTable::Entry *, 8192> recent{};
     Pieces arguments; // Each with a comma after it.
     Pieces signature;
     bool hasDamagedId = false;
@@ -266,10 +267,10 @@ quint32 EventDecoder::State::intern(const Fields &fields)
 
     const string_view text = signature.text();
     // With a seed, Qt hashes with the processor's AES instructions.
-    SignatureTable::Entry &entry = recent[qHashBits(text.data(), text.size(), 1) % recent.size()];
-    if (entry.first != text)
-        entry = signatures->intern(text);
-    return entry.second;
+    const auto *&entry = recent[qHashBits(text.data(), text.size(), 1) % recent.size()];
+    if (!entry || entry->first != text)
+        entry = &signatures->intern(text);
+    return entry->second;
 }
 
 EventDecoder::EventDecoder(const Request &request, SignatureTable &signatures, char lineEnd)

@@ -16,9 +16,10 @@ namespace Layerscope::Trace {
 class SignatureTable
 {
 public:
-    using Entry = std::pair<std::string_view, quint32>; // The text lasts as long as the table.
+    using Entry = std::pair<const std::string_view, quint32>;
 
-    Entry intern(std::string_view text)
+    // The entry and its text last as long as the table.
+    const Entry &intern(std::string_view text)
     {
         const std::scoped_lock lock(m_mutex);
         if (const auto known = m_numbers.find(text); known != m_numbers.end())
