@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
-set(libraries layerscope_parsers layerscope_profile layerscope_trace)
+set(libraries layerscope_chrometrace layerscope_parsers layerscope_profile layerscope_trace)
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS layerscope DESTINATION bin)
 install(TARGETS ${libraries} DESTINATION lib/layerscope)
@@ -20,10 +20,13 @@ install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/layerscope)
 install(FILES resources/samples/README.md DESTINATION share/doc/layerscope/resources/samples)
 install(DIRECTORY docs examples DESTINATION share/doc/layerscope)
 
-# The plugin kit. Whatever these headers declare has to stay; see docs/plugins.md.
+# The plugin kit. docs/plugins.md says which of it has to stay.
 install(FILES
-    models/profile/conditions.h models/profile/profile.h models/profile/profilebuilder.h
-    models/profile/tensor.h models/profile/tr.h models/profile/workload.h
+    models/profile/conditions.h models/profile/kernelnames.h models/profile/profile.h
+    models/profile/profilebuilder.h models/profile/tensor.h models/profile/tr.h
+    models/profile/workload.h
+    models/trace/eventlabel.h models/trace/timelineevent.h models/trace/timespan.h
+    models/trace/tracebuilder.h
     parsers/kit/input.h parsers/kit/json.h parsers/kit/jsondocument.h parsers/kit/linereader.h
     parsers/kit/parsecontext.h parsers/kit/parseerror.h parsers/kit/parserplugin.h
     parsers/kit/text.h

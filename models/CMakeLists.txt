@@ -1,10 +1,12 @@
-# Shared, because the program and every plugin use it.
-layerscope_library(layerscope_profile SHARED PCH core FOLDERS profile timeline PUBLIC Qt6::Core)
+# Shared, because the program and every plugin use them.
+layerscope_library(layerscope_profile SHARED PCH core FOLDERS profile PUBLIC Qt6::Core)
 
 target_sources(layerscope_profile PRIVATE ../resources/kernel-categories.qrc)
+layerscope_library(layerscope_trace SHARED PCH core FOLDERS trace trace/stages
+    PUBLIC layerscope_profile)
 
 layerscope_library(layerscope_analysis STATIC PCH core FOLDERS analysis analysis/modules analysis/trace
-    PUBLIC layerscope_profile
+    PUBLIC layerscope_trace
     PRIVATE Qt6::Concurrent)
 layerscope_library(layerscope_table STATIC PCH core FOLDERS table
     PUBLIC layerscope_analysis

@@ -1,11 +1,15 @@
+# A target of its own, so that it cannot include the folders that build on it.
+layerscope_library(layerscope_kit OBJECT PCH core FOLDERS kit
+    PUBLIC layerscope_trace
+    PRIVATE simdjson::simdjson)
 layerscope_library(layerscope_parsers SHARED PCH core
-    FOLDERS io kit loading loading/attach shared shared/gpu shared/json
-    PUBLIC layerscope_profile
+    FOLDERS io loading loading/attach shared shared/json
+    PUBLIC layerscope_kit
     PRIVATE PkgConfig::Decompression simdjson::simdjson)
 
 layerscope_library(layerscope_protobuf STATIC PCH core FOLDERS shared/protobuf
     PUBLIC layerscope_parsers protobuf::libprotobuf)
-layerscope_library(layerscope_trace SHARED PCH core FOLDERS shared/trace
+layerscope_library(layerscope_chrometrace SHARED PCH core FOLDERS shared/chrometrace
     PUBLIC layerscope_parsers
     PRIVATE simdjson::simdjson)
 layerscope_library(layerscope_tvm STATIC PCH core FOLDERS shared/tvm PUBLIC layerscope_parsers)
@@ -14,7 +18,7 @@ layerscope_parser(agnitra)
 layerscope_parser(ansor LINKS layerscope_tvm)
 layerscope_parser(autotvm LINKS layerscope_tvm)
 layerscope_parser(caffe2 LINKS layerscope_protobuf)
-layerscope_parser(chrome LINKS layerscope_trace)
+layerscope_parser(chrome LINKS layerscope_chrometrace)
 layerscope_parser(csv)
 layerscope_parser(deeppool)
 layerscope_parser(metaschedule LINKS layerscope_tvm)
@@ -22,14 +26,14 @@ layerscope_parser(ncu)
 layerscope_parser(nsys LINKS SQLite::SQLite3)
 layerscope_parser(nsysstats)
 layerscope_parser(onnx LINKS layerscope_protobuf ONNX::onnx)
-layerscope_parser(onnxruntime LINKS layerscope_trace)
+layerscope_parser(onnxruntime LINKS layerscope_chrometrace)
 layerscope_parser(openvino)
 layerscope_parser(paddle)
-layerscope_parser(pytorch LINKS layerscope_trace)
+layerscope_parser(pytorch LINKS layerscope_chrometrace)
 layerscope_parser(pytorchtable)
 layerscope_parser(tensorrt)
 layerscope_parser(tflite)
-layerscope_parser(xprof LINKS layerscope_protobuf layerscope_trace)
+layerscope_parser(xprof LINKS layerscope_protobuf layerscope_chrometrace)
 
 # Linked into this plugin alone: registering a schema twice aborts the process.
 protobuf_generate_cpp(schema_source schema_header formats/caffe2/messages.proto)

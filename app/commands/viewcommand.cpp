@@ -8,7 +8,7 @@ namespace {
 QList<Answer> answersOnFiles(const View &view, Invocation &invocation, const QStringList &paths,
                              Form form)
 {
-    invocation.keepEvents(view.needsEvents);
+    invocation.keepEvents(view.showsEvents);
     invocation.read(paths);
     const bool isOfOneRun = view.takes == View::Takes::CurrentRun;
     // A table lists every run in use, where a chart has room for only the current one.
@@ -64,9 +64,12 @@ ExitStatus printAnswers(const View &view, Invocation &invocation)
 
 ViewSyntax syntaxOf(const View &view)
 {
-    if (view.name == u"diff")
-        return diffSyntax();
-    return view.name == u"estimate" ? estimateSyntax() : ViewSyntax{.answers = answersOnFiles};
+    switch (view.files) {
+    case View::Files::OldAndNew: return diffSyntax();
+    case View::Files::NetworkAndCatalogs: return estimateSyntax();
+    case View::Files::AllAlike: break;
+    }
+    return {.answers = answersOnFiles};
 }
 
 Command viewCommand(const View &view)

@@ -30,7 +30,7 @@ Loader::~Loader()
     cancel();
 }
 
-void Loader::start(const QList<Source> &sources, Manner manner)
+void Loader::start(const QList<Source> &sources, Progress progress)
 {
     QStringList paths;
     for (const Source &source : sources)
@@ -42,7 +42,7 @@ void Loader::start(const QList<Source> &sources, Manner manner)
         options.openedWith += paths;
         options.keepsEvents = isWorthKeepingEvents(source, sources.size());
         m_jobs.push_back(
-            {source.path, manner, QtConcurrent::run(&m_pool, loadInto, source.path, options)});
+            {source.path, progress, QtConcurrent::run(&m_pool, loadInto, source.path, options)});
     }
     if (!wasBusy)
         watchFirstJob();
@@ -79,7 +79,7 @@ void Loader::watchFirstJob()
                     deliver();
             });
     });
-    if (m_jobs.front().manner == Manner::Asked) {
+    if (m_jobs.front().progress == Progress::Shown) {
         connect(m_watcher, &QFutureWatcherBase::progressValueChanged, this,
                 [this, path](int percent) { emit progressed(path, percent); });
         emit progressed(path, 0);
@@ -89,13 +89,13 @@ void Loader::watchFirstJob()
 
 void Loader::deliver()
 {
-    const Manner manner = m_jobs.front().manner;
+    const Progress progress = m_jobs.front().progress;
     QList<LoadResult> results;
     for (auto job = m_jobs.begin();
-         job != m_jobs.end() && job->manner == manner && job->future.isFinished(); ++job)
+         job != m_jobs.end() && job->progress == progress && job->future.isFinished(); ++job)
         results += job->future.result();
     const QObject *watcher = m_watcher;
-    emit loaded(results, manner);
+    emit loaded(results, progress);
     if (m_watcher != watcher)
         return; // A receiver has cancelled the rest.
     m_jobs.erase(m_jobs.begin(), m_jobs.begin() + results.size());

@@ -18,9 +18,9 @@ public:
     explicit Loader(QObject *parent = nullptr);
     ~Loader() override;
 
-    // A quiet file was not asked for by the user, and shows no progress.
-    enum class Manner { Asked, Quiet };
-    void start(const QList<Source> &sources, Manner manner = Manner::Asked);
+    // It is hidden for a file that the user did not ask for.
+    enum class Progress { Shown, Hidden };
+    void start(const QList<Source> &sources, Progress progress = Progress::Shown);
     // Returns at once. Nothing that was still being read is delivered.
     void cancel();
     bool isBusy() const { return !m_jobs.empty(); }
@@ -28,7 +28,8 @@ public:
 signals:
     void started(const Layerscope::Source &source);
     // All that were ready, so that many files do not each update the views.
-    void loaded(const QList<Layerscope::LoadResult> &results, Layerscope::Loader::Manner manner);
+    void loaded(const QList<Layerscope::LoadResult> &results,
+                Layerscope::Loader::Progress progress);
     // `path` is the file that is next to be delivered.
     void progressed(const QString &path, int percent);
     void finished();
@@ -37,7 +38,7 @@ private:
     struct Job
     {
         QString path;
-        Manner manner;
+        Progress progress;
         QFuture<LoadResult> future;
     };
 

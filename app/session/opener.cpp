@@ -147,9 +147,9 @@ void Opener::applyPendingAssignments()
     }
 }
 
-void Opener::adopt(const QList<LoadResult> &results, Loader::Manner manner)
+void Opener::adopt(const QList<LoadResult> &results, Loader::Progress progress)
 {
-    const bool isQuiet = manner == Loader::Manner::Quiet;
+    const bool isQuiet = progress == Loader::Progress::Hidden;
     QList<ProfilePtr> profiles;
     for (const LoadResult &result : results) {
         const QString &refusal = result.profile->modelRefusal;

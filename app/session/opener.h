@@ -55,7 +55,7 @@ private:
 
     void openFolder(const QString &path);
     void applyPendingAssignments();
-    void adopt(const QList<LoadResult> &results, Loader::Manner manner);
+    void adopt(const QList<LoadResult> &results, Loader::Progress progress);
     void applyBatch(RunId id, const QString &value);
 
     Workspace *m_workspace;

@@ -84,7 +84,7 @@ void Reloader::reloadChanged()
     if (sources.isEmpty())
         return;
     m_sinceReload.start();
-    m_loader->start(sources, Loader::Manner::Quiet);
+    m_loader->start(sources, Loader::Progress::Hidden);
 }
 
 } // namespace Layerscope

@@ -118,8 +118,7 @@ void MainWindow::createDocks()
     auto *findings = new FindingsPanel(&m_workspace, &m_selection);
     connect(m_views, &ViewTabs::frontChanged, findings,
             [this, findings] { findings->showFindingsOfView(currentPage()->answer().findings); });
-    connect(findings, &FindingsPanel::timelineWanted, this,
-            [this] { m_views->showView("timeline"); });
+    connect(findings, &FindingsPanel::timelineWanted, m_views, &ViewTabs::showEvents);
 
     m_problems->setAccessibleName(tr("Import Problems"));
     connect(m_problems, &QListWidget::itemActivated, this, [this](const QListWidgetItem *item) {
@@ -211,7 +210,7 @@ void MainWindow::greet()
         const RunViews &runs = m_workspace.runs();
         if (!runs.isEmpty() && runs.last().profile->path == samplePaths().last()) {
             m_selection.setRun(runs.last().id);
-            m_views->showView("timeline");
+            m_views->showEvents();
         }
     };
     connect(&m_loader, &Loader::finished, this, showTimeline, Qt::SingleShotConnection);

@@ -49,7 +49,7 @@ public:
         for (int index = 0; index < std::ssize(run.layers()); ++index) {
             const Layer &layer = run.layers()[index];
             if (layer.role != Role::Operator)
-                m_layersOfOtherRoles += index;
+                m_nonOperatorLayers += index;
             else if (layer.workload)
                 known += index;
         }
@@ -73,7 +73,7 @@ public:
     {
         QList<int> layers;
         double timeS = 0;
-        for (const int index : std::as_const(m_layersOfOtherRoles)) {
+        for (const int index : std::as_const(m_nonOperatorLayers)) {
             if (const Layer &layer = m_run.layers()[index]; layer.role == role && layer.timeS > 0) {
                 layers += index;
                 timeS += *layer.timeS;
@@ -154,7 +154,7 @@ private:
     double m_totalS;
     Findings &m_findings;
     std::vector<Group> m_workloads;
-    QList<int> m_layersOfOtherRoles; // Than Role::Operator.
+    QList<int> m_nonOperatorLayers;
 };
 
 void findTuningGaps(const RunView &run, Findings &findings)
@@ -243,13 +243,14 @@ Findings findingsOfOne(const RunView &run, const SeriesFacts *series)
         rules.findCostlyRole(Role::Conversion, 0.05,
                              Tr::tr("Layout conversions and copies take %1 (%2) in %3."));
         const MeanStep *step = run.trace() ? run.trace()->leadingStep() : nullptr;
-        rules.findCostlyRole(Role::Collective, 0.1,
-                             step && step->split
-                                 ? Tr::tr("Communication takes %2 (%3) in %4, waiting for other "
-                                          "ranks included; no compute hides %1 of a step.")
-                                       .arg(formatTime(step->split->communicationS))
-                                 : Tr::tr("Communication takes %1 (%2) in %3, though some of it "
-                                          "may overlap computation."));
+        rules.findCostlyRole(
+            Role::Collective, 0.1,
+            step && step->split
+                ? Tr::tr("Communication takes %2 (%3) in %4, waiting for other "
+                         "ranks included; %1 of a step is not overlapped with compute.")
+                      .arg(formatTime(step->split->communicationS))
+                : Tr::tr("Communication takes %1 (%2) in %3, though some of it "
+                         "may overlap computation."));
         if (series)
             rules.findScaling(*series);
     }

@@ -45,10 +45,11 @@ QVarLengthArray<Peak, 3> fittingRoofs(const RunView &run, const Layer &layer)
     if (width > 2)
         return {Tf32, Fp32};
     // PyTorch sums float16 in float32 unless it is told otherwise.
-    const bool hasWideSums = type == u"bfloat16" || layer.arithmetic == Arithmetic::WideSums
-                             || (layer.arithmetic != Arithmetic::NarrowSums
-                                 && run.conditions[Condition::Runtime] == u"PyTorch");
-    if (hasWideSums)
+    const bool accumulatesInFp32 = type == u"bfloat16"
+                                   || layer.arithmetic == Arithmetic::Fp32Accumulate
+                                   || (layer.arithmetic != Arithmetic::Fp16Accumulate
+                                       && run.conditions[Condition::Runtime] == u"PyTorch");
+    if (accumulatesInFp32)
         return {Bf16, Fp16, Fp32};
     return {Fp16, Fp32};
 }

@@ -133,15 +133,6 @@ bool RunView::isInSweepWith(const RunView &other) const
               });
 }
 
-bool RunView::hasFiguresOf(const RunView &other) const
-{
-    return run == other.run && peaks == other.peaks
-           && std::ranges::all_of(allConditions, [&](Condition condition) {
-                  return conditions[condition] == other.conditions[condition]
-                         && conditions.origin(condition) == other.conditions.origin(condition);
-              });
-}
-
 RunViews viewsOf(const ProfilePtr &profile)
 {
     RunViews views;

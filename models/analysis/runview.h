@@ -66,8 +66,6 @@ struct RunView
     QString dataTypesOf(const Workload &workload) const;
     // Whether they are networks of one file that differ only in batch.
     bool isInSweepWith(const RunView &other) const;
-    // Whether it is the same run under the same conditions and peaks, whatever it is called.
-    bool hasFiguresOf(const RunView &other) const;
 };
 
 using RunViews = QList<RunView>;

@@ -10,12 +10,6 @@ namespace Layerscope {
 
 constexpr qsizetype usualSliceSize = 1 << 14;
 
-// For `count` items that hold `elements` between them.
-constexpr qsizetype sliceSizeFor(qsizetype count, qsizetype elements)
-{
-    return 1 + count / (1 + elements / usualSliceSize);
-}
-
 // Calls `work` on all cores, for slices that together make up [0, count), and waits for it.
 // A count within one slice stays on the calling thread, as does a call from within `work`.
 void forSlices(qsizetype count, const std::function<void(qsizetype begin, qsizetype end)> &work,

@@ -137,9 +137,9 @@ Arithmetic arithmeticOfKernel(const QString &name)
     static const QRegularExpression plain(
         "sgemm|scudnn|simt|ffma|gemv|gemmSN|gemmk1|conv_?depthwise|f32f32_f32f32_f32|^Cijk_");
     if (name.contains(narrow))
-        return Arithmetic::NarrowSums;
+        return Arithmetic::Fp16Accumulate;
     if (name.contains(wide))
-        return Arithmetic::WideSums;
+        return Arithmetic::Fp32Accumulate;
     return name.contains(plain) ? Arithmetic::Plain : Arithmetic::Unknown;
 }
 

@@ -58,6 +58,15 @@ Caveat caveatFromKey(const QString &key)
     return Caveat(std::max<qsizetype>(caveatKeys.indexOf(key), 0));
 }
 
+std::shared_ptr<const MeasuredCost> MeasuredCost::times(double factor) const
+{
+    const auto scaled = [=](std::optional<double> size) {
+        return size ? std::optional(*size * factor) : size;
+    };
+    return std::make_shared<const MeasuredCost>(
+        MeasuredCost{scaled(flops), scaled(bytes), dataType});
+}
+
 QString Diagnostic::severityKey() const
 {
     static const QStringList keys = {"warning", "loss", "error"};

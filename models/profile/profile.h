@@ -68,8 +68,8 @@ enum class Phase : quint8 {
 enum class Arithmetic : quint8 {
     Unknown,
     Plain, // Without tensor cores.
-    WideSums, // On tensor cores, accumulating in float32.
-    NarrowSums, // Accumulating in float16.
+    Fp32Accumulate, // On tensor cores, as is the next.
+    Fp16Accumulate,
 };
 
 // Why a run's times are poor evidence of its usual speed.
@@ -104,6 +104,8 @@ struct MeasuredCost
     std::optional<double> flops;
     std::optional<double> bytes;
     QString dataType; // Of most of the FLOPs.
+
+    std::shared_ptr<const MeasuredCost> times(double factor) const;
 };
 
 struct Layer
@@ -274,11 +276,8 @@ struct Profile
     // as complete, since pasting drops those too, but the gate does not trust it.
     bool isOpenEnded = false;
     // Reads a trial's configuration from the file again, which can take a while. Nothing if the
-    // file has changed.
-    std::function<std::optional<QList<Detail>>(const Trial &)> readTrial;
-    // The same, but it gives up, with nothing, once a stop is requested.
-    std::function<std::optional<QList<Detail>>(const Trial &, const std::stop_token &)>
-        readTrialUntil;
+    // file has changed, or once a stop is requested.
+    std::function<std::optional<QList<Detail>>(const Trial &, const std::stop_token &)> readTrial;
     // Reads a timeline that was not kept from the file again. Null if the file has changed.
     std::function<std::shared_ptr<const Timeline>(const Run &, const std::stop_token &)>
         readTimeline;

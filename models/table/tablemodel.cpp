@@ -278,10 +278,6 @@ void TableModel::setTable(Table table)
     m_parents = std::move(table.parents);
     m_largestFirstKey = table.largestFirstKey;
     arrange();
-    if (!table.largestFirstRows.empty()) {
-        m_children.front() = std::move(table.largestFirstRows);
-        place(-1);
-    }
 }
 
 void TableModel::arrange()

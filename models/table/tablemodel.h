@@ -106,7 +106,6 @@ protected:
         int rows = 0;
         std::vector<int> parents; // For a tree: each row's parent, or -1.
         QString largestFirstKey; // The column to sort by until sort() is called, if any.
-        std::vector<int> largestFirstRows; // The top level in that order, if that is known already.
     };
 
     // Called once, by the subclass's constructor.

@@ -3,8 +3,6 @@
 #include "chartspec.h"
 #include "findings.h"
 
-#include <any>
-
 namespace Layerscope {
 
 // All that a view shows for one subject and one set of options. The window, the commands and the
@@ -61,7 +59,6 @@ struct Answer
     QList<Chip> chips; // The runs that it shows, where the user can pick any number of them.
     QList<Chip> otherChips; // Those that it could show too.
     QList<Remedy> remedies;
-    std::any memo; // For the next Subject.
     QString frontTable = "main";
     bool followsSelection = false; // Other selected layers would give another answer.
     bool lacksSelection = false; // It was asked about the selected layers, and there are none.

@@ -17,7 +17,6 @@ struct Subject
     QList<int> selectedLayers; // Of the current run.
     RunId anchor = RunId::None; // A view across runs starts from those that go with it.
     QList<DevicePeaks> peaks; // Of every known device.
-    std::any memo; // From the view's last answer. It may spare work, but not change the answer.
 
     // For a view of the current run.
     RunViews currentOrAll() const { return current ? RunViews{*current} : runs; }
@@ -36,19 +35,34 @@ QList<RunViews> eachRunAlone(const Subject &subject);
 struct View
 {
     enum class Takes { CurrentRun, SeveralRuns };
+    // The roles that its command gives its files.
+    enum class Files { AllAlike, OldAndNew, NetworkAndCatalogs };
+
+    // An option's place in the row above the chart.
+    struct Control
+    {
+        QString key;
+        bool showsTitle = true;
+        // It shows only while that other option has this value.
+        std::optional<std::pair<QString, QString>> onlyWith;
+    };
 
     QString name; // Of its command, its kind of chart and its entry in a workspace.
     QString title;
     QString purpose; // One line of help.
     Takes takes = Takes::SeveralRuns;
+    Files files = Files::AllAlike;
     bool usesBaseline = false;
-    bool needsEvents = false; // Of a trace. Its command would else not keep them.
+    bool showsEvents = false; // Its command must load them, and a moment of a trace is shown there.
     // Whether these runs could fill it. It must be quick.
     bool (*fits)(const RunViews &runs) = nullptr;
+    // Whether the file of these runs opens on it, and not on the first view.
+    bool (*leadsFor)(const RunViews &runs) = nullptr;
     QList<Option::Flag> tableFlags; // Each prints only the table of its name.
     // For a view that is printed in sections, such as one per run.
     QList<RunViews> (*sections)(const Subject &subject) = nullptr;
 
+    QList<Control> controls;
     QList<Option> options;
     std::function<Answer(const Subject &, const QVariantMap &, const std::stop_token &)> analyse;
 

@@ -3,6 +3,7 @@
 #include "attachment.h"
 #include "notices.h"
 #include "stepwording.h"
+#include "timelinesummary.h"
 
 namespace Layerscope {
 namespace {
@@ -110,8 +111,13 @@ QList<Column> SummaryModel::makeColumns() const
                 total(&Figures::layers)},
                {"step_time_s", tr("Step"), Unit::Seconds,
                 tr("The length of an iteration, with all its waiting"),
-                [this](int row) { return m_runs[row].run->stepTimeS; }, Visibility::Shown, false,
-                true},
+                [this](int row) {
+                    const RunView &run = m_runs[row];
+                    return Cell(run.run->stepTimeS)
+                        .marked(Emphasis::Inferred,
+                                run.trace() && run.trace()->stepSource == StepSource::Found);
+                },
+                Visibility::Shown, false, true},
                {"time_s", tr("Sum of layers"), Unit::Seconds,
                 tr("Sum of the listed layers, per iteration"), total(&Figures::timeS)},
                {"stated_time_s", tr("Stated"), Unit::Seconds, tr("The file’s own total"),

@@ -1,6 +1,9 @@
 #include "parsecontext.h"
 
+#include "profilebuilder.h"
+#include "timelinesummary.h"
 #include "tr.h"
+#include "tracepipeline.h"
 
 #include <QFileInfo>
 
@@ -28,6 +31,22 @@ int ParseContext::iterations()
         throw ParseError(
             Tr::tr("the setting iterations takes a positive whole number, not “%1”").arg(text));
     return text.toInt();
+}
+
+Run &ParseContext::addTrace(TraceBuilder trace, ProfileBuilder &builder)
+{
+    const auto range = [this] {
+        return setting("step-range", Tr::tr("Name of the range that is a step, or “none”"));
+    };
+    const auto kind = [this](const QStringList &kinds) {
+        return setting("step-kind", Tr::tr("Kind of step that the layers are of"), kinds);
+    };
+    Run run =
+        analyseTrace(std::move(trace), {.steps = {range, [this] { return iterations(); }, kind},
+                                        .keepsEvents = input().keepsEvents(),
+                                        .checkCancelled = [this] { input().reportProgress(1); }});
+    run.timelineSummary->countIn(builder.recorded());
+    return builder.addRun(RunKind::Network) = std::move(run);
 }
 
 } // namespace Layerscope

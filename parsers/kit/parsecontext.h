@@ -4,6 +4,9 @@
 
 namespace Layerscope {
 
+class ProfileBuilder;
+class TraceBuilder;
+
 // What a parser is given: the file, the files around it, and what the user said about it.
 class ParseContext
 {
@@ -18,6 +21,9 @@ public:
     QString setting(const QString &key, const QString &meaning, const QStringList &choices = {});
     // The setting "iterations", for a file that does not say how many it covers. 0 if not given.
     int iterations();
+    // Works out the trace's steps, layers and timeline as the user's settings say, and adds the
+    // run.
+    Run &addTrace(TraceBuilder trace, ProfileBuilder &builder);
     // The window shows it beside the settings.
     virtual void setPreview(const TablePreview &preview) = 0;
 

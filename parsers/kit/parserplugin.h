@@ -18,7 +18,7 @@ struct Format
 enum class Match {
     No,
     LastResort, // It could be read if the user explained it.
-    Possible, // Reads it for want of a better parser.
+    Possible, // Reads it if no parser fits better.
     Likely,
     Certain,
 };

@@ -55,7 +55,7 @@ bool FileContext::findCompanion(const QStringList &namePatterns,
                               .limits = m_options.limits};
     for (const QString &path : companionCandidates(namePatterns)) {
         try {
-            if (Input input(path, options); take(input)) {
+            if (FileInput input(path, options); take(input)) {
                 m_companions += path;
                 m_companionDiagnostics += input.diagnostics();
                 return true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loadoptions.h"
+#include "fileinput.h"
 #include "parsecontext.h"
 #include "parserregistry.h"
 
@@ -35,7 +35,7 @@ private:
     QStringList companionCandidates(const QStringList &namePatterns) const;
 
     LoadOptions m_options;
-    Input m_input;
+    FileInput m_input;
     const ParserRegistry *m_registry = nullptr;
     const ParserPlugin *m_parser = nullptr;
     QList<Setting> m_offeredSettings;

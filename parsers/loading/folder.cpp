@@ -1,6 +1,6 @@
 #include "folder.h"
 
-#include "loadoptions.h"
+#include "fileinput.h"
 #include "quantity.h"
 
 #include <QDir>
@@ -32,7 +32,7 @@ void listFiles(const QDir &folder, int levelsBelow, QStringList &paths)
 bool isProfile(const QString &path)
 {
     try {
-        const Input input(path, {});
+        const FileInput input(path, {});
         const ParserPlugin *parser = ParserRegistry::installed().recognize(input.head());
         return parser && parser->probe(input.head()) > Match::LastResort;
     } catch (const ParseError &) {

@@ -40,7 +40,7 @@ QByteArray recordAt(const QString &path, const LoadOptions &options, qint64 numb
 {
     QByteArray record;
     try {
-        Input input(path, options);
+        FileInput input(path, options);
         LineReader lines(input);
         while (const auto line = lines.next()) {
             if (line->place.line > number
@@ -137,7 +137,7 @@ void cutToLimits(Profile &profile, const Limits &limits)
                   [](const Run &run) { return run.layers.empty() && run.parameters.empty(); });
 }
 
-// TimelineBuilder does the same for events.
+// TraceBuilder does the same for events.
 void shortenHomeFolders(Run &run)
 {
     const auto shorten = [](auto &...texts) { ((texts = withoutHomeFolders(texts)), ...); };
@@ -223,14 +223,11 @@ LoadResult loadAs(const QString &wantedFormat, const QString &path, const LoadOp
     }
     if (!options.modelPath.isEmpty() && !attachModel(profile, options, registry))
         return {Outcome::Cancelled, std::make_shared<const Profile>(Profile{.path = path})};
-    profile.readTrialUntil = [paths = QStringList(path) + profile.companionPaths, format,
-                              content = options.content](const Trial &trial,
-                                                         const std::stop_token &stop) {
+    profile.readTrial = [paths = QStringList(path) + profile.companionPaths, format,
+                         content = options.content](const Trial &trial,
+                                                    const std::stop_token &stop) {
         const auto goesOn = [&](double) { return !stop.stop_requested(); };
         return readTrial(paths, {.format = format, .progress = goesOn, .content = content}, trial);
-    };
-    profile.readTrial = [read = profile.readTrialUntil](const Trial &trial) {
-        return read(trial, {});
     };
     if (!options.keepsEvents)
         profile.readTimeline = std::bind_front(&TimelineReader::read,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "input.h"
+
 #include <QMap>
 #include <QStringList>
 
@@ -7,20 +9,6 @@
 #include <optional>
 
 namespace Layerscope {
-
-// Far above any real file, so that a runaway one stops early. docs/formats.md states them.
-struct Limits
-{
-    qint64 recordBytes = 256'000'000;
-    qint64 documentBytes = 2'000'000'000; // Of a format that is read whole.
-    qint64 unpackedBytes = 100'000'000'000;
-    // A file may unpack to more than this only if it is packed less tightly than any real one.
-    qint64 tightlyPackedBytes = 4'000'000'000;
-    qint64 tightestPacking = 1000;
-    qint64 layers = 5'000'000;
-    qint64 runs = 2000;
-    qint64 moduleDepth = 200;
-};
 
 struct LoadOptions
 {

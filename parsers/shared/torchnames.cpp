@@ -20,4 +20,34 @@ bool namesCollective(const QString &name)
     return name.contains(pattern);
 }
 
+EventLabel labelOfTorchRange(const QString &name, TorchRange range)
+{
+    static const QRegularExpression backwardNode(R"(Backward\d*$|^torch::autograd::)");
+    static const QRegularExpression compiled("^(CompiledFunction|Torch-Compiled Region|## Call "
+                                             "Compiled|TorchDynamo|Pregraph|AOTDispatcher)");
+    if (name.startsWith(u"ProfilerStep#"))
+        return labelOfStep(name);
+    EventLabel label = labelOfRange(name);
+    if (label.step != StepMarking::None)
+        return label;
+    const bool isEngine = name.startsWith(u"autograd::engine::");
+    if (name.contains(compiled)) {
+        label.nesting = Nesting::CompiledRegion;
+    } else if (isEngine || (range != TorchRange::Annotation && !name.contains(u'#'))) {
+        // Until 2022 annotations had the operators' category, and most of them a "#".
+        const bool isOperator = range == TorchRange::Operator || name.contains(u"::")
+                                || name.startsWith(u"triton_") || name == u"record_param_comms";
+        if (isOperator && !isEngine && !name.contains(backwardNode)) {
+            label = labelOfOperator(name);
+        } else {
+            label.nesting = Nesting::Function;
+            label.kind = label.kind == EventKind::Range ? EventKind::Operator : label.kind;
+            label.pathName = isEngine ? name.section(": ", 1) : QString();
+        }
+    }
+    label.isBackward = label.nesting == Nesting::Range ? label.isBackward : namesBackwardWork(name);
+    label.isCollective = namesCollective(name);
+    return label;
+}
+
 } // namespace Layerscope

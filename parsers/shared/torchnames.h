@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include "eventlabel.h"
 
 namespace Layerscope {
 
@@ -11,5 +11,13 @@ namespace Layerscope {
 bool namesBackwardWork(const QString &name);
 // Of an operator, also one of vLLM or SGLang.
 bool namesCollective(const QString &name);
+
+// What a trace knows of a range beyond its name.
+enum class TorchRange {
+    Annotation,
+    Function, // It is an operator if its name has a namespace.
+    Operator, // Of a program whose operators have none.
+};
+EventLabel labelOfTorchRange(const QString &name, TorchRange range);
 
 } // namespace Layerscope

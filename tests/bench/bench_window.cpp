@@ -4,8 +4,8 @@
 #include "chartexport.h"
 #include "platform.h"
 #include "resources.h"
-#include "timelinebuilder.h"
 #include "timelinewidget.h"
+#include "tracepipeline.h"
 
 #include <QCheckBox>
 #include <QElapsedTimer>
@@ -180,33 +180,32 @@ void measureMillionTrials(const QString &path)
 // Each launch comes with three nested operators and a kernel; the gaps between kernels add to that.
 RunView runOfEvents(int launches)
 {
-    TimelineBuilder builder;
+    TraceBuilder builder;
     constexpr quint32 names = 200;
     for (quint32 name = 0; name < names; ++name) {
         builder.addLabel({QString("aten::operator_%1").arg(name), EventKind::Operator});
         builder.addLabel({QString("void at::kernel_%1<float>(float*)").arg(name), EventKind::Kernel,
                           KernelCategory(name % 8)});
     }
-    const quint32 launch = builder.addLabel({"cudaLaunchKernel", EventKind::ApiCall});
-    const size_t thread = builder.addLane(Lane::Kind::Thread, "thread");
-    const size_t stream = builder.addLane(Lane::Kind::Stream, "stream", "0");
+    const quint32 launch = builder.addLabel(labelOfApiCall("cudaLaunchKernel"));
+    const quint32 step = builder.addLabel(labelOfStep("step"));
+    const LaneId thread = builder.addThread("thread");
+    const LaneId stream = builder.stream("0", "7");
     QRandomGenerator random(1);
     constexpr qint64 periodNs = 25'000;
     for (qint64 index = 0; index < launches; ++index) {
         const qint64 nowNs = periodNs * index;
         for (qint64 depth = 0; depth < 3; ++depth)
-            builder.add(thread,
-                        {nowNs + 1000 * depth, 20'000 - 2000 * depth, 2 * random.bounded(names)});
-        builder.add(thread, {nowNs + 6000, 4000, launch}, index + 1);
-        builder.add(stream,
-                    {nowNs + 12'000, random.bounded(periodNs), 2 * random.bounded(names) + 1},
-                    index + 1);
+            builder.add(thread, 2 * random.bounded(names),
+                        {nowNs + 1000 * depth, nowNs + 20'000 - 1000 * depth});
+        const EventIds ids{quint32(index + 1)};
+        builder.add(thread, launch, {nowNs + 6000, nowNs + 10'000}, ids);
+        builder.add(stream, 2 * random.bounded(names) + 1,
+                    {nowNs + 12'000, nowNs + 12'000 + random.bounded(periodNs)}, ids);
         if (index % 1000 == 0)
-            builder.addStep({.span = {nowNs, nowNs + 1000 * periodNs}, .lane = thread});
+            builder.add(thread, step, {nowNs, nowNs + 1000 * periodNs});
     }
-    Run run;
-    std::move(builder).finish(run, {});
-    return {.run = std::make_shared<const Run>(std::move(run))};
+    return {.run = std::make_shared<const Run>(analyseTrace(std::move(builder)))};
 }
 
 void measureTimeline()

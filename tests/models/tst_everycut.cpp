@@ -2,6 +2,7 @@
 
 #include "diff/gate.h"
 #include "figures.h"
+#include "fileinput.h"
 #include "testing.h"
 
 #include <QDir>
@@ -49,7 +50,7 @@ bool leavesNoSign(const QString &fixture, const QByteArray &whole, qsizetype siz
 bool isReportedAsCut(const QByteArray &compressed)
 {
     try {
-        Input input("data", {.content = compressed});
+        FileInput input("data", {.content = compressed});
         input.readAll();
         return !input.diagnostics().isEmpty();
     } catch (const ParseError &) {

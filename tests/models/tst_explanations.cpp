@@ -210,12 +210,12 @@ private slots:
         QCOMPARE(knobs.cell(3, "differs").value, false);
 
         std::stop_source stop;
-        QVERIFY(runs[0].profile->readTrialUntil(layer.trials[1], stop.get_token()));
+        QVERIFY(runs[0].profile->readTrial(layer.trials[1], stop.get_token()));
         stop.request_stop();
-        QVERIFY(!runs[0].profile->readTrialUntil(layer.trials[1], stop.get_token()));
+        QVERIFY(!runs[0].profile->readTrial(layer.trials[1], stop.get_token()));
 
         writeScratch("live.log", "\n" + readFile(path));
-        QVERIFY(!runs[0].profile->readTrial(layer.trials[1]));
+        QVERIFY(!runs[0].profile->readTrial(layer.trials[1], {}));
     }
 
     void breakdownNestsLargestFirst()

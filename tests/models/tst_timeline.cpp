@@ -2,7 +2,8 @@
 #include "eventsearch.h"
 #include "kernelgroups.h"
 #include "testing.h"
-#include "timelinebuilder.h"
+#include "timelinesummary.h"
+#include "tracepipeline.h"
 #include "traces.h"
 
 #include <QRandomGenerator>
@@ -37,26 +38,23 @@ std::vector<Work> randomWork(QRandomGenerator &random)
 
 Run runWith(const std::vector<Work> &all)
 {
-    TimelineBuilder builder;
+    TraceBuilder builder;
     builder.addLabel({"compute", EventKind::Kernel});
     builder.addLabel({"nccl", EventKind::Kernel, KernelCategory::Communication});
     builder.addLabel({"copy", EventKind::Copy});
-    const quint32 launch = builder.addLabel({"launch", EventKind::ApiCall});
-    for (int stream = 0; stream < 3; ++stream)
-        builder.addLane(Lane::Kind::Stream, "stream", "0");
-    const size_t thread = builder.addLane(Lane::Kind::Thread, "thread");
+    const quint32 launch = builder.addLabel(labelOfApiCall("launch"));
+    const quint32 step = builder.addLabel(labelOfStep("step"));
+    const LaneId thread = builder.addThread("thread");
     quint32 correlation = 0;
     for (const Work &work : all) {
-        builder.add(work.stream, {work.span.startNs, work.span.lengthNs(), quint32(work.kind)},
-                    ++correlation);
+        builder.add(builder.stream("0", QString::number(work.stream)), work.kind, work.span,
+                    {++correlation});
         if (work.launchNs >= 0)
-            builder.add(thread, {work.launchNs, 3, launch}, correlation);
+            builder.add(thread, launch, {work.launchNs, work.launchNs + 3}, {correlation});
     }
     for (int startNs = 0; startNs < horizonNs; startNs += 100)
-        builder.addStep({.span = {startNs, startNs + 100}, .lane = thread});
-    Run run;
-    std::move(builder).finish(run, {});
-    return run;
+        builder.add(thread, step, {startNs, startNs + 100});
+    return analyseTrace(std::move(builder));
 }
 
 // Nanosecond by nanosecond: compute, communication, copies, idle, and of that waiting for the host.

@@ -42,23 +42,6 @@ class TestViews : public QObject
     Q_OBJECT
 
 private slots:
-    void aMemoOfOtherRunsOrConditionsIsNotUsed()
-    {
-        const RunViews runs =
-            sheetRuns("name,time_s,workload,workload_batch\nfc,1,dense in=8 out=8,1\n");
-        const View view = *findView("layers");
-        Subject subject{.runs = runs, .current = runs.first()};
-        const Answer first = view.answer(subject, {});
-        QVERIFY(!first.main().caption().notices.join(u' ').contains("three times"));
-
-        subject.memo = first.memo;
-        subject.current->conditions.set(Condition::Pass, trainingPass, Origin::User);
-        VERIFY_CONTAINS(view.answer(subject, {}).main().caption().notices.join(u' '),
-                        "three times");
-        subject.current = sheetRuns("name,time_s\na,2\nb,6\n").first();
-        VERIFY_CONTAINS(view.answer(subject, {}).main().caption().headline, "75.0% of 8.000 s");
-    }
-
     void everyChoiceGivesSoundModelsAndAChart()
     {
         for (const View &view : allViews()) {

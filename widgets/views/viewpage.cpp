@@ -69,6 +69,7 @@ ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection, ChartV
     layout->addWidget(m_caption);
     layout->addWidget(m_splitter, 1);
     layout->addStretch();
+    addListedControls();
 
     connect(workspace, &Workspace::changed, this, [this] { invalidate(Change::Question); });
     if (m_view.takes == View::Takes::CurrentRun)
@@ -173,8 +174,7 @@ void ViewPage::hideEvent(QHideEvent *)
 
 LatestJob::Work ViewPage::analysis()
 {
-    Subject subject = subjectOf(*m_workspace, *m_selection);
-    subject.memo = m_answer.memo;
+    const Subject subject = subjectOf(*m_workspace, *m_selection);
     return [this, view = m_view, subject, state = state()](const std::stop_token &stop) {
         const Answer answer = view.answer(subject, state, stop);
         const ChartSpec chart = answer.chart();

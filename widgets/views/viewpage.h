@@ -25,12 +25,16 @@ class OptionControls;
 Subject subjectOf(const Workspace &workspace, const Selection &selection);
 
 // A view's tab: controls, a caption, and a chart above tables. It asks its view off the window's
-// thread, and only while it is visible. A subclass says which controls stand where.
+// thread, and only while it is visible. A subclass adds what the view's list of controls cannot
+// say.
 class ViewPage : public QWidget
 {
     Q_OBJECT
 
 public:
+    // Without a canvas of its own, it has a ChartWidget.
+    ViewPage(View view, Workspace *workspace, Selection *selection, ChartView *canvas = nullptr);
+
     const View &view() const { return m_view; }
     // It has no tables until the first one arrives.
     const Answer &answer() const { return m_answer; }
@@ -58,14 +62,8 @@ signals:
 protected:
     enum class Label { Shown, Hidden };
 
-    // Without a canvas of its own, it has a ChartWidget.
-    ViewPage(View view, Workspace *workspace, Selection *selection, ChartView *canvas = nullptr);
-
     // These add to the row of controls. One for a run shows only while the answer offers runs.
     QWidget *addOption(const QString &key, Label label = Label::Shown);
-    void addCurrentRunChoice();
-    // It shows, with its label, only while another option has one of these values.
-    void showOnlyWith(const QString &key, const QString &otherKey, const QStringList &values);
     // It shows only while the answer offers runs for it.
     void showOnlyWithRuns(const QString &key);
 
@@ -97,6 +95,7 @@ private:
     void chooseRuns(const RunViews &runs);
     void revealChart();
     void showSelection();
+    void addListedControls();
     QWidget *addOption(const Option &option, Label label);
     void takePick(const QString &key, const QVariant &value);
 
@@ -126,7 +125,7 @@ private:
     QPushButton *m_exportButton;
 };
 
-// One for each of allViews(), in any order.
+// One for each of allViews(), in their order.
 QList<ViewPage *> createPages(Workspace *workspace, Selection *selection);
 
 } // namespace Layerscope

@@ -30,9 +30,18 @@ QWidget *ViewPage::addOption(const QString &key, Label label)
     return addOption(option, namesItself ? Label::Hidden : label);
 }
 
-void ViewPage::addCurrentRunChoice()
+void ViewPage::addListedControls()
 {
-    addOption({.key = currentRunKey, .title = tr("&Run"), .kind = Option::Kind::Run}, Label::Shown);
+    if (m_view.takes == View::Takes::CurrentRun)
+        addOption({.key = currentRunKey, .title = tr("&Run"), .kind = Option::Kind::Run},
+                  Label::Shown);
+    for (const View::Control &control : std::as_const(m_view.controls)) {
+        addOption(control.key, control.showsTitle ? Label::Shown : Label::Hidden);
+        if (control.onlyWith)
+            m_conditions[control.key] = [this, other = *control.onlyWith](const auto &) {
+                return m_options[other.first].toString() == other.second;
+            };
+    }
 }
 
 QWidget *ViewPage::addOption(const Option &option, Label label)
@@ -53,13 +62,6 @@ QWidget *ViewPage::addOption(const Option &option, Label label)
     if (option.kind == Option::Kind::Run)
         showOnlyWithRuns(option.key);
     return control;
-}
-
-void ViewPage::showOnlyWith(const QString &key, const QString &otherKey, const QStringList &values)
-{
-    m_conditions[key] = [=, this](const auto &) {
-        return values.contains(m_options[otherKey].toString());
-    };
 }
 
 void ViewPage::showOnlyWithRuns(const QString &key)

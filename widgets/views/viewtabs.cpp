@@ -39,20 +39,17 @@ ViewTabs::ViewTabs(Workspace *workspace, Selection *selection, QWidget *parent)
     setDocumentMode(true);
     tabBar()->setExpanding(false);
     tabBar()->setAccessibleName(tr("Views"));
-    const QList<ViewPage *> pages = createPages(workspace, selection);
-    for (const View &view : allViews()) {
-        const auto page = std::ranges::find(pages, view.name, &QObject::objectName);
-        if (page == pages.end())
-            qFatal("createPages() has no page for the view %s", qPrintable(view.name));
+    for (ViewPage *page : createPages(workspace, selection)) {
+        const View &view = page->view();
         if (m_pages.isEmpty() || m_pages.last()->view().takes != view.takes)
             setTabEnabled(addTab(new QWidget, view.takes == View::Takes::CurrentRun
                                                   ? tr("This run")
                                                   : tr("Across runs")),
                           false);
-        addTab(m_pages.emplace_back(*page), view.title);
-        connect(*page, &ViewPage::filesWanted, this, &ViewTabs::filesWanted);
-        connect(*page, &ViewPage::stateChanged, this, &ViewTabs::stateChanged);
-        connect(*page, &ViewPage::answered, this, &ViewTabs::announceFront);
+        addTab(m_pages.emplace_back(page), view.title);
+        connect(page, &ViewPage::filesWanted, this, &ViewTabs::filesWanted);
+        connect(page, &ViewPage::stateChanged, this, &ViewTabs::stateChanged);
+        connect(page, &ViewPage::answered, this, &ViewTabs::announceFront);
     }
     setCurrentWidget(m_pages.first());
     connect(this, &QTabWidget::currentChanged, this, &ViewTabs::announceFront);
@@ -95,14 +92,25 @@ void ViewTabs::showView(const QString &name)
 void ViewTabs::showUsefulView()
 {
     if (!currentPage()->view().fits(m_workspace->runs()))
-        showView("layers");
-    // A sweep has only the whole network's time at each batch.
+        showView(m_pages.first()->view().name);
+    if (currentPage() != m_pages.first())
+        return;
     RunViews ofFile = m_workspace->runs();
-    ofFile.removeIf([this](const RunView &run) {
-        return run.profile != m_selection->run()->profile || run.layers().size() != 1;
-    });
-    if (currentPage()->view().name == u"layers" && findView("scaling")->fits(ofFile))
-        showView("scaling");
+    ofFile.removeIf(
+        [this](const RunView &run) { return run.profile != m_selection->run()->profile; });
+    showFirstView([&](const View &view) { return view.leadsFor && view.leadsFor(ofFile); });
+}
+
+void ViewTabs::showEvents()
+{
+    showFirstView(&View::showsEvents);
+}
+
+void ViewTabs::showFirstView(const std::function<bool(const View &)> &isWanted)
+{
+    const auto found = std::ranges::find_if(m_pages, isWanted, &ViewPage::view);
+    if (found != m_pages.end())
+        showView((*found)->view().name);
 }
 
 void ViewTabs::pinChosenRuns()

@@ -9,6 +9,7 @@ class QSettings;
 namespace Layerscope {
 
 class ViewPage;
+struct View;
 
 // A tab for each view that the open files can fill, in two groups: for this run, and across runs.
 class ViewTabs : public QTabWidget
@@ -24,6 +25,8 @@ public:
     void showView(const QString &name);
     // Leaves a view that has nothing to say about the current run's file.
     void showUsefulView();
+    // The view that draws a trace's events.
+    void showEvents();
 
     void pinChosenRuns();
     ViewState state() const;
@@ -38,6 +41,7 @@ signals:
     void filesWanted();
 
 private:
+    void showFirstView(const std::function<bool(const View &)> &isWanted);
     void showFittingTabs();
     void announceFront();
 

@@ -38,7 +38,8 @@ std::vector<MatchedCollective> candidatesOf(const RunViews &job,
     std::map<std::tuple<QString, QString, int>, MatchedCollective> byPlace;
     QHash<QString, QSet<int>> members; // Of each process group.
     const bool allHaveSteps = std::ranges::all_of(job, [](const RunView &run) {
-        return !run.trace()->steps.empty() && run.trace()->leadingKind == StepKind::Plain;
+        return !run.trace()->steps.empty() && run.trace()->leadingKind == StepKind::Plain
+               && run.trace()->stepSource == StepSource::Marked;
     });
     for (int position = 0; position < job.size(); ++position) {
         QHash<std::pair<QString, QString>, int> counts;

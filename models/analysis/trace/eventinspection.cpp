@@ -28,6 +28,31 @@ QList<Detail> stackDetails(const Timeline &timeline, const Lane &lane, EventId i
     return details.mid(0, mostFrames);
 }
 
+// The events at the other ends of its edges.
+QList<std::pair<QString, QString>> edgeDetails(const Timeline &timeline, EventId id)
+{
+    QList<std::pair<QString, QString>> details;
+    qint64 launched = 0;
+    const auto nameOf = [&](EventId other) {
+        return displayName(timeline.labelOf(timeline.event(other)));
+    };
+    for (const Edge &edge : timeline.edges) {
+        if (edge.kind == Edge::Kind::Launch)
+            launched += edge.from == id ? 1 : 0;
+        else if (edge.to == id && edge.kind == Edge::Kind::Backward)
+            details += {Tr::tr("Forward operator"), nameOf(edge.from)};
+        else if (edge.to == id)
+            details +=
+                {edge.kind == Edge::Kind::Record ? Tr::tr("Recorded after") : Tr::tr("Waits for"),
+                 nameOf(edge.from)};
+        else if (edge.from == id && edge.kind == Edge::Kind::Backward)
+            details += {Tr::tr("Backward node"), nameOf(edge.to)};
+    }
+    if (launched > 1)
+        details += {Tr::tr("Launches"), Tr::tr("%Ln GPU operation(s)", nullptr, launched)};
+    return details;
+}
+
 } // namespace
 
 QList<Detail> inspectEvent(const Timeline &timeline, EventId id)
@@ -58,6 +83,12 @@ QList<Detail> inspectEvent(const Timeline &timeline, EventId id)
     add(Tr::tr("Occupancy"), label.shape.occupancy
                                  ? Tr::tr("%1, estimated").arg(formatShare(*label.shape.occupancy))
                                  : QString());
+    add(Tr::tr("Size"),
+        label.bytes ? formatQuantity(double(*label.bytes), Unit::Bytes) : QString());
+    add(Tr::tr("Graph"), label.graph != 0 ? QString::number(label.graph) : QString());
+    add(Tr::tr("Graph node"), label.graphNode != 0 ? QString::number(label.graphNode) : QString());
+    for (const auto &[name, value] : edgeDetails(timeline, id))
+        add(name, value);
     add(Tr::tr("Line"), event.line > 0 ? formatCount(event.line) : QString());
 
     // For a gap, this is the launch that ends it.

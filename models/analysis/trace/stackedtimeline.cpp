@@ -14,6 +14,9 @@ std::shared_ptr<const Timeline> stackTimelines(const std::vector<StackedRank> &r
         stack.labels.insert(stack.labels.end(), timeline->labels.begin(), timeline->labels.end());
         stack.span =
             stack.span.united({timeline->span.startNs + shiftNs, timeline->span.endNs + shiftNs});
+        for (const auto &[kind, from, to] : timeline->edges)
+            stack.edges.push_back(
+                {kind, EventId(quint32(from) + firstId), EventId(quint32(to) + firstId)});
         for (Lane lane : timeline->lanes) {
             // Each rank has its own GPU, whose number says no more than the rank.
             lane.name = Tr::tr("rank %1: %2")

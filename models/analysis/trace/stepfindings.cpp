@@ -52,7 +52,7 @@ QString hostRemedy(const TimelineSummary &trace, const Period &period, IdleCause
                          : Tr::tr("CUDA graphs, fused operators or a larger batch would cut that.");
     if (period.synchronisations < 3)
         return remedy;
-    return Tr::tr("%1 So would fewer synchronisations than %2 a step.")
+    return Tr::tr("%1 It also synchronises %2 times a step.")
         .arg(remedy, formatCount(qRound64(period.synchronisations)));
 }
 

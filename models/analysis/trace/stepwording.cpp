@@ -14,6 +14,8 @@ constexpr double notableShare = 0.05;
 QString stepTakes(const RunView &run)
 {
     const QString time = formatTime(*run.run->stepTimeS);
+    if (run.trace() && run.trace()->stepSource == StepSource::Found)
+        return Tr::tr("An inferred step takes %1").arg(time);
     if (!run.trace() || run.trace()->leadingKind == StepKind::Plain)
         return Tr::tr("A step takes %1").arg(time);
     return Tr::tr("A %1 step takes %2").arg(stepKindKey(run.trace()->leadingKind), time);
@@ -64,7 +66,7 @@ QString describeStep(const RunView &run)
     if (step)
         return Tr::tr("%1 on the host; no GPU work was recorded.").arg(stepTakes(run));
     if (trace->wholeSplit)
-        return (trace->steps.empty() ? Tr::tr("The trace marks no steps. Of %1 from the first GPU "
+        return (trace->steps.empty() ? Tr::tr("The trace has no steps. Of %1 from the first GPU "
                                               "work to the last, %2.")
                                      : Tr::tr("No step was recorded whole. Of %1 from the first "
                                               "GPU work to the last, %2."))
@@ -118,8 +120,6 @@ QStringList stepNotices(const RunView &run)
     else if (step)
         notices += Tr::tr("The step time is the mean of %1 steps, with a spread of %2.")
                        .arg(formatCount(step->count), formatTime(*step->spreadS));
-    if (const qint64 count = marked(Step::Mark::WarmUp); count > 0)
-        notices += Tr::tr("Not in the mean, as warm-up: %Ln step(s).", nullptr, count);
     if (const qint64 count = marked(Step::Mark::Outlier); count > 0 && step)
         notices +=
             Tr::tr("The mean includes %Ln outlier(s); the median step takes %1.", nullptr, count)

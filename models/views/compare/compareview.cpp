@@ -171,6 +171,11 @@ View compareView()
             {},
             Tr::tr("Take every run, not only the largest comparable group. --run implies this."),
             {{"all", true}}}};
+    view.controls = {{"chart"},
+                     {"rank_by", true, {{"chart", "totals"}}},
+                     {"order", true, {{"chart", "bars"}}},
+                     {"other"},
+                     {"filter"}};
     view.define(answerCompare, {{&CompareOptions::chart, chart},
                                 {&CompareOptions::rankBy, rankBy},
                                 {&CompareOptions::order, order},

@@ -87,6 +87,7 @@ View diffView()
     View view{.name = "diff",
               .title = Tr::tr("Diff"),
               .purpose = Tr::tr("Show what a change made slower."),
+              .files = View::Files::OldAndNew,
               .fits = [](const RunViews &runs) {
                   return oneRankPerJob(diffCandidates(runs)).size() > 1;
               }};
@@ -117,6 +118,7 @@ View diffView()
         .flag = {
             "group-by", "WHAT",
             Tr::tr("Compare by type, workload, module, class or kernel; none for single layers.")}};
+    view.controls = {{"old"}, {"new"}};
     view.define(answerDiff, {{&DiffOptions::rows, rows},
                              {&DiffOptions::filter, filterOption()},
                              {&DiffOptions::order, order},

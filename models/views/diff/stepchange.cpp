@@ -65,22 +65,21 @@ std::shared_ptr<ColumnsModel> partChangesTable(const Diff &diff)
     const SharedRows rows(partChanges(diff));
     return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
         .key = "step_parts",
-        .columns = {{"part", Tr::tr("Part of the step"), Unit::None,
-                     Tr::tr("Communication and copies count where no compute hides them"),
-                     rows.cells([](const PartChange &part) {
-                         return Cell(part.key).shownAs(part.title);
-                     })},
-                    {"old_time_s", Tr::tr("Old"), Unit::Seconds, Tr::tr("Time in the old run"),
-                     rows.cells(&PartChange::oldS)},
-                    {"new_time_s", Tr::tr("New"), Unit::Seconds, Tr::tr("Time in the new run"),
-                     rows.cells(&PartChange::newS)},
-                    {"change_s", Tr::tr("Change"), Unit::Seconds,
-                     Tr::tr("These add up to the change in the step"),
-                     rows.cells([](const PartChange &part) {
-                         return Cell(part.lostS())
-                             .shownAs(formatChange(part.lostS(), Unit::Seconds));
-                     }),
-                     Visibility::Shown, true}},
+        .columns =
+            {{"part", Tr::tr("Part of the step"), Unit::None,
+              Tr::tr("Communication and copies count where they are not overlapped with compute"),
+              rows.cells(
+                  [](const PartChange &part) { return Cell(part.key).shownAs(part.title); })},
+             {"old_time_s", Tr::tr("Old"), Unit::Seconds, Tr::tr("Time in the old run"),
+              rows.cells(&PartChange::oldS)},
+             {"new_time_s", Tr::tr("New"), Unit::Seconds, Tr::tr("Time in the new run"),
+              rows.cells(&PartChange::newS)},
+             {"change_s", Tr::tr("Change"), Unit::Seconds,
+              Tr::tr("These add up to the change in the step"),
+              rows.cells([](const PartChange &part) {
+                  return Cell(part.lostS()).shownAs(formatChange(part.lostS(), Unit::Seconds));
+              }),
+              Visibility::Shown, true}},
         .rows = rows.size()});
 }
 

@@ -130,6 +130,7 @@ View estimateView()
     View view{.name = "estimate",
               .title = Tr::tr("Estimate"),
               .purpose = Tr::tr("Estimate a network’s time on the devices of tuning logs."),
+              .files = View::Files::NetworkAndCatalogs,
               .fits = canBeEstimated,
               .tableFlags = {{"totals", {}, Tr::tr("Print only the totals.")}}};
     const Option predict{
@@ -144,6 +145,7 @@ View estimateView()
         .title = Tr::tr("Roofline &bound on"),
         .flag = {"bound-on", "DEVICE,...",
                  Tr::tr("Give the roofline’s bound on these devices, from their peaks alone.")}};
+    view.controls = {{"network"}, {"predict"}};
     view.define(answerEstimate, {{&EstimateOptions::network, {"network", Tr::tr("&Network")}},
                                  {&EstimateOptions::predicts, predict},
                                  {&EstimateOptions::devices, boundOn}});

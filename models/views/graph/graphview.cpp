@@ -73,7 +73,7 @@ Caption graphCaption(const RunView &run, const FoldedGraph &graph, GraphMetric m
         notices += Tr::tr("Hollow, since the profile has no row for it: %Ln node(s).", nullptr,
                           units.untimedNodes);
     if (units.leftOut.timeS > 0)
-        notices += Tr::tr("Not in the graph, for want of a node: %Ln row(s) with %1.", nullptr,
+        notices += Tr::tr("The graph has no matching node for %Ln layer(s) with %1.", nullptr,
                           units.leftOut.layers)
                        .arg(formatTime(*units.leftOut.timeS));
     if (units.hasPlacedConversions)
@@ -158,6 +158,7 @@ View graphView()
         .flag = {"open-all", {}, Tr::tr("For graph: open every module."), {{"open_all", true}}}};
     Option search = filterOption();
     search.title = Tr::tr("Search");
+    view.controls = {{"color_by"}, {"open_all"}};
     view.define(answerGraph, {{&GraphOptions::metric, color},
                               {&GraphOptions::openModules, open},
                               {&GraphOptions::opensAll, openAll},

@@ -32,7 +32,7 @@ struct UnitGraph
     std::vector<UnitEdge> edges;
     int nodes = 0;
     int untimedNodes = 0;
-    bool hasPlacedConversions = false; // Beside their neighbours among the rows, for want of edges.
+    bool hasPlacedConversions = false; // They have no edges, and go by the order of the rows.
     Figures leftOut; // The rows that have no place in it.
 };
 

@@ -163,6 +163,7 @@ View kernelsView()
                  Tr::tr("For kernels: draw the categories."),
                  {{"chart", "categories"}}},
         .isForChartOnly = true};
+    view.controls = {{"chart"}, {"filter"}};
     view.define(answerKernels,
                 {{&KernelsOptions::chart, chart}, {&KernelsOptions::filter, filterOption()}});
     return view;

@@ -3,7 +3,6 @@
 #include "notices.h"
 #include "quantity.h"
 #include "roofline.h"
-#include "roworder.h"
 #include "slices.h"
 #include "workloadtext.h"
 
@@ -58,12 +57,6 @@ LayerListing::RunFacts::RunFacts(const RunView &view)
             addKnown(totalS, sumS);
         hasInclusiveTimes = hasInclusiveTimes || hasInclusive;
     }
-    const QList<int> layers = allLayers(view);
-    const std::vector<int> sorted =
-        sortedRows({layers.begin(), layers.end()},
-                   {.unit = Unit::Seconds, .cell = [&](int layer) { return allTimes[layer]; }},
-                   Qt::DescendingOrder);
-    slowestFirst = {sorted.begin(), sorted.end()};
 
     // It only decides whether a column is shown, so a sample will do.
     constexpr size_t mostSamples = 5000;
@@ -101,15 +94,14 @@ QList<int> matchingLayers(const RunView &run, const TextFilter &filter)
 }
 
 LayerListing listLayers(const RunViews &runs, GroupBy groupBy, const TextFilter &filter,
-                        const std::stop_token &stop, std::vector<LayerListing::RunFacts> known)
+                        const std::stop_token &stop)
 {
-    LayerListing listing{runs, groupBy, filter, std::move(known)};
+    LayerListing listing{runs, groupBy, filter};
     if (runs.size() == 1)
         listing.rows.reserve(runs.first().layers().size());
     for (int run = 0; run < runs.size(); ++run) {
         throwIfStopped(stop);
-        if (run >= std::ssize(listing.facts))
-            listing.facts.emplace_back(runs[run]);
+        listing.facts.emplace_back(runs[run]);
         const QList<int> layers = matchingLayers(runs[run], filter);
         listing.layerCount += layers.size();
         if (groupBy != GroupBy::None) {

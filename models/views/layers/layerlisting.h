@@ -15,14 +15,12 @@ struct LayerListing
         int group = -1; // -1 for a single layer.
     };
 
-    // What holds under any filter and grouping. A million layers take long to visit, so it is
-    // gathered once, and cheap to copy.
+    // What holds under any filter and grouping.
     struct RunFacts
     {
         explicit RunFacts(const RunView &view);
 
         QList<std::optional<double>> times; // Of each layer.
-        QList<int> slowestFirst; // All the layers.
         std::optional<double> totalS;
         bool hasInclusiveTimes = false;
         bool namesSayTheirTypes = true;
@@ -41,10 +39,8 @@ struct LayerListing
     qsizetype layerCount = 0;
 };
 
-// `known` are the facts of the first runs, if they have been gathered before.
 LayerListing listLayers(const RunViews &runs, GroupBy groupBy = GroupBy::None,
-                        const TextFilter &filter = {}, const std::stop_token &stop = {},
-                        std::vector<LayerListing::RunFacts> known = {});
+                        const TextFilter &filter = {}, const std::stop_token &stop = {});
 QList<int> matchingLayers(const RunView &run, const TextFilter &filter);
 
 } // namespace Layerscope

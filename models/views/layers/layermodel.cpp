@@ -13,35 +13,14 @@ LayerModel::LayerModel(LayerListing listing, Order order)
 {
     const bool hasPeaks = std::ranges::any_of(
         m_listing.runs, [](const RunView &run) { return run.peaks != nullptr; });
-    setTable(
-        {.caption = makeCaption(),
-         .columns =
-             identityColumns() + timeColumns() + passAndMemoryColumns() + costColumns()
-             + roofColumns([this](int row) { return inclusiveFigures(row); }, shownIf(hasPeaks))
-             + workloadColumns() + runColumns(),
-         .rows = int(m_listing.rows.size()),
-         .parents = m_listing.parents,
-         .largestFirstKey = order == Order::LargestFirst ? m_leadingKey : QString(),
-         .largestFirstRows = order == Order::LargestFirst ? slowestFirst() : std::vector<int>()});
-}
-
-// Empty unless it is a plain list of one run, whose facts have the order.
-std::vector<int> LayerModel::slowestFirst() const
-{
-    if (m_listing.groupBy != GroupBy::None || m_listing.runs.size() != 1
-        || m_leadingKey != u"time_s")
-        return {};
-    const QList<int> &layers = m_listing.facts.front().slowestFirst;
-    std::vector<int> rowOfLayer(layers.size(), -1);
-    for (int row = 0; row < std::ssize(m_listing.rows); ++row)
-        rowOfLayer[m_listing.rows[row].layer] = row;
-    std::vector<int> rows;
-    rows.reserve(m_listing.rows.size());
-    for (const int layer : layers) {
-        if (rowOfLayer[layer] >= 0)
-            rows.push_back(rowOfLayer[layer]);
-    }
-    return rows;
+    setTable({.caption = makeCaption(),
+              .columns = identityColumns() + timeColumns() + passAndMemoryColumns() + costColumns()
+                         + roofColumns([this](int row) { return inclusiveFigures(row); },
+                                       shownIf(hasPeaks))
+                         + workloadColumns() + runColumns(),
+              .rows = int(m_listing.rows.size()),
+              .parents = m_listing.parents,
+              .largestFirstKey = order == Order::LargestFirst ? m_leadingKey : QString()});
 }
 
 QString LayerModel::chooseLeadingKey() const

@@ -33,7 +33,6 @@ private:
 
     void collectLayers(int row, QList<int> &layers) const;
     QList<int> rowsOfLayers(const QList<int> &layers) const;
-    std::vector<int> slowestFirst() const;
     QString chooseLeadingKey() const;
     Caption makeCaption() const;
     QString headline() const;

@@ -21,22 +21,6 @@ struct LayersOptions
     QString filter;
 };
 
-// What one answer hands to the next, so that typing a filter does not go through the run again.
-struct LayersMemo
-{
-    RunView run;
-    std::vector<LayerListing::RunFacts> facts;
-    std::optional<GroupBy> tellingGrouping;
-};
-
-LayersMemo memoFor(const RunViews &runs, const Subject &subject)
-{
-    if (runs.size() != 1)
-        return {};
-    const auto *last = std::any_cast<LayersMemo>(&subject.memo);
-    return last && last->run.hasFiguresOf(runs.first()) ? *last : LayersMemo{runs.first()};
-}
-
 // The finest grouping whose ten largest rows hold much of the time, or else of the FLOPs: half of
 // it for single layers, and a third for groups, which say more by each row.
 GroupBy tellingGrouping(const RunView &run, const std::stop_token &stop)
@@ -88,17 +72,16 @@ Answer answerLayers(const Subject &subject, const LayersOptions &options,
                     const std::stop_token &stop)
 {
     const RunViews runs = subject.currentOrAll();
-    LayersMemo memo = memoFor(runs, subject);
-    const bool isAutomatic = options.grouping == LayersOptions::Grouping::Automatic;
-    if (isAutomatic && runs.size() == 1 && !memo.tellingGrouping)
-        memo.tellingGrouping = tellingGrouping(runs.first(), stop);
-    const GroupBy groupBy = isAutomatic ? memo.tellingGrouping.value_or(GroupBy::None)
-                                        : GroupBy(int(options.grouping) - 1);
+    GroupBy groupBy = GroupBy::None;
+    if (options.grouping != LayersOptions::Grouping::Automatic)
+        groupBy = GroupBy(int(options.grouping) - 1);
+    else if (runs.size() == 1)
+        groupBy = tellingGrouping(runs.first(), stop);
     // A plain list of whole runs keeps their order, so that its CSV reads back as the same
     // networks.
     const bool isPlainList = !subject.current && groupBy == GroupBy::None;
     const auto model = std::make_shared<LayerModel>(
-        listLayers(runs, groupBy, TextFilter(options.filter), stop, memo.facts),
+        listLayers(runs, groupBy, TextFilter(options.filter), stop),
         isPlainList ? LayerModel::Order::AsInFile : LayerModel::Order::LargestFirst);
 
     Answer answer{.tables = {{"main", Tr::tr("Layers"), model}}};
@@ -110,11 +93,9 @@ Answer answerLayers(const Subject &subject, const LayersOptions &options,
     if (runs.size() != 1)
         return answer;
 
-    memo.facts = model->listing().facts;
-    answer.memo = memo;
     answer.furtherCharts = [=] { return barsAndIcicle(*model); };
     const auto parameters =
-        std::make_shared<ParametersModel>(runs.first(), memo.facts.front().notices);
+        std::make_shared<ParametersModel>(runs.first(), model->listing().facts.front().notices);
     answer.tables +=
         {"parameters", parameters->rowCount() > 0 ? Tr::tr("Parameter tensors") : QString(),
          parameters};
@@ -158,6 +139,7 @@ View layersView()
                  .help = Tr::tr("For layers: an icicle of time, flops or parameters."),
                  .choicePrefix = "icicle_"},
         .isForChartOnly = true};
+    view.controls = {{"group_by"}, {"chart", false}, {"filter"}};
     view.define(answerLayers, {{&LayersOptions::grouping, groupBy},
                                {&LayersOptions::chart, chart},
                                {&LayersOptions::filter, filterOption()}});

@@ -255,6 +255,7 @@ View memoryView()
         .title = Tr::tr("Device, such as cpu"),
         .flag = {"device", "NAME",
                  Tr::tr("For memory: the device to describe, such as cpu or cuda:1.")}};
+    view.controls = {{"device"}};
     view.define(answerMemory, {{&MemoryOptions::device, device}});
     return view;
 }

@@ -51,6 +51,7 @@ View rooflineView()
         .key = "scope",
         .title = Tr::tr("Runs to overlay"),
         .choices = {{"alone", Tr::tr("Alone")}, {"ticked", Tr::tr("With all other runs")}}};
+    view.controls = {{"scope", false}};
     view.define(answerRoofline, {{&RooflineOptions::scope, scope}});
     return view;
 }

@@ -113,6 +113,14 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
     return answer;
 }
 
+// A sweep has only the whole network's time at each batch.
+bool isSweep(const RunViews &runs)
+{
+    RunViews wholeNetworks = runs;
+    wholeNetworks.removeIf([](const RunView &run) { return run.layers().size() != 1; });
+    return !findSeries(wholeNetworks).isEmpty();
+}
+
 } // namespace
 
 View scalingView()
@@ -121,6 +129,7 @@ View scalingView()
               .title = Tr::tr("Scaling"),
               .purpose = Tr::tr("Show latency and throughput against batch size."),
               .fits = [](const RunViews &runs) { return !findSeries(runs).isEmpty(); },
+              .leadsFor = isSweep,
               .sections = seriesToShow};
     const Option metric{
         .key = "metric",
@@ -162,6 +171,11 @@ View scalingView()
         .title = Tr::tr("Capacity, such as 24GB"),
         .flag = {"capacity", "SIZE",
                  Tr::tr("Estimate the largest batch that fits this memory, such as 24GB.")}};
+    view.controls = {{"metric"},
+                     {"scope"},
+                     {"budget_ms"},
+                     {"capacity", true, {{"metric", "memory"}}},
+                     {"axes", false}};
     view.define(answerScaling, {{&ScalingOptions::capacity, capacity},
                                 {&ScalingOptions::metric, metric},
                                 {&ScalingOptions::axes, axes},

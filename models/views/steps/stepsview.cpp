@@ -111,6 +111,7 @@ View stepsView()
                  Tr::tr("For steps: draw the causes of idle time."),
                  {{"chart", "idle_causes"}}},
         .isForChartOnly = true};
+    view.controls = {{"chart", false}};
     view.define(answerSteps, {{&StepsOptions::chart, chart}});
     return view;
 }

@@ -42,9 +42,13 @@ Column runColumn(const SharedRows<Row> &rows)
 
 Cell markCell(Step::Mark mark)
 {
-    const QStringList keys = {{}, "outlier", "warm-up", "open-ended", "incomplete"};
-    const QStringList texts = {
-        {}, Tr::tr("outlier"), Tr::tr("warm-up"), Tr::tr("open-ended"), Tr::tr("incomplete")};
+    const QStringList keys = {{}, "outlier", "warm-up", "open-ended", "incomplete", "irregular"};
+    const QStringList texts = {{},
+                               Tr::tr("outlier"),
+                               Tr::tr("warm-up"),
+                               Tr::tr("open-ended"),
+                               Tr::tr("incomplete"),
+                               Tr::tr("irregular")};
     return Cell(keys[qsizetype(mark)]).shownAs(texts[qsizetype(mark)]);
 }
 
@@ -75,6 +79,9 @@ std::shared_ptr<ColumnsModel> stepsTable(const RunViews &runs,
     const auto number = [](const Row &row) {
         return qint64(row.item - row.run.trace()->steps.data()) + 1;
     };
+    const auto isInferred = [](const Row &row) {
+        return row.run.trace()->stepSource == StepSource::Found;
+    };
     QList<Column> columns = {
         {"name", Tr::tr("Step"), Unit::None, Tr::tr("As the file names it"),
          rows.cells([=](const Row &row) {
@@ -98,8 +105,10 @@ std::shared_ptr<ColumnsModel> stepsTable(const RunViews &runs,
         {"time_s", Tr::tr("Time"), Unit::Seconds,
          Tr::tr("From its first work on the GPU to the next step’s; without a GPU, its range on "
                 "the host"),
-         rows.cells([](const Row &row) { return row.item->span.seconds(); }), Visibility::Shown,
-         true}};
+         rows.cells([=](const Row &row) {
+             return Cell(row.item->span.seconds()).marked(Emphasis::Inferred, isInferred(row));
+         }),
+         Visibility::Shown, true}};
     columns += splitColumns([=](int row) { return rows(row).item->split; }, int(rows.size()));
     columns +=
         {{"main_idle_cause", Tr::tr("Idle mostly"), Unit::None,
@@ -113,7 +122,8 @@ std::shared_ptr<ColumnsModel> stepsTable(const RunViews &runs,
           }),
           Visibility::Optional},
          {"mark", Tr::tr("Mark"), Unit::None,
-          Tr::tr("Warm-up, incomplete and open-ended steps are in no mean. An open-ended one lacks "
+          Tr::tr("Warm-up, incomplete, irregular and open-ended steps are in no mean. An "
+                 "open-ended one lacks "
                  "the wait for the next"),
           rows.cells([](const Row &row) { return markCell(row.item->mark); })},
          {"counted",
@@ -122,7 +132,11 @@ std::shared_ptr<ColumnsModel> stepsTable(const RunViews &runs,
           {},
           rows.cells([](const Row &row) { return row.item->isCounted(); }),
           Visibility::FilesOnly},
-         runColumn(rows)};
+         runColumn(rows),
+         {.key = "inferred",
+          .cell = rows.cells(isInferred),
+          .visibility = Visibility::FilesOnly,
+          .followsCaption = true}};
     const auto stepTimeS = runs.size() == 1 ? runs.first().run->stepTimeS : std::nullopt;
     return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
         .caption = stepsCaption(runs),
@@ -173,8 +187,8 @@ std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs)
                     {"share", Tr::tr("Share"), Unit::Share,
                      Tr::tr("Of the step, or else of the recording"), rows.cells(&Row::share),
                      Visibility::Shown, true},
-                    {"longest_s", Tr::tr("Longest"), Unit::Seconds,
-                     Tr::tr("The most in one gap between GPU work"), rows.cells([](const Row &row) {
+                    {"longest_s", Tr::tr("Longest"), Unit::Seconds, Tr::tr("The most in one gap"),
+                     rows.cells([](const Row &row) {
                          return row.stall.timeS > 0 ? Cell(row.stall.timeS) : Cell();
                      })},
                     runColumn(rows)},

@@ -135,7 +135,7 @@ QString describeRange(const Timeline &timeline, qint64 originNs, TimeSpan range)
                  formatOffset(range.endNs - originNs, grainNs), formatTime(range.seconds()));
     const HostActivity host(timeline);
     const GpuActivity gpu(timeline, host);
-    const TimeSpan known = range.within(gpu.span());
+    const TimeSpan known = gpu.span().isEmpty() ? TimeSpan() : range.within(gpu.knownSpan());
     if (known.isEmpty())
         return extent + '.';
     return known == range
@@ -297,7 +297,7 @@ View timelineView()
         .title = Tr::tr("Timeline"),
         .purpose = Tr::tr("Total a trace’s events, in all of it or in a range."),
         .takes = View::Takes::CurrentRun,
-        .needsEvents = true,
+        .showsEvents = true,
         .fits = [](const RunViews &runs) { return std::ranges::any_of(runs, &RunView::trace); },
         .sections = eachRunAlone};
     const Option start{

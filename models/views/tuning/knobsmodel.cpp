@@ -24,7 +24,7 @@ QList<Detail> knobsOf(const PickedTrial &picked, const std::stop_token &stop)
                + layer.details;
 
     const Trial &trial = layer.trials[picked.number - 1];
-    const auto knobs = picked.run.profile->readTrialUntil(trial, stop);
+    const auto knobs = picked.run.profile->readTrial(trial, stop);
     throwIfStopped(stop);
     const Detail missing{
         {}, KnobsModel::tr("Not available"), KnobsModel::tr("the file has changed or gone")};

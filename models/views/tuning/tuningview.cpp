@@ -153,6 +153,7 @@ View tuningView()
         .choices = best,
         .flag = {"second-trial", "N", Tr::tr("Its number, from 1, or “best”."), withKnobs}};
 
+    view.controls = {{"against"}, {"knobs"}, {"filter"}};
     view.define(answerTuning, {{&TuningOptions::against, against},
                                {&TuningOptions::filter, filterOption()},
                                {&TuningOptions::comparesKnobs, knobs},

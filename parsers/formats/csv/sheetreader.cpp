@@ -1,13 +1,10 @@
 #include "sheetreader.h"
 
 #include "cellnumber.h"
-#include "hugepages.h"
-#include "loadoptions.h"
 #include "pipeline.h"
 #include "quantity.h"
 #include "totals.h"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 #include <ranges>
 
@@ -96,7 +93,6 @@ void SheetReader::readOtherRows()
 {
     const Mapping assumed = m_mapping;
     std::vector<BatchPtr> spare;
-    bool isFirst = true;
     processInOrder(
         [&] {
             if (spare.empty())
@@ -110,8 +106,6 @@ void SheetReader::readOtherRows()
             return batch;
         },
         [&](BatchPtr batch) {
-            if (std::exchange(isFirst, false))
-                makeRoom(batch->drafts());
             addBatch(*batch, assumed.header);
             spare.push_back(std::move(batch));
         });
@@ -174,18 +168,6 @@ void SheetReader::addBatch(Batch &batch, const Header &assumed)
         else if (holdsData(row))
             addRow(row, layer);
     }
-}
-
-// A million layers take longer to move into a growing vector than to read. Memory that is reserved
-// and never used costs nothing.
-void SheetReader::makeRoom(std::span<const Draft> first)
-{
-    if (first.size() < rowsInBatch || !m_lastRun || !m_input.isStoredAsIs())
-        return;
-    const double rowBytes = double(first.back().row.place.offset - first.front().row.place.offset)
-                            / double(first.size());
-    const double rows = 1.25 * double(QFileInfo(m_input.path()).size()) / rowBytes;
-    reserveInHugePages(m_lastRun->layers, size_t(std::min(rows, double(m_input.limits().layers))));
 }
 
 void SheetReader::finishRuns()

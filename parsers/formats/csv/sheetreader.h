@@ -52,7 +52,6 @@ private:
     bool fill(Batch &batch);
     void draft(Batch &batch, const Header &header) const;
     void addBatch(Batch &batch, const Header &assumed);
-    void makeRoom(std::span<const Draft> first);
 
     bool holdsData(const Row &row);
     QChar chooseDecimalMark(const std::vector<Row> &rows);

@@ -136,7 +136,7 @@ Arithmetic Launch::arithmetic() const
     const TensorCounters counters = tensorCounters();
     if (counters.flopsByType().isEmpty())
         return Arithmetic::Plain;
-    return counters.sumsInFloat16() ? Arithmetic::NarrowSums : Arithmetic::WideSums;
+    return counters.sumsInFloat16() ? Arithmetic::Fp16Accumulate : Arithmetic::Fp32Accumulate;
 }
 
 MeasuredCost Launch::cost() const

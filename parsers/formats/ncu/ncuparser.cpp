@@ -1,9 +1,10 @@
 #include "appendedruns.h"
-#include "kernelrows.h"
+#include "kerneltable.h"
 #include "linereader.h"
 #include "pages.h"
 #include "parserplugin.h"
 #include "quantity.h"
+#include "timelinesummary.h"
 
 namespace Layerscope::Ncu {
 namespace {
@@ -82,8 +83,8 @@ public:
         if (uncounted > 0 && uncounted < std::ssize(m_rows))
             run.notes += Tr::tr("Without FLOPs, since the counters miss tensor cores: %Ln row(s).",
                                 nullptr, uncounted);
-        table.countIn(recorded);
         std::move(table).finish(run, context.iterations());
+        run.timelineSummary->countIn(recorded);
     }
 
 private:

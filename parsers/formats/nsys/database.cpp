@@ -34,9 +34,10 @@ ParseError lockedError()
 
 std::optional<qint64> Row::integer(int column) const
 {
-    if (sqlite3_column_type(m_statement, column) != SQLITE_INTEGER)
+    sqlite3_value *value = sqlite3_column_value(m_statement, column);
+    if (sqlite3_value_type(value) != SQLITE_INTEGER)
         return std::nullopt;
-    return sqlite3_column_int64(m_statement, column);
+    return sqlite3_value_int64(value);
 }
 
 QByteArrayView Row::text(int column) const
@@ -78,7 +79,7 @@ void Database::open()
     const bool isFile = m_input.isStoredAsIs();
     if (isFile && usesLog && QFileInfo(path + "-wal").size() > 0)
         throw lockedError();
-    // To read one that keeps a write-ahead log, SQLite would else make files beside it.
+    // Unless it is immutable, SQLite makes files beside one that keeps a write-ahead log.
     const QByteArray name =
         isFile ? QUrl::fromLocalFile(QFileInfo(path).absoluteFilePath()).toEncoded()
                      + (usesLog ? "?immutable=1" : "")

@@ -5,15 +5,19 @@
 
 #include <QRegularExpression>
 
+#include <unordered_map>
+
 namespace Layerscope::Nsys {
 namespace {
 
 const QString activity = "CUPTI_ACTIVITY_KIND_";
 
-qint64 processOf(qint64 thread)
+constexpr int threadBits = 24;
+
+// The number within its process of a thread, or within its machine of a process.
+qint64 ownNumberOf(qint64 id)
 {
-    constexpr int threadBits = 24;
-    return thread >> threadBits;
+    return id & ((1 << threadBits) - 1);
 }
 
 class ExportReader
@@ -27,43 +31,37 @@ public:
     Export read() &&
     {
         m_database.expect({activity + "KERNEL", activity + "MEMCPY", activity + "MEMSET",
-                           activity + "RUNTIME", "NVTX_EVENTS", "NVTX_EVENTS"});
+                           activity + "RUNTIME", "NVTX_EVENTS"});
         m_database.forEachRow("TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId"},
                               [this](const Row &row) {
                                   if (row.integer(2))
                                       m_gpus[{row[0], row[1]}] = row[2];
                               });
+        m_database.forEachRow("ThreadNames", {"globalTid", "nameId"},
+                              [this](const Row &row) { m_threadNames[row[0]] = row[1]; });
         readKernels();
         readCopies();
         readCalls();
         readRanges();
-        m_database.forEachRow("TARGET_INFO_GPU", {"id", "name"}, [this](const Row &row) {
-            m_export.deviceNames[row[0]] = decodeText(row.text(1));
+        if (m_input.keepsEvents())
+            readWaits();
+        Export recording;
+        m_database.forEachRow("TARGET_INFO_GPU", {"id", "name"}, [&](const Row &row) {
+            recording.deviceNames[row[0]] = decodeText(row.text(1));
         });
-        m_database.forEachRow("ThreadNames", {"globalTid", "nameId"}, [this](const Row &row) {
-            if (const auto process = m_export.processes.find(processOf(row[0]));
-                process != m_export.processes.end() && process->second.threads.contains(row[0]))
-                process->second.threads[row[0]].name = m_database.stringOf(row[1]);
-        });
-        const auto isEarlier = [](const auto &a, const auto &b) {
-            return std::tie(a.span.startNs, b.span.endNs) < std::tie(b.span.startNs, a.span.endNs);
-        };
-        const auto sort = [&](auto &events) {
-            m_input.reportProgress(1);
-            if (!std::ranges::is_sorted(events, isEarlier))
-                std::ranges::stable_sort(events, isEarlier);
-        };
-        for (auto &[id, process] : m_export.processes) {
-            sort(process.work);
-            for (auto &[threadId, thread] : process.threads) {
-                sort(thread.ranges);
-                sort(thread.calls);
-            }
-        }
-        return std::move(m_export);
+        for (auto &[id, process] : m_processes)
+            recording.processes.push_back(std::move(process));
+        return recording;
     }
 
 private:
+    struct OpenProcess : Process
+    {
+        QHash<qint64, LaneId> threads;
+        QHash<qint64, quint32> calls; // Labels, by the name's id.
+        std::unordered_map<std::string, quint32> ranges; // Labels, by text and domain.
+    };
+
     // The first two columns.
     std::optional<TimeSpan> spanOf(const Row &row)
     {
@@ -79,29 +77,64 @@ private:
         return std::nullopt;
     }
 
+    // Null for one that does not use the GPU.
+    OpenProcess *processOf(qint64 threadOrProcess)
+    {
+        const auto found = m_processes.find(threadOrProcess >> threadBits);
+        return found == m_processes.end() ? nullptr : &found->second;
+    }
+
+    LaneId streamOf(qint64 process, qint64 device, qint64 stream)
+    {
+        OpenProcess &own = m_processes[process >> threadBits];
+        const qint64 gpu = m_gpus.value({ownNumberOf(process >> threadBits), device}, device);
+        own.device = std::min(own.device, gpu);
+        return own.trace.stream(QString::number(gpu), QString::number(stream));
+    }
+
+    LaneId threadOf(OpenProcess &process, qint64 id)
+    {
+        auto lane = process.threads.constFind(id);
+        if (lane == process.threads.cend()) {
+            const QString name =
+                m_threadNames.contains(id) ? m_database.stringOf(m_threadNames[id]) : QString();
+            lane = process.threads.insert(
+                id,
+                process.trace.addThread(
+                    QString("%1 %2").arg(name.isEmpty() ? "thread" : name).arg(ownNumberOf(id))));
+        }
+        return *lane;
+    }
+
     // `describe` is asked once for each combination of the further columns.
     void readWork(const QString &table, const QStringList &further,
-                  const std::function<WorkKind(const Row &, int first)> &describe)
+                  const std::function<EventLabel(const Row &, int first)> &describe)
     {
+        enum { Correlation = 2, ProcessId, Device, Stream, Graph, GraphNode, Further };
         const QStringList columns =
-            QStringList{"start", "end", "correlationId", "globalPid", "deviceId", "streamId"}
+            QStringList{"start",    "end",      "correlationId", "globalPid",
+                        "deviceId", "streamId", "graphId",       "graphNodeId"}
             + further;
-        QHash<QList<qint64>, quint32> kinds;
-        QList<qint64> key(columns.size() - 3);
+        QHash<QList<qint64>, std::tuple<TraceBuilder *, LaneId, quint32>> targets;
+        QList<qint64> key(columns.size() - ProcessId);
         m_database.forEachRow(activity + table, columns, [&](const Row &row) {
             const auto span = spanOf(row);
             if (!span)
                 return;
-            for (int column = 3; column < columns.size(); ++column)
-                key[column - 3] = row[column];
-            auto kind = kinds.constFind(key);
-            if (kind == kinds.cend()) {
-                kind = kinds.insert(key, quint32(m_export.kinds.size()));
-                WorkKind &own = m_export.kinds.emplace_back(describe(row, 6));
-                own.device = m_gpus.value({processOf(row[3]) & 0xFFFFFF, row[4]}, row[4]);
-                own.stream = row[5];
+            for (int column = ProcessId; column < columns.size(); ++column)
+                key[column - ProcessId] = row[column];
+            auto target = targets.constFind(key);
+            if (target == targets.cend()) {
+                const LaneId lane = streamOf(row[ProcessId], row[Device], row[Stream]);
+                OpenProcess &process = *processOf(row[ProcessId]);
+                EventLabel label = describe(row, Further);
+                label.graph = row[Graph];
+                label.graphNode = row[GraphNode];
+                process.hasWholeGraphs = process.hasWholeGraphs || label.isWholeGraph;
+                target = targets.insert(key, {&process.trace, lane, process.trace.addLabel(label)});
             }
-            m_export.processes[processOf(row[3])].work.push_back({*span, *kind, quint32(row[2])});
+            const auto &[trace, lane, label] = *target;
+            trace->add(lane, label, *span, {quint32(row[Correlation])});
         });
     }
 
@@ -114,91 +147,139 @@ private:
                          return row.integer(at) ? shapeText({row[at], row[at + 1], row[at + 2]})
                                                 : QString();
                      };
-                     return WorkKind{.name = m_database.stringOf(row[first]),
-                                     .shape = {sizes(first + 1), sizes(first + 4)}};
+                     return labelOfKernel(m_database.stringOf(row[first]), {},
+                                          {sizes(first + 1), sizes(first + 4)});
                  });
         readWork("GRAPH_TRACE", {"graphId"}, [](const Row &row, int first) {
-            return WorkKind{.name = QString("CUDA graph %1").arg(row[first]), .isGraph = true};
+            EventLabel label = labelOfKernel(QString("CUDA graph %1").arg(row[first]));
+            label.isWholeGraph = true;
+            return label;
         });
     }
 
     void readCopies()
     {
-        readWork("MEMCPY", {"copyKind"}, [](const Row &row, int first) {
+        const auto copy = [](const QString &name, std::optional<qint64> bytes) {
+            EventLabel label = labelOfCopy(name);
+            label.bytes = bytes;
+            return label;
+        };
+        readWork("MEMCPY", {"copyKind", "bytes"}, [&](const Row &row, int first) {
             static const QHash<qint64, QString> ways = {{1, " HtoD"},  {2, " DtoH"},  {8, " DtoD"},
                                                         {9, " HtoH"},  {10, " PtoP"}, {11, " HtoD"},
                                                         {12, " DtoH"}, {13, " DtoD"}};
-            return WorkKind{.name = "Memcpy" + ways.value(row[first]), .isCopy = true};
+            return copy("Memcpy" + ways.value(row[first]), row.integer(first + 1));
         });
-        readWork("MEMSET", {},
-                 [](const Row &, int) { return WorkKind{.name = "Memset", .isCopy = true}; });
-    }
-
-    // Null for one of a process that does not use the GPU.
-    Thread *threadOf(qint64 id)
-    {
-        const auto process = m_export.processes.find(processOf(id));
-        return process == m_export.processes.end() ? nullptr : &process->second.threads[id];
+        readWork("MEMSET", {"bytes"},
+                 [&](const Row &row, int first) { return copy("Memset", row.integer(first)); });
     }
 
     void readCalls()
     {
         static const QRegularExpression version(R"(_v\d+$)");
-        QHash<qint64, quint32> names;
+        const auto take = [this](const Row &row) {
+            OpenProcess *process = processOf(row[2]);
+            const auto span = process ? spanOf(row) : std::nullopt;
+            if (!span)
+                return;
+            auto label = process->calls.constFind(row[4]);
+            if (label == process->calls.cend())
+                label = process->calls.insert(
+                    row[4], process->trace.addLabel(
+                                labelOfApiCall(m_database.stringOf(row[4]).remove(version))));
+            process->trace.add(threadOf(*process, row[2]), *label, *span, {quint32(row[3])});
+        };
         m_database.forEachRow(activity + "RUNTIME",
-                              {"start", "end", "globalTid", "correlationId", "nameId"},
-                              [&](const Row &row) {
-                                  Thread *thread = threadOf(row[2]);
-                                  const auto span = thread ? spanOf(row) : std::nullopt;
-                                  if (!span)
-                                      return;
-                                  auto name = names.constFind(row[4]);
-                                  if (name == names.cend()) {
-                                      name = names.insert(row[4], quint32(m_export.calls.size()));
-                                      m_export.calls += m_database.stringOf(row[4]).remove(version);
-                                  }
-                                  thread->calls.push_back({*span, *name, quint32(row[3])});
-                              });
+                              {"start", "end", "globalTid", "correlationId", "nameId"}, take);
     }
 
     void readRanges()
     {
-        enum Type { PushPop = 59, StartEnd = 60, Domain = 75 };
+        enum { Type = 2, Thread, Domain, Text, TextId };
+        enum { PushPop = 59, StartEnd = 60, NamesDomain = 75 };
         const QStringList columns = {"start",    "end",  "eventType", "globalTid",
                                      "domainId", "text", "textId"};
-        const auto domainOf = [](const Row &row) { return std::pair(processOf(row[3]), row[4]); };
-        const auto textOf = [this](const Row &row) {
-            return row.integer(6) ? m_database.stringOf(row[6]).toUtf8()
-                                  : row.text(5).toByteArray();
+        QByteArray stored;
+        const auto textOf = [&](const Row &row) -> QByteArrayView {
+            return row.integer(TextId) ? stored = m_database.stringOf(row[TextId]).toUtf8()
+                                       : row.text(Text);
         };
-        QHash<std::pair<qint64, qint64>, QString> domains;
-        m_database.forEachRow("NVTX_EVENTS", columns, [&](const Row &row) {
-            if (row[2] == Domain)
-                domains[domainOf(row)] = decodeText(textOf(row));
-        });
-        QHash<std::pair<QByteArray, QString>, quint32> names;
+        // Few programs have domains, and finding their names takes a pass over the table.
+        std::optional<QHash<std::pair<qint64, qint64>, QString>> domains;
+        const auto domainOf = [&](const Row &row) {
+            if (row[Domain] != 0 && !domains) {
+                domains.emplace();
+                m_database.forEachRow("NVTX_EVENTS", columns, [&](const Row &other) {
+                    if (other[Type] == NamesDomain)
+                        domains->insert({other[Thread] >> threadBits, other[Domain]},
+                                        decodeText(textOf(other)));
+                });
+            }
+            return domains ? domains->value({row[Thread] >> threadBits, row[Domain]}) : QString();
+        };
+        std::string key;
         m_database.forEachRow("NVTX_EVENTS", columns, [&](const Row &row) {
             // One that was still open when the recording stopped has no end.
-            Thread *thread = (row[2] == PushPop || row[2] == StartEnd) && row.integer(1)
-                                 ? threadOf(row[3])
-                                 : nullptr;
-            const auto span = thread ? spanOf(row) : std::nullopt;
+            OpenProcess *process = (row[Type] == PushPop || row[Type] == StartEnd) && row.integer(1)
+                                       ? processOf(row[Thread])
+                                       : nullptr;
+            const auto span = process ? spanOf(row) : std::nullopt;
             if (!span)
                 return;
-            const std::pair key(RangeName::withoutCallNumbers(textOf(row)),
-                                domains.value(domainOf(row)));
-            auto name = names.constFind(key);
-            if (name == names.cend()) {
-                name = names.insert(key, quint32(m_export.ranges.size()));
-                m_export.ranges.emplace_back(decodeText(key.first), key.second);
+            const quint32 sequence = stripCallNumbers(textOf(row), key);
+            const size_t length = key.size();
+            const qint64 domain = row[Domain];
+            key.append(reinterpret_cast<const char *>(&domain), sizeof domain);
+            const auto [label, isNew] = process->ranges.try_emplace(key);
+            if (isNew) {
+                const RangeName name(decodeText(QByteArrayView(key).first(length)), domainOf(row));
+                label->second = process->trace.addLabel(name.label);
+                if (name.label.nesting == Nesting::Operator)
+                    process->layerRanges.emplace(label->second, name);
             }
-            thread->ranges.push_back({*span, *name});
+            process->trace.add(threadOf(*process, row[Thread]), label->second, *span,
+                               {.sequence = sequence});
+        });
+    }
+
+    void readWaits()
+    {
+        enum { Correlation, ProcessId, Device, Stream, Event, Type };
+        enum { ForEvent = 1, StreamForEvent = 2, ForStream = 3, ForContext = 4 };
+        const QStringList columns = {"correlationId", "globalPid", "deviceId",
+                                     "streamId",      "eventId",   "syncType"};
+        const auto stream = [this](const Row &row) {
+            return streamOf(row[ProcessId], row[Device], row[Stream]);
+        };
+        // An event is recorded again and again, and a wait is for its latest record.
+        std::map<std::tuple<qint64, qint64, quint32>, LaneId> records;
+        m_database.forEachRow(activity + "CUDA_EVENT", columns, [&](const Row &row) {
+            if (processOf(row[ProcessId]))
+                records[{row[ProcessId], row[Event], quint32(row[Correlation])}] = stream(row);
+        });
+        m_database.forEachRow(activity + "SYNCHRONIZATION", columns, [&](const Row &row) {
+            OpenProcess *process = processOf(row[ProcessId]);
+            if (!process)
+                return;
+            Wait wait{quint32(row[Correlation])};
+            if (row[Type] == ForEvent || row[Type] == StreamForEvent) {
+                auto record = records.lower_bound({row[ProcessId], row[Event], wait.correlation});
+                if (record == records.lower_bound({row[ProcessId], row[Event], 0}))
+                    return;
+                wait.awaitedStream = (--record)->second;
+                wait.recordCorrelation = std::get<2>(record->first);
+            }
+            if (row[Type] == StreamForEvent || row[Type] == ForStream)
+                (row[Type] == ForStream ? wait.awaitedStream : wait.waitingStream) = stream(row);
+            if (wait.awaitedStream || row[Type] == ForContext)
+                process->trace.addWait(wait);
         });
     }
 
     Database &m_database;
     Input &m_input;
-    Export m_export;
+    std::map<qint64, OpenProcess> m_processes;
+    QHash<qint64, qint64> m_threadNames;
     // The machine's number of a GPU, by a process's id and its own number for it. They differ under
     // CUDA_VISIBLE_DEVICES.
     QHash<std::pair<qint64, qint64>, qint64> m_gpus;

@@ -2,58 +2,24 @@
 
 #include "database.h"
 #include "rangenames.h"
+#include "tracebuilder.h"
 
-#include <deque>
 #include <map>
 
 namespace Layerscope::Nsys {
 
-// A range or a call of the CUDA API.
-struct HostEvent
-{
-    TimeSpan span;
-    quint32 name = 0; // Among the export's ranges, or its calls.
-    quint32 correlation = 0;
-};
-
-struct Thread
-{
-    QString name;
-    std::vector<HostEvent> ranges; // By start, the longer first.
-    std::vector<HostEvent> calls;
-};
-
-// A kernel, a copy or a whole CUDA graph.
-struct Work
-{
-    TimeSpan span;
-    quint32 kind = 0; // Among the export's.
-    quint32 correlation = 0;
-};
-
-struct WorkKind
-{
-    QString name;
-    bool isCopy = false;
-    bool isGraph = false;
-    LaunchShape shape;
-    qint64 device = 0;
-    qint64 stream = 0;
-};
-
+// The events of one process that uses a GPU.
 struct Process
 {
-    std::map<qint64, Thread> threads;
-    std::deque<Work> work; // By start.
+    TraceBuilder trace;
+    std::map<quint32, RangeName> layerRanges; // By label.
+    qint64 device = std::numeric_limits<qint64>::max(); // The first of those that it uses.
+    bool hasWholeGraphs = false;
 };
 
-// The events of an Nsight Systems export.
 struct Export
 {
-    std::map<qint64, Process> processes;
-    std::vector<RangeName> ranges;
-    QStringList calls;
-    std::vector<WorkKind> kinds;
+    std::vector<Process> processes;
     QHash<qint64, QString> deviceNames;
 };
 

@@ -1,6 +1,6 @@
+#include "export.h"
 #include "parserplugin.h"
-#include "processrun.h"
-#include "tracedrun.h"
+#include "rankorder.h"
 
 namespace Layerscope::Nsys {
 namespace {
@@ -10,18 +10,33 @@ bool isReport(QByteArrayView head)
     return head.startsWith("NVIDIA Tegra Profiler Report");
 }
 
-Recorded countKernels(const Export &recording)
+Run &addRunOf(Process &process, ParseContext &context, ProfileBuilder &builder)
 {
-    Recorded recorded{.steps = 0, .kernels = 0, .kernelTimeS = 0};
-    for (const auto &[id, process] : recording.processes) {
-        for (const Work &work : process.work) {
-            if (const WorkKind &kind = recording.kinds[work.kind]; !kind.isCopy && !kind.isGraph) {
-                ++*recorded.kernels;
-                *recorded.kernelTimeS += work.span.seconds();
-            }
+    QString runtime;
+    process.trace.facts().describeLayer = [&](const LayerCall &call, Layer &layer) {
+        if (call.isKernel)
+            return;
+        const RangeName &range = process.layerRanges.at(call.events.front().label);
+        for (const Shape &shape : range.sizes) {
+            if (!shape.isEmpty())
+                layer.inputs += Tensor{.shape = shape};
         }
-    }
-    return recorded;
+        layer.workload = builder.intern(range.workload(call.longestKernel));
+        runtime = range.isOfEngine ? "TensorRT" : "PyTorch";
+        if (range.isOfEngine) {
+            const bool converts = layer.name.startsWith(u"Reformatting CopyNode");
+            layer.type = converts ? "Reformat" : QString();
+            layer.role = converts ? Role::Conversion : Role::Operator;
+        }
+    };
+    Run &run = context.addTrace(std::move(process.trace), builder);
+    run.conditions.set(Condition::Runtime, runtime, Origin::Inferred);
+    if (runtime == u"TensorRT")
+        run.conditions.set(Condition::Pass, inferencePass);
+    if (process.hasWholeGraphs)
+        run.notes += Tr::tr("A CUDA graph is one row, since its kernels were not recorded; "
+                            "--cuda-graph-trace=node records them.");
+    return run;
 }
 
 } // namespace
@@ -56,22 +71,15 @@ public:
         if (recording.processes.empty())
             throw ParseError(
                 tr("the export has no GPU work; record with “nsys profile --trace=cuda,nvtx”"));
-        builder.recorded() = countKernels(recording);
 
         // Process ids differ from one recording to the next.
-        QList<Process *> processes;
-        for (auto &[id, process] : recording.processes)
-            processes += &process;
-        std::ranges::stable_sort(processes, {}, [&](const Process *process) {
-            return recording.kinds[process->work.front().kind].device;
-        });
+        std::ranges::stable_sort(recording.processes, {}, &Process::device);
         QList<Run *> runs;
-        for (Process *process : std::as_const(processes)) {
-            Run &run = *runs.emplace_back(&addRunOf(*process, recording, context, builder));
-            if (processes.size() > 1)
+        for (Process &process : recording.processes) {
+            Run &run = *runs.emplace_back(&addRunOf(process, context, builder));
+            run.conditions.set(Condition::Device, recording.deviceNames.value(process.device));
+            if (recording.processes.size() > 1)
                 run.variant = QString("process %1").arg(runs.size() - 1);
-            builder.recorded().steps =
-                std::max<qint64>(*builder.recorded().steps, std::ssize(run.timelineSummary->steps));
         }
         numberAsRanks(runs);
     }

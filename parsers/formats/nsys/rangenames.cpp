@@ -5,6 +5,8 @@
 
 #include <QRegularExpression>
 
+#include <charconv>
+
 namespace Layerscope::Nsys {
 namespace {
 
@@ -23,69 +25,53 @@ QString dataTypeOfKernel(const QString &kernel)
 
 } // namespace
 
-QByteArray RangeName::withoutCallNumbers(QByteArrayView text)
+quint32 stripCallNumbers(QByteArrayView text, std::string &plain)
 {
-    QByteArray plain = text.toByteArray();
-    if (const qsizetype inputs = plain.indexOf(", input_op_ids = "); inputs >= 0)
-        plain.truncate(inputs);
-    for (const QByteArrayView key : {", seq = ", ", op_id = ", ", stashed seq = ", ", seq="}) {
-        if (const qsizetype start = plain.indexOf(key); start >= 0) {
-            const qsizetype end = plain.indexOf(',', start + 1);
-            plain.remove(start, (end < 0 ? plain.size() : end) - start);
+    quint32 sequence = 0;
+    plain.clear();
+    for (std::string_view rest(text.data(), text.size()); !rest.empty();) {
+        const std::string_view part = rest.substr(0, rest.find(',', 1));
+        if (part.starts_with(", input_op_ids = "))
+            break;
+        if (part.starts_with(", seq = ") || part.starts_with(", seq=")) {
+            const std::string_view number = part.substr(part.find_last_of("= ") + 1);
+            if (std::from_chars(number.begin(), number.end(), sequence).ec == std::errc())
+                ++sequence;
+        } else if (part.starts_with(", sizes = ")) {
+            plain += rest.substr(0, rest.find(", input_op_ids = "));
+            break;
+        } else if (!part.starts_with(", op_id = ") && !part.starts_with(", stashed seq = ")) {
+            plain += part;
         }
+        rest.remove_prefix(part.size());
     }
-    return plain;
+    return sequence;
 }
 
 RangeName::RangeName(const QString &text, const QString &domain)
-    : name(text.section(", sizes = ", 0, 0))
 {
     static const QRegularExpression tensor(R"(\[([\d, ]*)\])");
-    static const QRegularExpression operation(R"(^(?!FSDP|ExecutionContext)[\w.]+::[\w.]+$)");
+    static const QRegularExpression function(R"(^(?!FSDP)[\w.]+::[\w.:]+$|^\w+Backward\d+$)");
+    const QString name = text.section(", sizes = ", 0, 0);
     for (const auto &match : tensor.globalMatch(text.sliced(name.size())))
         sizes += parseShape(match.captured(1).remove(u' ')).value_or(Shape());
-    if (name.startsWith(u"ExecutionContext::"))
-        kind = name.contains(u"::execute") || name.contains(u"::enqueue") ? Kind::EngineCall
-                                                                          : Kind::Mark;
-    else if (domain == u"TensorRT")
-        kind = Kind::EngineLayer;
-    else if (name.contains(operation))
-        kind = Kind::Operator;
-    isBackward = kind != Kind::EngineLayer
-                 && (name.startsWith(u"autograd::engine::")
-                     || name.compare(u"backward", Qt::CaseInsensitive) == 0
-                     || (kind == Kind::Operator && namesBackwardWork(name)));
-}
-
-QString RangeName::stepGroup() const
-{
-    static const QRegularExpression step(
-        R"((?:^|[^a-z]|Profiler|Train)(?:step|iter|iteration|batch)$)",
-        QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression partOfStep(
-        "optim|opt[._ ]|sched|scaler|get.?batch|next.?batch|load|micro",
-        QRegularExpression::CaseInsensitiveOption);
-    if (servingStepKind(name))
-        return "iterations of the engine";
-    const QString plain = withoutNumbers(name);
-    return kind == Kind::EngineCall
-                   || (kind == Kind::Mark && plain.contains(step) && !plain.contains(partOfStep))
-               ? plain
-               : QString();
-}
-
-EventKind RangeName::eventKind() const
-{
-    static const QRegularExpression loads(
-        "^enumerate\\(Data|data.?load|load.?(data|batch)|(get|next).?batch",
-        QRegularExpression::CaseInsensitiveOption);
-    if (kind == Kind::Operator || kind == Kind::EngineLayer)
-        return EventKind::Operator;
-    return name.contains(loads) ? EventKind::DataLoading : EventKind::Range;
+    if (name.startsWith(u"ExecutionContext::")) {
+        label = {name};
+        if (name.contains(u"::execute") || name.contains(u"::enqueue"))
+            label.step =
+                name.contains(u"::execute") ? StepMarking::BlockingCall : StepMarking::Step;
+    } else if (domain == u"TensorRT") {
+        label = labelOfOperator(name);
+        isOfEngine = true;
+    } else {
+        label = labelOfTorchRange(name, name.contains(function) ? TorchRange::Function
+                                                                : TorchRange::Annotation);
+    }
 }
 
 std::optional<Workload> RangeName::workload(const QString &kernel) const
 {
+    const QString &name = label.name;
     const qsizetype first = name == u"aten::addmm" || name == u"aten::baddbmm" ? 1 : 0;
     const Shape left = sizes.value(first);
     Shape right = sizes.value(first + 1);
@@ -94,12 +80,6 @@ std::optional<Workload> RangeName::workload(const QString &kernel) const
     else if (first == 0 && name != u"aten::mm" && name != u"aten::bmm" && name != u"aten::matmul")
         return std::nullopt;
     return typed(Workloads::matrixProduct(left, right), dataTypeOfKernel(kernel));
-}
-
-QString withoutNumbers(QString name)
-{
-    static const QRegularExpression number(R"([\s_#:=/\[(-]*\d+[\])]?)");
-    return name.remove(number).trimmed();
 }
 
 } // namespace Layerscope::Nsys

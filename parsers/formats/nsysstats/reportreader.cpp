@@ -1,6 +1,9 @@
 #include "reportreader.h"
 
 #include "quantity.h"
+#include "rankorder.h"
+#include "stepchoice.h"
+#include "timelinesummary.h"
 
 #include <QRegularExpression>
 
@@ -116,37 +119,20 @@ bool ReportReader::addEvent(const ReportTable &table, const TableRow &row)
     if (!parts.hasMatch() && gpu.endsWith(u')'))
         return false;
     const QString number = parts.hasMatch() ? parts.captured(2) : gpu;
-    if (!m_devices.contains(number))
-        m_devices.emplace(number, Device{parts.captured(1), TracedRun({}, m_context)});
-    Device &device = m_devices.at(number);
-    TimelineBuilder &timeline = device.run.timeline();
+    Device &device = m_devices[number];
+    device.name = parts.captured(1);
 
     const bool isCopy = text("grdx").isEmpty();
     const LaunchShape shape{text("grdx") + u'×' + text("grdy") + u'×' + text("grdz"),
                             text("blkx") + u'×' + text("blky") + u'×' + text("blkz")};
     const QString key = name + shape.grid + shape.block;
-    if (!device.labels.contains(key)) {
-        const EventLabel label = isCopy ? labelOfCopy(name) : labelOfKernel(name, {}, shape);
-        device.labels[key] = timeline.addLabel(label);
-        if (!device.patterns.contains(name)) {
-            Layer layer = layerOfKernel(label);
-            layer.place = row.place;
-            device.patterns[name] = device.run.addPattern(layer);
-        }
-    }
-    if (!device.lanes.contains(text("strm")))
-        device.lanes[text("strm")] = timeline.addLane(
-            Lane::Kind::Stream, Tr::tr("GPU %1 stream %2").arg(number, text("strm")), number);
-    TimelineEvent event{.startNs = qRound64(*startS * 1e9),
-                        .durationNs = qRound64(*lengthS * 1e9),
-                        .label = device.labels[key],
-                        .line = quint32(row.place.line)};
-    event.layer = device.run.count(device.patterns[name], event.startNs, event.durationNs);
-    timeline.add(device.lanes[text("strm")], event);
-    if (!isCopy) {
-        addKnown(m_traced.kernels, std::optional<qint64>(1));
-        addKnown(m_traced.kernelTimeS, lengthS);
-    }
+    if (!device.labels.contains(key))
+        device.labels[key] =
+            device.trace.addLabel(isCopy ? labelOfCopy(name) : labelOfKernel(name, {}, shape));
+    const qint64 startNs = qRound64(*startS * 1e9);
+    device.trace.add(device.trace.stream(number, text("strm")), device.labels[key],
+                     {startNs, startNs + qRound64(*lengthS * 1e9)},
+                     {.line = quint32(row.place.line)});
     return true;
 }
 
@@ -188,17 +174,18 @@ void ReportReader::finishKernels()
 {
     if (m_kernels.isEmpty())
         return;
-    m_kernels.countIn(m_builder.recorded());
-    std::exchange(m_kernels, {}).finish(addRun("kernels"), m_context.iterations());
+    Run &run = addRun("kernels");
+    std::exchange(m_kernels, {}).finish(run, m_context.iterations());
+    run.timelineSummary->countIn(m_summed);
 }
 
 void ReportReader::finishTrace()
 {
     QList<Run *> runs;
     for (auto &[number, device] : std::exchange(m_devices, {})) {
-        Run &run = *runs.emplace_back(&addRun("trace of GPU " + number));
+        Run &run = *runs.emplace_back(&m_context.addTrace(std::move(device.trace), m_builder));
         run.conditions.set(Condition::Device, device.name);
-        std::move(device.run).finish(run, 0);
+        m_runs.emplace_back(&run, "trace of GPU " + number);
     }
     numberAsRanks(runs);
 }
@@ -224,7 +211,7 @@ void ReportReader::finishRanges()
     const double iterations =
         std::max<double>(engineCalls > 0 ? engineCalls : m_context.iterations(), 1);
     if (engineCalls == 0)
-        run.notes += unmarkedStepsNote(m_context.iterations());
+        run.notes += wholeRecordingNote(m_context.iterations());
     for (Range &range : ranges) {
         if (range.level.value_or(level) != level)
             continue;
@@ -249,8 +236,9 @@ void ReportReader::finish()
     finishKernels();
     finishTrace();
     finishRanges();
-    if (!m_builder.recorded().kernels)
-        m_builder.recorded() = m_traced;
+    // A trace report repeats the kernels of a summary.
+    if (m_summed.kernels)
+        m_builder.recorded() = m_summed;
     QStringList skipped;
     if (m_otherReports > 0)
         skipped += Tr::tr("%Ln report(s)", nullptr, m_otherReports);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernelrows.h"
+#include "kerneltable.h"
 #include "parserplugin.h"
 #include "reporttable.h"
 #include "sharecheck.h"
-#include "tracedrun.h"
+#include "tracebuilder.h"
 
 namespace Layerscope::NsysStats {
 
@@ -37,9 +37,7 @@ private:
     struct Device
     {
         QString name;
-        TracedRun run;
-        QHash<QString, size_t> lanes;
-        QHash<QString, int> patterns;
+        TraceBuilder trace;
         QHash<QString, quint32> labels;
     };
 
@@ -59,7 +57,7 @@ private:
     int m_hostRows = 0;
     KernelTable m_kernels;
     std::map<QString, Device> m_devices;
-    Recorded m_traced;
+    Recorded m_summed; // The kernels of the summaries.
     std::vector<Range> m_ranges;
     QHash<std::pair<QString, int>, size_t> m_rangesByName;
     QList<std::pair<Run *, QString>> m_runs; // With what each is of.

@@ -3,7 +3,6 @@
 #include "batchinference.h"
 #include "costrules.h"
 #include "dynamicsizes.h"
-#include "loadoptions.h"
 #include "operatorkinds.h"
 #include "quantity.h"
 #include "shapearithmetic.h"

@@ -1,5 +1,4 @@
 #include "graphreader.h"
-#include "loadoptions.h"
 #include "wire.h"
 
 namespace Layerscope::Onnx {

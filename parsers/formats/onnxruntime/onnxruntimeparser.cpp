@@ -23,7 +23,7 @@ public:
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
-        readSession(context.input(), builder);
+        readSession(context, builder);
     }
 };
 

@@ -4,15 +4,13 @@
 #include "json.h"
 #include "node.h"
 #include "quantity.h"
-#include "sessiontimeline.h"
+#include "sessiontrace.h"
 #include "sharedweights.h"
 
 namespace Layerscope::OnnxRuntime {
 namespace {
 
 using Trace::Event;
-
-const QString nodeSuffix = "_kernel_time";
 
 // The x86 layout pads the channels to whole blocks, and the file has only the padded counts.
 void dropPaddedWorkloads(Run &run)
@@ -29,14 +27,15 @@ void dropPaddedWorkloads(Run &run)
 class SessionReader
 {
 public:
-    SessionReader(Input &input, ProfileBuilder &builder)
-        : m_input(input)
+    SessionReader(ParseContext &context, ProfileBuilder &builder)
+        : m_context(context)
+        , m_input(context.input())
         , m_builder(builder)
         , m_recording(Trace::readRecording(
-              input, {Node::keys(), [](const Trace::Signature &signature) {
-                          return signature.category == u"Kernel" || signature.name == u"model_run"
-                                 || signature.name.endsWith(nodeSuffix);
-                      }}))
+              m_input, {Node::keys(), [](const Trace::Signature &signature) {
+                            return signature.category == u"Kernel" || signature.name == u"model_run"
+                                   || signature.name.endsWith(nodeSuffix);
+                        }}))
     {
         for (const Trace::Signature &signature : m_recording.signatures)
             m_nodes.emplace_back(signature.arguments);
@@ -45,7 +44,7 @@ public:
     void read()
     {
         collectEvents();
-        m_builder.recorded() = {.steps = std::ssize(m_modelRuns),
+        const Recorded recorded{.steps = std::ssize(m_modelRuns),
                                 .kernels = m_kernels,
                                 .kernelTimeS = m_kernelNs / 1e9};
         if (m_executions.empty())
@@ -73,6 +72,7 @@ public:
                 });
             addRun(group, differsInMoreThanBatch ? shape : QString());
         }
+        m_builder.recorded() = recorded;
     }
 
 private:
@@ -175,26 +175,27 @@ private:
 
     void addRun(std::vector<const ModelRun *> group, const QString &variant)
     {
-        Run &run = m_builder.addRun(RunKind::Network);
+        SessionTrace session = traceOf(m_recording, m_nodes, group);
+        session.trace.facts().marksStateTotal = true;
+        size_t position = 0;
+        session.trace.facts().describeLayer = [&](const LayerCall &call, Layer &layer) {
+            describeLayer(m_nodes[session.signatures[call.events.front().label]], ++position,
+                          layer);
+        };
+        Run &run = m_context.addTrace(std::move(session.trace), m_builder);
         run.variant = variant;
-        const std::vector<const ModelRun *> withWarmUp = group;
+        if (session.hasMovedKernels)
+            run.notes += Tr::tr(
+                "Kernels were timed on another clock, so their place within a call is estimated.");
         if (group.size() == 1) {
             run.notes += Tr::tr("These are the figures of one cold call, warm-up included.");
             run.caveat = Caveat::Cold;
         } else {
-            run.notes += Tr::tr("The first call is left out as warm-up; it took %1.")
-                             .arg(formatTime(group.front()->event->durationNs / 1e9));
             group.erase(group.begin());
         }
         if (m_poolsShapes)
             run.notes += Tr::tr(
                 "The input’s shape changes from call to call; times are means over all shapes.");
-        for (const ModelRun *modelRun : m_kernels > 0 ? decltype(group)() : group) {
-            if (modelRun->event)
-                addKnown(run.statedTimeS,
-                         std::optional(modelRun->event->durationNs / 1e9 / group.size()));
-        }
-        addTimeline(m_recording, withWarmUp, addLayers(run, group), m_input.keepsEvents(), run);
         if (!m_poolsShapes)
             run.conditions.setBatch(inferBatch(run.layers, inputOf(*group.front())),
                                     Origin::Inferred);
@@ -210,7 +211,6 @@ private:
                                                    ? "ONNX Runtime"
                                                    : "ONNX Runtime (" + providers.join(", ") + ')');
         run.conditions.set(Condition::Pass, inferencePass, Origin::Inferred);
-        run.conditions.set(Condition::Clock, m_kernels > 0 ? deviceClock : hostClock);
         static const QStringList asynchronous = {"CUDA",     "Tensorrt", "ROCM",
                                                  "MIGraphX", "Dml",      "WebGpu"};
         if (m_kernels == 0
@@ -219,69 +219,26 @@ private:
                 "A GPU provider ran, but no kernels were recorded: these are mostly launch times.");
     }
 
-    LayersOfNodes addLayers(Run &run, const std::vector<const ModelRun *> &group)
+    void describeLayer(const Node &node, size_t position, Layer &layer)
     {
-        struct Row
-        {
-            const Execution *first;
-            StepTimes times;
-            QList<std::pair<quint32, qint64>> kernels;
-        };
-        std::vector<Row> rows;
-        QHash<std::pair<QString, QString>, size_t> rowsByNode;
-        LayersOfNodes layers;
-        const int steps = int(group.size());
-        for (int step = 0; step < steps; ++step) {
-            int position = 0;
-            for (const Execution *execution : group[step]->nodes) {
-                const QString &name = m_recording.signatureOf(*execution->event).name;
-                ++position;
-                const std::pair key(name, name == nodeSuffix ? QString::number(position)
-                                                             : nodeOf(execution).index);
-                const size_t index = *rowsByNode.insert(key, rowsByNode.value(key, rows.size()));
-                Row &row = index == rows.size() ? rows.emplace_back(Row{execution}) : rows[index];
-                layers.insert(execution, int(index));
-                qint64 timeNs = m_kernels > 0 ? 0 : execution->event->durationNs;
-                for (const Event *kernel : execution->kernels) {
-                    row.kernels.emplace_back(kernel->signature, kernel->durationNs);
-                    timeNs += kernel->durationNs;
-                }
-                row.times.add(step, timeNs);
-            }
-        }
-        for (const Row &row : rows) {
-            Layer &layer = run.layers.emplace_back(makeLayer(row.first, run.layers.size() + 1));
-            row.times.fill(layer, steps);
-            layer.details += Trace::kernelDetails(m_recording, row.kernels, steps);
-        }
-        return layers;
-    }
-
-    Layer makeLayer(const Execution *execution, size_t position)
-    {
-        const Node &node = nodeOf(execution);
-        const QString name =
-            m_recording.signatureOf(*execution->event).name.chopped(nodeSuffix.size());
-        const bool converts = node.type.startsWith("Reorder") || node.type.startsWith("Memcpy")
-                              || node.type == u"Cast" || node.type == u"Transpose";
-        Layer layer{.name = name.isEmpty() ? node.type + '_' + QString::number(position) : name,
-                    .type = m_builder.intern(node.type),
-                    .module =
-                        m_builder.intern(name.section(u'/', 0, -2, QString::SectionSkipEmpty)),
-                    .role = converts ? Role::Conversion : Role::Operator,
-                    .details = {{Tr::tr("Node"), Tr::tr("Provider"), node.provider}},
-                    .place = {execution->event->line}};
-        if (!name.contains(u'/'))
-            layer.module.clear();
+        layer.type = m_builder.intern(node.type);
+        if (layer.name.contains(u'/'))
+            layer.module = layer.name.section(u'/', 0, -2, QString::SectionSkipEmpty);
+        if (layer.name.isEmpty())
+            layer.name = node.type + '_' + QString::number(position);
+        if (node.type.startsWith("Reorder") || node.type.startsWith("Memcpy")
+            || node.type == u"Cast" || node.type == u"Transpose")
+            layer.role = Role::Conversion;
+        layer.details = {{Tr::tr("Node"), Tr::tr("Provider"), node.provider}};
         if (!m_poolsShapes) {
             layer.inputs = node.inputs;
             layer.outputs = node.outputs;
             layer.workload = m_builder.intern(node.workload());
             layer.statedOutputBytes = node.outputBytes;
         }
-        return layer;
     }
 
+    ParseContext &m_context;
     Input &m_input;
     ProfileBuilder &m_builder;
     Trace::Recording m_recording;
@@ -295,9 +252,9 @@ private:
 
 } // namespace
 
-void readSession(Input &input, ProfileBuilder &builder)
+void readSession(ParseContext &context, ProfileBuilder &builder)
 {
-    SessionReader(input, builder).read();
+    SessionReader(context, builder).read();
 }
 
 } // namespace Layerscope::OnnxRuntime

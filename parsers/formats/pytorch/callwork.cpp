@@ -6,135 +6,137 @@
 #include <ranges>
 
 namespace Layerscope::PyTorch {
+namespace {
 
-using Trace::Event;
+// The first event, with those inside it.
+Events firstCallOf(Events events)
+{
+    return {events.begin(),
+            std::ranges::find_if(events.subspan(1), [&](const TimelineEvent &event) {
+                return event.startsAfter(events.front().endNs());
+            })};
+}
 
-CallWork::CallWork(const Trace::Recording &recording, const std::vector<Traits> &traits,
-                   ProfileBuilder &builder, bool isOnGpu)
-    : m_recording(recording)
-    , m_traits(traits)
+} // namespace
+
+CallWork::CallWork(std::vector<Source> sources, ProfileBuilder &builder, bool isOnGpu)
+    : m_sources(std::move(sources))
+    , m_facts(m_sources.size())
     , m_builder(builder)
     , m_isOnGpu(isOnGpu)
 {}
 
-const CallWork::Facts &CallWork::factsOf(const Event *event)
+const CallWork::Facts &CallWork::factsOf(quint32 label)
 {
-    const auto [entry, isNew] = m_facts.try_emplace(event->signature);
-    if (isNew) {
-        const Trace::Signature &signature = m_recording.signatureOf(*event);
-        const Arguments arguments(signature.arguments);
-        entry->second = {arguments.tensors(),
-                         m_builder.intern(workloadOf(signature.name, arguments))};
+    std::optional<Facts> &facts = m_facts[label];
+    if (!facts) {
+        const Arguments arguments(m_sources[label].arguments);
+        facts = {arguments.tensors(),
+                 m_builder.intern(workloadOf(m_sources[label].name, arguments))};
     }
-    return entry->second;
+    return *facts;
 }
 
 // A tensor subclass such as DTensor records its global shapes, and calls the operator again on the
 // local ones.
-bool CallWork::isRedispatched(const Event *event, Events inside)
+bool CallWork::isRedispatched(Events call)
 {
-    const Event *outer = event;
-    for (const Event *inner : inside) {
-        const QString &name = m_recording.signatureOf(*inner).name;
+    const TimelineEvent *outer = &call.front();
+    for (const TimelineEvent &inner : call.subspan(1)) {
+        const QString &name = sourceOf(inner).name;
         if (name == u"PythonSubclass")
             return true;
-        const Workload *own = factsOf(inner).workload.get();
+        const Workload *own = workloadAt(inner);
         if (!own)
             continue;
-        if (name == m_recording.signatureOf(*outer).name && !isAfter(inner, outer)) {
-            const Workload *global = factsOf(outer).workload.get();
+        if (name == sourceOf(*outer).name && !inner.startsAfter(outer->endNs())) {
+            const Workload *global = workloadAt(*outer);
             if (global
                 && (own->batch != global->batch || own->geometry.output != global->geometry.output
                     || own->geometry.input != global->geometry.input))
                 return true;
         }
-        outer = inner;
+        outer = &inner;
     }
     return false;
 }
 
-std::shared_ptr<const Workload> CallWork::localWorkloadOf(const Call &call)
+std::shared_ptr<const Workload> CallWork::localWorkloadOf(Events call)
 {
-    std::shared_ptr<const Workload> recorded = factsOf(call.event).workload;
-    if (!recorded || !isRedispatched(call.event, call.inside()))
+    std::shared_ptr<const Workload> recorded = factsOf(call.front().label).workload;
+    if (!recorded || !isRedispatched(call))
         return recorded;
-    for (const Event *event : call.inside() | std::views::reverse) {
-        if (const auto &local = factsOf(event).workload;
+    for (const TimelineEvent &event : call.subspan(1) | std::views::reverse) {
+        if (const auto &local = factsOf(event.label).workload;
             local && local->geometry.op == recorded->geometry.op)
             return local;
     }
     return nullptr;
 }
 
-QList<Workload> CallWork::partsOf(const Call &call)
+QList<Workload> CallWork::partsOf(Events call)
 {
     QList<Workload> parts;
-    collect(call.event, call.inside(), 0, parts);
+    collect(call, 0, parts);
     return parts;
 }
 
-bool CallWork::communicates(const Call &call) const
+bool CallWork::communicates(Events call) const
 {
-    const auto isCollective = [this](const Event *event) {
-        return m_traits[event->signature].isCollective;
-    };
-    return isCollective(call.event) || std::ranges::any_of(call.inside(), isCollective);
+    return std::ranges::any_of(
+        call, [this](const TimelineEvent &event) { return sourceOf(event).isCollective; });
 }
 
-void CallWork::collect(const Event *event, Events inside, int depth, QList<Workload> &parts)
+void CallWork::collect(Events call, int depth, QList<Workload> &parts)
 {
     constexpr int deepest = 64;
-    const QString &name = m_recording.signatureOf(*event).name;
-    const Traits &traits = m_traits[event->signature];
-    const bool isOperator = traits.kind == Kind::Operator;
-    if (const auto &own = factsOf(event).workload; own && isOperator) {
+    const Source &source = sourceOf(call.front());
+    Events inside = call.subspan(1);
+    if (const Workload *own = workloadAt(call.front()); own && source.isOperator) {
         if (!isMatrixWork(own->geometry.op))
             return;
-        if (!isRedispatched(event, inside)) {
+        if (!isRedispatched(call)) {
             parts += refined(*own, inside);
             return;
         }
     }
-    if (name == u"PythonSubclass" && m_isOnGpu)
+    if (source.name == u"PythonSubclass" && m_isOnGpu)
         inside = withoutDryRuns(inside);
-    if (traits.isCollective || (isOperator && isKnownToBeCheap(name)))
+    if (source.isCollective || (source.isOperator && isKnownToBeCheap(source.name)))
         return;
 
     const qsizetype earlierParts = parts.size();
     bool launchesKernels = false;
     qint64 innerNs = 0;
     while (!inside.empty() && depth < deepest) {
-        const Event *child = inside.front();
-        const auto next = std::ranges::find_if(
-            inside.subspan(1), [=](const Event *other) { return isAfter(other, child); });
-        const Traits &childTraits = m_traits[child->signature];
-        launchesKernels = launchesKernels || childTraits.launchesKernels;
-        if (childTraits.kind != Kind::Launch) {
-            collect(child, Events(inside.begin() + 1, next), depth + 1, parts);
-            innerNs += child->durationNs;
+        const Events child = firstCallOf(inside);
+        launchesKernels = launchesKernels || sourceOf(child.front()).startsKernels;
+        if (!sourceOf(child.front()).isApiCall) {
+            collect(child, depth + 1, parts);
+            innerNs += child.front().durationNs;
         }
-        inside = Events(next, inside.end());
+        inside = inside.subspan(child.size());
     }
 
     // On the host, an operator may do anything in the time that is its own.
     const bool isMadeOfItsParts =
         parts.size() > earlierParts
-        && (name.startsWith(u"aten::") || 2 * innerNs >= event->durationNs);
-    if (!inside.empty() || (m_isOnGpu ? launchesKernels : isOperator && !isMadeOfItsParts))
-        parts += Workloads::opaque(name);
+        && (source.name.startsWith(u"aten::") || 2 * innerNs >= call.front().durationNs);
+    if (!inside.empty() || (m_isOnGpu ? launchesKernels : source.isOperator && !isMadeOfItsParts))
+        parts += Workloads::opaque(source.name);
 }
 
 // Before its first call with some shapes, DTensor tries the operator on tensors without data.
 Events CallWork::withoutDryRuns(Events inside) const
 {
+    const auto startsKernels = [this](const TimelineEvent &event) {
+        return sourceOf(event).startsKernels;
+    };
     while (!inside.empty()) {
-        const auto next = std::ranges::find_if(
-            inside.subspan(1), [&](const Event *other) { return isAfter(other, inside.front()); });
-        if (next == inside.end() || std::any_of(inside.begin(), next, [this](const Event *event) {
-                return m_traits[event->signature].launchesKernels;
-            }))
+        const Events first = firstCallOf(inside);
+        if (first.size() == inside.size() || std::ranges::any_of(first, startsKernels))
             break;
-        inside = Events(next, inside.end());
+        inside = inside.subspan(first.size());
     }
     return inside;
 }
@@ -143,13 +145,16 @@ Events CallWork::withoutDryRuns(Events inside) const
 // means.
 Workload CallWork::refined(Workload workload, Events inside)
 {
+    // Each convolution or matrix product goes through one of these.
+    static const QStringList productNames = {"aten::convolution", "aten::addmm", "aten::mm",
+                                             "aten::bmm", "aten::baddbmm"};
     const Workload *product = nullptr;
     int products = 0;
-    for (const Event *event : inside) {
-        const Workload *inner = factsOf(event).workload.get();
+    for (const TimelineEvent &event : inside) {
+        const Workload *inner = workloadAt(event);
         if (!inner || !isMatrixWork(inner->geometry.op))
             continue;
-        if (m_traits[event->signature].isProduct) {
+        if (productNames.contains(sourceOf(event).name)) {
             product = inner;
             ++products;
         }

@@ -35,8 +35,8 @@ void MemoryEvents::take(const Json &event, qint64 timeNs, quint32 line)
          known("Total Allocated"), known("Total Reserved"), lane, line});
 }
 
-void MemoryEvents::moveTo(TimelineBuilder &builder, const QString &process,
-                          const Trace::Recording &recording, const QHash<int, size_t> &lanes,
+void MemoryEvents::moveTo(TraceBuilder &builder, const QString &process,
+                          const Trace::Recording &recording, const QHash<int, LaneId> &lanes,
                           const Metadata &metadata)
 {
     std::vector<int> laneOfThread;

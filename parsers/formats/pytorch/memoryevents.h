@@ -1,8 +1,8 @@
 #pragma once
 
 #include "metadata.h"
-#include "timelinebuilder.h"
 #include "trace.h"
+#include "tracebuilder.h"
 
 namespace Layerscope::PyTorch {
 
@@ -12,8 +12,8 @@ class MemoryEvents
 public:
     void take(const Json &event, qint64 timeNs, quint32 line);
     // Those of one process, once. `lanes` maps the recording's lanes to the builder's.
-    void moveTo(TimelineBuilder &builder, const QString &process, const Trace::Recording &recording,
-                const QHash<int, size_t> &lanes, const Metadata &metadata);
+    void moveTo(TraceBuilder &builder, const QString &process, const Trace::Recording &recording,
+                const QHash<int, LaneId> &lanes, const Metadata &metadata);
 
 private:
     QList<std::pair<QString, QString>> m_threads; // Until they are moved, events refer to these.

@@ -1,7 +1,6 @@
 #include "operations.h"
 
 #include "collectives.h"
-#include "kernelrows.h"
 #include "text.h"
 #include "tr.h"
 
@@ -103,7 +102,7 @@ std::optional<Layer> tensorFlowLayer(const QString &text)
 
 } // namespace
 
-std::optional<Layer> operationOf(const Signature &signature, const Space &space)
+std::optional<Layer> operationOf(const Signature &signature, bool isOnDevice, const Space &space)
 {
     const Stats &stats = signature.stats;
     if (stats.contains("hlo_category") || signature.name.startsWith(u'%'))
@@ -112,6 +111,9 @@ std::optional<Layer> operationOf(const Signature &signature, const Space &space)
                                     ? signature.name.section(u' ', 0, 0).remove(u'%')
                                     : signature.shortName,
                                 space);
+    // All the kernels of a command buffer name it, and not their own instructions.
+    if (stats["hlo_op"].startsWith(u"command_buffer") && isOnDevice)
+        return instructionLayer(signature, signature.name, space);
     if (!stats["hlo_op"].isEmpty())
         return instructionLayer(signature, stats["hlo_op"], space);
     for (const QString &text :
@@ -128,6 +130,12 @@ QString keyOf(const Signature &signature, const Layer &layer)
         .join(u'\n');
 }
 
+QString stepNameOf(const Signature &signature)
+{
+    const Stats &stats = signature.stats;
+    return stats.value("step_name", (signature.name + ' ' + stats["step_num"]).trimmed());
+}
+
 EventLabel labelOnHost(const Signature &signature, bool isLaunch)
 {
     static const QRegularExpression api("^(cu|hip)[a-z]*[A-Z]");
@@ -138,8 +146,12 @@ EventLabel labelOnHost(const Signature &signature, bool isLaunch)
     EventLabel label{name};
     if (name.startsWith(u'$'))
         label = {name.sliced(1), EventKind::Python};
-    else if (isLaunch)
-        label.kind = name.contains(api) ? kindOfApiCall(name) : EventKind::ApiCall;
+    else if (signature.stats.contains("step_num") || signature.stats.contains("step_name"))
+        label = labelOfStep(stepNameOf(signature));
+    else if (isLaunch) // It may be another device's, or captured, so lacking a kernel is no loss.
+        label = {.name = name,
+                 .kind = name.contains(api) ? labelOfApiCall(name).kind : EventKind::ApiCall,
+                 .isApiCall = true};
     else if (name.contains(loads))
         label.kind = EventKind::DataLoading;
     else if (name.contains(compiles))

@@ -1,13 +1,9 @@
 #include "planerun.h"
 
-#include "kernelrows.h"
 #include "operations.h"
-#include "stepmarks.h"
 #include "text.h"
 #include "tr.h"
-#include "tracedrun.h"
-
-#include <map>
+#include "tracebuilder.h"
 
 namespace Layerscope::XProf {
 namespace {
@@ -33,187 +29,132 @@ void markForwardPass(std::vector<Layer> &layers)
     }
 }
 
+// A loop or a call lasts as long as the operations within it, so it is no work of its own.
+std::vector<const Event *> withoutContainers(const std::vector<const Event *> &events)
+{
+    std::vector<const Event *> kept;
+    for (const Event *event : events) {
+        if (!kept.empty() && !event->span.isEmpty() && event->span.endNs <= kept.back()->span.endNs)
+            kept.pop_back();
+        kept.push_back(event);
+    }
+    return kept;
+}
+
 class PlaneRun
 {
 public:
-    PlaneRun(const Plane *device, const Plane *host, const Space &space, ParseContext &context)
+    PlaneRun(const Plane *device, const Plane *host, const Space &space, const Input &input)
         : m_device(device)
         , m_host(host)
         , m_plane(device ? *device : *host)
-        , m_input(context.input())
+        , m_input(input)
     {
-        findWork(space);
-        findLaunches();
-        m_steps = stepsOf(device, host);
-        // Without launches, only the device's own times can place its work in a step.
-        for (StepMark &mark : m_steps.marks)
-            mark.isOnDevice = mark.isOnDevice || (device && m_launchesNs.isEmpty());
-        std::vector<qint64> startsNs;
-        for (const auto &[line, events] : m_work) {
-            for (const Event *event : events)
-                startsNs.push_back(whenOf(*event));
-        }
-        extendOverLateWork(m_steps, startsNs);
-        m_traced.emplace(m_steps.marks, context);
+        for (const Signature &signature : m_plane.signatures)
+            m_operations.push_back(operationOf(signature, device, space));
+        m_workLabels.resize(m_operations.size());
     }
 
-    Run make(Recorded &recorded) &&
+    Run &addTo(ProfileBuilder &builder, ParseContext &context) &&
     {
-        Run run;
         if (m_device)
-            addDeviceWork(recorded);
-        size_t stepLane = 0;
-        for (size_t index = 0; m_host && index < m_host->lines.size(); ++index) {
-            const size_t lane = addThread(m_host->lines[index]);
-            stepLane = &m_host->lines[index] == m_steps.line ? lane : stepLane;
-        }
-        describe(run);
-        std::move(*m_traced).finish(run, stepLane);
+            addDevice();
+        for (size_t index = 0; m_host && index < m_host->lines.size(); ++index)
+            addThread(m_host->lines[index]);
+        m_trace.facts().describeLayer = [this](const LayerCall &call, Layer &layer) {
+            if (const Layer *operation = m_operationOfLabel.value(call.events.front().label))
+                layer = *operation;
+        };
+        Run &run = context.addTrace(std::move(m_trace), builder);
         markForwardPass(run.layers);
-        recorded.steps = std::max<qint64>(*recorded.steps, std::ssize(m_steps.marks));
+        describe(run);
         return run;
     }
 
 private:
-    struct Pattern
+    quint32 labelOfWork(const Event &event)
     {
-        std::optional<Layer> operation;
-        int number = -1;
-    };
+        std::optional<quint32> &number = m_workLabels[event.signature];
+        if (number)
+            return *number;
+        const Signature &signature = m_plane.signatures[event.signature];
+        const Layer *operation =
+            m_operations[event.signature] ? &*m_operations[event.signature] : nullptr;
+        EventLabel label =
+            m_device ? labelOnDevice(signature, operation) : labelOnHost(signature, false);
+        label.nesting = m_device ? Nesting::None : Nesting::Operator;
+        label.layerKey = operation ? keyOf(signature, *operation) : QString();
+        number = m_trace.addLabel(label);
+        m_operationOfLabel.insert(*number, operation);
+        return *number;
+    }
 
-    void findWork(const Space &space)
+    void addDevice()
     {
-        for (const Signature &signature : m_plane.signatures)
-            m_patterns.push_back({operationOf(signature, space)});
         // On a GPU, "XLA Ops" is derived from the streams.
-        const bool hasStreams = std::ranges::any_of(
-            m_plane.lines, [](const EventLine &line) { return line.name.startsWith(u"Stream #"); });
+        const auto isStream = [](const EventLine &line) {
+            return line.name.startsWith(u"Stream #");
+        };
+        const bool hasStreams = std::ranges::any_of(m_plane.lines, isStream);
         for (const EventLine &line : m_plane.lines) {
-            const bool isStream = line.name.startsWith(u"Stream #");
-            if (m_device && (!holdsWork(line) || isStream != hasStreams))
-                continue;
-            std::vector<const Event *> &events = m_work[&line];
-            for (const Event &event : line.events) {
-                if (!m_device
-                    && (!m_patterns[event.signature].operation || event.correlation != 0
-                        || event.span.isEmpty()))
-                    continue;
-                // A loop or a call lasts as long as the operations within it.
-                if (!isStream && !events.empty() && !event.span.isEmpty()
-                    && event.span.endNs <= events.back()->span.endNs)
-                    events.pop_back();
-                events.push_back(&event);
-            }
-        }
-    }
-
-    void findLaunches()
-    {
-        for (size_t index = 0; m_device && m_host && index < m_host->lines.size(); ++index) {
-            for (const Event &event : m_host->lines[index].events) {
-                if (event.correlation != 0)
-                    m_launchesNs.insert(event.correlation, event.span.startNs);
-            }
-        }
-    }
-
-    qint64 whenOf(const Event &work) const
-    {
-        return m_steps.line ? m_launchesNs.value(work.correlation, work.span.startNs)
-                            : work.span.startNs;
-    }
-
-    // `label` is that of work on a device.
-    int count(const Event &event, const EventLabel *label)
-    {
-        Pattern &pattern = m_patterns[event.signature];
-        if (pattern.number < 0) {
-            const Layer layer = pattern.operation ? *pattern.operation : layerOfKernel(*label);
-            const QString key = keyOf(m_plane.signatures[event.signature], layer);
-            if (!m_numbers.contains(key)) {
-                m_input.checkLayerCount(m_numbers.size() + 1);
-                m_numbers.insert(key, m_traced->addPattern(layer));
-            }
-            pattern.number = m_numbers[key];
-            m_hasEstimates = m_hasEstimates || layer.measured;
-        }
-        // The kernels of one call follow each other, and none follows itself.
-        const bool hasKernel = label && pattern.operation && label->name != pattern.operation->name;
-        if (!hasKernel || pattern.number != m_lastPattern || event.signature == m_lastSignature)
-            ++m_call;
-        m_lastSignature = event.signature;
-        m_lastPattern = pattern.number;
-        return m_traced->count(pattern.number, whenOf(event), event.span.lengthNs(),
-                               hasKernel ? label->name : QString(), m_call);
-    }
-
-    void addDeviceWork(Recorded &recorded)
-    {
-        TimelineBuilder &timeline = m_traced->timeline();
-        const QString number = m_plane.name.section(u':', -1);
-        QHash<quint32, std::pair<quint32, EventLabel>> labels;
-        for (const auto &[line, events] : m_work) {
             m_input.checkCancelled();
-            const size_t lane = timeline.addLane(
-                Lane::Kind::Stream,
-                m_plane.name.section(u':', 1).replace(u':', u' ') + ' ' + line->name, number);
-            timeline.reserve(lane, events.size());
-            for (const Event *event : events) {
-                auto entry = labels.find(event->signature);
-                if (entry == labels.end()) {
-                    const std::optional<Layer> &operation = m_patterns[event->signature].operation;
-                    const EventLabel label = labelOnDevice(m_plane.signatures[event->signature],
-                                                           operation ? &*operation : nullptr);
-                    entry = labels.insert(event->signature, {timeline.addLabel(label), label});
-                }
-                const auto &[id, label] = *entry;
-                timeline.add(
-                    lane, {event->span.startNs, event->span.lengthNs(), id, count(*event, &label)},
-                    event->correlation);
-                if (label.kind == EventKind::Kernel) {
-                    ++*recorded.kernels;
-                    *recorded.kernelTimeS += event->span.seconds();
-                }
+            if (line.name == u"Steps") {
+                for (const Event &step : line.events)
+                    m_trace.addDeviceStep(stepNameOf(m_plane.signatures[step.signature]),
+                                          step.span);
             }
+            if (!holdsWork(line) || isStream(line) != hasStreams)
+                continue;
+            std::vector<const Event *> work;
+            for (const Event &event : line.events)
+                work.push_back(&event);
+            const LaneId lane =
+                m_trace.stream(m_plane.name.section(u':', -1), line.name,
+                               m_plane.name.section(u':', 1).replace(u':', u' ') + ' ' + line.name);
+            m_trace.reserve(lane, work.size());
+            for (const Event *event : hasStreams ? work : withoutContainers(work))
+                m_trace.add(lane, labelOfWork(*event), event->span, {event->correlation});
         }
-        m_work.clear();
     }
 
-    size_t addThread(const EventLine &line)
+    void addThread(const EventLine &line)
     {
         m_input.checkCancelled();
-        TimelineBuilder &timeline = m_traced->timeline();
-        const size_t lane = timeline.addLane(Lane::Kind::Thread,
-                                             line.name.isEmpty() ? Tr::tr("thread") : line.name);
-        std::optional<size_t> pythonLane;
-        const std::vector<const Event *> &work = m_work[&line];
-        auto next = work.begin();
+        std::vector<const Event *> work;
+        for (size_t index = 0; !m_device && index < line.events.size(); ++index) {
+            const Event &event = line.events[index];
+            if (m_operations[event.signature] && event.correlation == 0 && !event.span.isEmpty())
+                work.push_back(&event);
+        }
+        work = withoutContainers(work);
+
+        const LaneId lane = m_trace.addThread(line.name.isEmpty() ? Tr::tr("thread") : line.name);
+        std::optional<LaneId> pythonLane;
+        auto nextWork = work.begin();
         for (const Event &event : line.events) {
-            const int layer = next != work.end() && *next == &event ? count(**next++, nullptr) : -1;
-            if (event.span.isEmpty())
-                continue;
             const Signature &signature = m_host->signatures[event.signature];
             const bool isPython = signature.name.startsWith(u'$');
-            if (isPython && !m_input.keepsEvents())
+            if (nextWork != work.end() && *nextWork == &event) {
+                m_trace.add(lane, labelOfWork(**nextWork++), event.span);
+                continue;
+            }
+            if ((event.span.isEmpty() && event.correlation == 0)
+                || (isPython && !m_input.keepsEvents()))
                 continue;
             if (isPython && !pythonLane)
-                pythonLane = timeline.addLane(Lane::Kind::Python, line.name);
+                pythonLane = m_trace.addPythonThread(line.name);
             auto label = m_hostLabels.constFind(event.signature);
             if (label == m_hostLabels.cend())
                 label = m_hostLabels.insert(
                     event.signature,
-                    timeline.addLabel(labelOnHost(signature, event.correlation != 0)));
-            timeline.add(isPython ? *pythonLane : lane,
-                         {event.span.startNs, event.span.lengthNs(), *label, layer},
-                         event.correlation);
+                    m_trace.addLabel(labelOnHost(signature, event.correlation != 0)));
+            m_trace.add(isPython ? *pythonLane : lane, *label, event.span, {event.correlation});
         }
-        return lane;
     }
 
     void describe(Run &run) const
     {
         const Stats &stats = m_plane.stats;
-        run.conditions.set(Condition::Clock, m_device ? deviceClock : hostClock);
         run.conditions.set(Condition::Device,
                            stats.value("device_type_string", stats["gpu_device_name"]));
         const bool isCompiled =
@@ -226,7 +167,8 @@ private:
         const auto gigabytes = parseNumber(stats["peak_hbm_bw_gigabytes_per_second"]);
         if (teraflops > 1e-3 && teraflops < 1e9 && gigabytes > 1e-3 && gigabytes < 1e9)
             run.statedPeaks = {*teraflops * 1e12, *gigabytes * 1e9};
-        if (m_hasEstimates)
+        if (std::ranges::any_of(run.layers,
+                                [](const Layer &layer) { return bool(layer.measured); }))
             run.notes += Tr::tr("Measured FLOPs and bytes are the compiler’s estimates.");
         if (isCompiled)
             run.notes += Tr::tr("A fusion has the scope of only one of its operations.");
@@ -239,18 +181,12 @@ private:
     const Plane *m_device;
     const Plane *m_host;
     const Plane &m_plane; // That has the work.
-    Input &m_input;
-    std::vector<Pattern> m_patterns; // By signature.
-    std::map<const EventLine *, std::vector<const Event *>> m_work;
-    QHash<quint32, qint64> m_launchesNs;
-    Steps m_steps;
-    std::optional<TracedRun> m_traced;
-    QHash<QString, int> m_numbers;
+    const Input &m_input;
+    TraceBuilder m_trace;
+    std::vector<std::optional<Layer>> m_operations; // By signature, as are the next two.
+    std::vector<std::optional<quint32>> m_workLabels;
     QHash<quint32, quint32> m_hostLabels;
-    qint64 m_call = 0;
-    int m_lastPattern = -1;
-    quint32 m_lastSignature = 0;
-    bool m_hasEstimates = false;
+    QHash<quint32, const Layer *> m_operationOfLabel;
 };
 
 } // namespace
@@ -263,10 +199,10 @@ bool hasWork(const Plane &device)
               });
 }
 
-Run runOf(const Plane *device, const Plane *host, const Space &space, ParseContext &context,
-          Recorded &recorded)
+Run &addRunOf(const Plane *device, const Plane *host, const Space &space, ParseContext &context,
+              ProfileBuilder &builder)
 {
-    return PlaneRun(device, host, space, context).make(recorded);
+    return PlaneRun(device, host, space, context.input()).addTo(builder, context);
 }
 
 } // namespace Layerscope::XProf

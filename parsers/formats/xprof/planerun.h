@@ -6,9 +6,9 @@
 namespace Layerscope::XProf {
 
 // The run of a device, or with none that of the operations on the host. It has no layers if there
-// is no such work. Adds the device's kernels to `recorded`.
-Run runOf(const Plane *device, const Plane *host, const Space &space, ParseContext &context,
-          Recorded &recorded);
+// is no such work.
+Run &addRunOf(const Plane *device, const Plane *host, const Space &space, ParseContext &context,
+              ProfileBuilder &builder);
 bool hasWork(const Plane &device);
 
 } // namespace Layerscope::XProf

@@ -1,7 +1,7 @@
 #include "jsondocument.h"
 #include "parserplugin.h"
 #include "planerun.h"
-#include "tracedrun.h"
+#include "rankorder.h"
 #include "wire.h"
 
 #include <QFileInfo>
@@ -87,14 +87,13 @@ public:
         if (devices.isEmpty() && host)
             devices += nullptr;
 
-        builder.recorded() = {.steps = 0, .kernels = 0, .kernelTimeS = 0};
         QList<Run *> runs;
         for (const Plane *device : std::as_const(devices)) {
-            Run run = runOf(device, host, space, context, builder.recorded());
+            Run &run = addRunOf(device, host, space, context, builder);
             if (devices.size() > 1)
                 run.variant = device->name.section("/device:", -1).replace(u':', u' ');
             if (!run.layers.empty())
-                runs += &(builder.addRun(RunKind::Network) = std::move(run));
+                runs += &run;
         }
         if (runs.isEmpty())
             throw ParseError(

@@ -1,6 +1,7 @@
 #include "attach.h"
 
 #include "dataflow.h"
+#include "fileinput.h"
 #include "load.h"
 #include "modelfit.h"
 #include "nodematching.h"
@@ -180,7 +181,7 @@ bool isModelFile(const QString &path)
         const LoadOptions options;
         const ParserPlugin *parser =
             QFileInfo(path).isFile()
-                ? ParserRegistry::installed().recognize(Input(path, options).head())
+                ? ParserRegistry::installed().recognize(FileInput(path, options).head())
                 : nullptr;
         return parser && QStringList{"onnx", "paddle"}.contains(parser->format().id);
     } catch (const ParseError &) {

@@ -11,14 +11,6 @@ namespace Layerscope {
 ComparePage::ComparePage(Workspace *workspace, Selection *selection)
     : ViewPage(compareView(), workspace, selection)
 {
-    addOption("chart");
-    addOption("rank_by");
-    addOption("order");
-    addOption("other");
-    addOption("filter");
-    showOnlyWith("rank_by", "chart", {"totals"});
-    showOnlyWith("order", "chart", {"bars"});
-
     auto *costs = new QPushButton(tr("&Price and Watts…"));
     costs->setObjectName("costs");
     addControl(costs);

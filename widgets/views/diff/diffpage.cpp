@@ -9,9 +9,6 @@ namespace Layerscope {
 DiffPage::DiffPage(Workspace *workspace, Selection *selection)
     : ViewPage(diffView(), workspace, selection)
 {
-    addOption("old");
-    addOption("new");
-
     auto *swap = new QPushButton(tr("&Swap"));
     swap->setObjectName("swap");
     addControl(swap);

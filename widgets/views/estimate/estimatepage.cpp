@@ -11,9 +11,6 @@ namespace Layerscope {
 EstimatePage::EstimatePage(Workspace *workspace, Selection *selection)
     : ViewPage(estimateView(), workspace, selection)
 {
-    addOption("network");
-    addOption("predict");
-
     auto *devices = new QComboBox;
     devices->setObjectName("bound_on");
     devices->setAccessibleName(tr("Roofline bound on a device"));

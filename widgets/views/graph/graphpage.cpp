@@ -12,9 +12,6 @@ GraphPage::GraphPage(Workspace *workspace, Selection *selection)
 {
     auto *graph = static_cast<GraphWidget *>(chart());
     putTablesBesideChart();
-    addCurrentRunChoice();
-    addOption("color_by");
-    addOption("open_all");
     auto *search = static_cast<QLineEdit *>(addOption("filter"));
     addFindButtons(
         search, [=](int step) { graph->showMatch(step); },

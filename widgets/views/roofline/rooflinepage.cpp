@@ -11,9 +11,6 @@ namespace Layerscope {
 RooflinePage::RooflinePage(Workspace *workspace, Selection *selection)
     : ViewPage(rooflineView(), workspace, selection)
 {
-    addCurrentRunChoice();
-    addOption("scope", Label::Hidden);
-
     addDeviceChoice(workspace, selection);
     auto *peaks = new QPushButton(tr("Device &Peaks…"));
     peaks->setObjectName("peaks");

@@ -12,7 +12,6 @@ TimelinePage::TimelinePage(Workspace *workspace, Selection *selection)
     : ViewPage(timelineView(), workspace, selection, new TimelineWidget)
 {
     auto *timeline = static_cast<TimelineWidget *>(chart());
-    addCurrentRunChoice();
     auto *step = static_cast<QSpinBox *>(addOption("step"));
     addOption("ranks");
     showOnlyWithRuns("ranks");

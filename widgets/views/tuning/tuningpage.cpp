@@ -29,11 +29,6 @@ TuningPage::TuningPage(Workspace *workspace, Selection *selection)
     connect(this, &ViewPage::answered, trials,
             [this, trials] { trials->setVisible(answer().applied.contains("first")); });
 
-    addCurrentRunChoice();
-    addOption("against");
-    addOption("knobs");
-    addOption("filter");
-
     // Sets the clicked trial against the best one on the same device.
     connect(static_cast<ChartWidget *>(chart()), &ChartWidget::cloudPicked, this,
             [this](qint64 trial) {

@@ -1,0 +1,80 @@
+#include "derivedlanes.h"
+
+#include "tr.h"
+
+namespace Layerscope {
+namespace {
+
+void appendNumbered(Timeline &timeline, Lane lane)
+{
+    if (!timeline.lanes.empty())
+        lane.firstId = quint32(timeline.lanes.back().firstId + timeline.lanes.back().events.size());
+    timeline.lanes.push_back(std::move(lane));
+}
+
+void closeCounter(Timeline &timeline, Lane &lane)
+{
+    std::vector<std::pair<TimelineEvent, double>> samples;
+    samples.reserve(lane.events.size());
+    for (size_t index = 0; index < lane.events.size(); ++index)
+        samples.emplace_back(lane.events[index], lane.values[index]);
+    std::ranges::stable_sort(samples, {}, [](const auto &sample) { return sample.first.startNs; });
+    qint64 nextNs = timeline.span.endNs;
+    for (size_t index = samples.size(); index-- > 0;) {
+        TimelineEvent &event = lane.events[index] = samples[index].first;
+        event.durationNs = std::exchange(nextNs, event.startNs) - event.startNs;
+        event.label = quint32(timeline.labels.size());
+        lane.values[index] = samples[index].second;
+    }
+    timeline.labels.push_back({lane.name, EventKind::Sample});
+}
+
+} // namespace
+
+void completeCounters(TraceDraft &draft)
+{
+    for (const TraceDraft::Memory &memory : draft.memory) {
+        Lane lane{.kind = Lane::Kind::Counter,
+                  .name = Tr::tr("%1 memory").arg(memory.device),
+                  .unit = Unit::Bytes};
+        double level = 0;
+        for (const MemoryEvent &event : memory.events) {
+            level = event.allocatedBytes == MemoryEvent::unknown ? level + double(event.bytes)
+                                                                 : double(event.allocatedBytes);
+            lane.events.push_back({.startNs = event.timeNs, .line = event.line});
+            lane.values.push_back(level);
+        }
+        appendNumbered(draft.timeline, std::move(lane));
+    }
+    for (Lane &lane : draft.timeline.lanes) {
+        if (lane.kind == Lane::Kind::Counter)
+            closeCounter(draft.timeline, lane);
+    }
+}
+
+void addIdleLane(Timeline &timeline, const GpuActivity &activity, const QString &gpu)
+{
+    const auto firstLabel = quint32(timeline.labels.size());
+    for (size_t cause = 0; cause < idleCauseCount; ++cause)
+        timeline.labels.push_back({.name = Tr::tr("Idle %1").arg(idleCauseText(IdleCause(cause))),
+                                   .kind = EventKind::Idle,
+                                   .cause = IdleCause(cause)});
+    Lane lane{.kind = Lane::Kind::Idle, .name = Tr::tr("GPU %1 idle").arg(gpu), .gpu = gpu};
+    lane.events.reserve(activity.gaps().size());
+    for (const GpuActivity::Gap &gap : activity.gaps()) {
+        Split split;
+        activity.explain(gap, gap.span, split);
+        // What is unknown comes last in a gap, and is not idle.
+        const qint64 unknownNs = qRound64(split.unknownS() * 1e9);
+        const qint64 idleNs = gap.span.lengthNs() - unknownNs;
+        if (idleNs > 0)
+            lane.events.push_back({gap.span.startNs, idleNs,
+                                   firstLabel + quint32(split.mainCause()), -1, gap.launch});
+        if (unknownNs > 0)
+            lane.events.push_back({gap.span.startNs + idleNs, unknownNs,
+                                   firstLabel + quint32(IdleCause::Unrecorded), -1, gap.launch});
+    }
+    appendNumbered(timeline, std::move(lane));
+}
+
+} // namespace Layerscope

@@ -1,0 +1,199 @@
+#include "stepchoice.h"
+
+#include "foundsteps.h"
+#include "tr.h"
+#include "wholesteps.h"
+
+namespace Layerscope {
+namespace {
+
+StepMarks deviceMarks(const TraceDraft &draft)
+{
+    StepMarks marks{.areOnDevice = true};
+    const auto thread = std::ranges::find(draft.timeline.lanes, Lane::Kind::Thread, &Lane::kind);
+    const size_t lane =
+        thread == draft.timeline.lanes.end() ? 0 : thread - draft.timeline.lanes.begin();
+    for (const auto &[name, span] : draft.deviceSteps)
+        marks.all.push_back({name, span, span.endNs, lane});
+    std::ranges::stable_sort(marks.all, {}, [](const StepMark &mark) { return mark.span.startNs; });
+    return marks;
+}
+
+// The user's word goes first, then the profiler's, then a range's name, and last what repeats.
+StepMarks chooseMarks(const TraceDraft &draft, const Calls &calls, const StepSettings &settings,
+                      int &iterations, QStringList &notes)
+{
+    const Timeline &timeline = draft.timeline;
+    const QString range = settings.range();
+    if (range == u"none") {
+        iterations = settings.iterations();
+        notes += iterations > 0
+                     ? wholeRecordingNote(iterations)
+                     : Tr::tr("The whole recording counts as one iteration, as you set.");
+        return {};
+    }
+    if (!range.isEmpty()) {
+        if (StepMarks named = namedMarks(timeline, calls, range); !named.all.empty())
+            return named;
+        notes +=
+            Tr::tr("No range is named “%1”, so the setting “step-range” has no effect.").arg(range);
+    }
+    if (!draft.deviceSteps.empty())
+        return deviceMarks(draft);
+    StepMarks marks = iterationMarks(timeline, calls);
+    if (StepMarks stated = statedMarks(timeline); !stated.all.empty()) {
+        extendToNextMarks(stated, calls);
+        return marks.all.size() > 1 ? marks : stated;
+    }
+    if ((iterations = settings.iterations()) > 0) {
+        marks = cutMarks(timeline, calls, iterations);
+        notes += marks.all.empty() ? wholeRecordingNote(iterations)
+                                   : Tr::tr("The trace is cut into the %Ln step(s) that you set.",
+                                            nullptr, iterations);
+        return marks;
+    }
+    if (marks.all.empty())
+        marks = namedMarks(timeline, calls, {});
+    if (marks.all.empty())
+        marks = foundMarks(timeline, calls);
+    if (marks.all.empty())
+        notes += Tr::tr("The trace marks no steps, and what repeats in it does not show them. So "
+                        "all of it counts as one iteration, with any warm-up; the setting "
+                        "“iterations” cuts it into steps.");
+    else if (marks.source == StepSource::Found)
+        notes += Tr::tr("The trace marks no steps, so %1 were inferred from what repeats in it; "
+                        "the settings “iterations” and “step-range” change that.")
+                     .arg(formatCount(std::ssize(marks.all)));
+    return marks;
+}
+
+// The commonest, unless the user has named another.
+StepKind chooseKind(const std::vector<Step> &steps, const StepSettings &settings,
+                    QStringList &notes)
+{
+    QMap<StepKind, int> counts;
+    for (const Step &step : steps)
+        counts[step.kind] += step.countsInLayers() ? 1 : 0;
+    if (counts.size() < 2)
+        return counts.isEmpty() ? StepKind::Plain : counts.firstKey();
+    QStringList keys;
+    for (const StepKind kind : counts.keys())
+        keys += stepKindKey(kind);
+    const QString named = settings.kind(keys);
+    const StepKind kind = named.isEmpty() ? counts.key(std::ranges::max(counts.values()))
+                                          : counts.keys()[keys.indexOf(named)];
+    notes += Tr::tr("Layers and step time are of the %1 steps, %2 of %3; the setting “step-kind” "
+                    "changes that.")
+                 .arg(stepKindKey(kind), formatCount(counts[kind]), formatCount(std::ssize(steps)));
+    return kind;
+}
+
+void noteWorkOutsideSteps(const Calls &calls, QStringList &notes)
+{
+    qint64 early = 0;
+    qint64 earlyNs = 0;
+    qint64 otherNs = 0;
+    for (const Call &call : calls.all) {
+        if (call.step >= 0)
+            continue;
+        early += call.origin == Call::Early ? 1 : 0;
+        (call.origin == Call::Early ? earlyNs : otherNs) += calls.timeNsOf(call);
+    }
+    if (early > 0)
+        notes +=
+            Tr::tr("Left out, as launched before the recording began: %1, taking %2.")
+                .arg(Tr::tr("%Ln GPU operation(s)", nullptr, early), formatTime(earlyNs / 1e9));
+    if (otherNs > 0)
+        notes +=
+            Tr::tr("Left out, as outside the steps: work of %1.").arg(formatTime(otherNs / 1e9));
+}
+
+// A lone step has no successor to show what it waits for, so its range on the host has to.
+void widenLoneStep(Step &step, const StepMark &mark, const Calls &calls)
+{
+    const auto isEarlier = [&](const TimelineEvent *work) {
+        return work->durationNs > 0 && work->startNs < step.span.startNs;
+    };
+    if (step.kind == StepKind::Plain && std::ranges::none_of(calls.work, isEarlier))
+        step.span = step.span.united(mark.span);
+}
+
+} // namespace
+
+StepChoice chooseSteps(TraceDraft &draft, Calls &calls, const StepSettings &settings, Run &run)
+{
+    Timeline &timeline = draft.timeline;
+    int iterations = 0;
+    StepMarks marks = chooseMarks(draft, calls, settings, iterations, run.notes);
+    if (!marks.rangeName.isEmpty())
+        run.notes +=
+            Tr::tr("Each range “%1” is taken for a step; the setting “step-range” changes that.")
+                .arg(marks.rangeName);
+    const std::vector<MarkContents> contents = assignCalls(timeline, marks, calls);
+    markIncomplete(marks, contents, timeline, calls, draft.facts.isCutOff, run);
+
+    const bool isOnGpu = std::ranges::any_of(
+        calls.work, [](const TimelineEvent *work) { return work->durationNs > 0; });
+    std::vector<size_t> positions; // Of the marks that are steps.
+    for (size_t mark = 0; mark < contents.size(); ++mark) {
+        if (contents[mark].busy || !isOnGpu)
+            positions.push_back(mark);
+    }
+    StepChoice choice{.steps = timeSteps(marks, contents, positions, isOnGpu),
+                      .source = marks.source,
+                      .recordedSteps = std::ssize(marks.all),
+                      .rangeName = marks.rangeName};
+    choice.kind = chooseKind(choice.steps, settings, run.notes);
+    if (positions.size() == 1)
+        widenLoneStep(choice.steps.front(), marks.all[positions.front()], calls);
+
+    std::vector<qint32> stepOfMark(contents.size(), -1);
+    int counted = 0;
+    double markedS = 0;
+    for (size_t index = 0; index < positions.size(); ++index) {
+        const Step &step = choice.steps[index];
+        const StepMark &mark = marks.all[positions[index]];
+        timeline.stepsSpan = timeline.stepsSpan.value_or(step.span).united(step.span);
+        if (timeline.lanes[mark.lane].kind == Lane::Kind::Thread)
+            timeline.stepsLane = mark.lane;
+        if (step.kind == choice.kind && step.countsInLayers()) {
+            stepOfMark[positions[index]] = counted++;
+            markedS += mark.span.seconds();
+        }
+    }
+    // A serving engine's lone iteration is all that was recorded, the work around its range
+    // included.
+    if (counted == 0 || (marks.all.size() == 1 && choice.kind != StepKind::Plain)) {
+        for (Call &call : calls.all)
+            call.step = 0;
+        choice.iterations = std::max(iterations, 1);
+        return choice;
+    }
+    noteWorkOutsideSteps(calls, run.notes);
+    const auto countOf = [&](Step::Mark mark) {
+        return std::ranges::count(choice.steps, mark, &Step::mark);
+    };
+    if (const qint64 count = countOf(Step::Mark::WarmUp); count > 0)
+        run.notes += Tr::tr("Left out as warm-up: %Ln step(s).", nullptr, count);
+    if (const qint64 count = countOf(Step::Mark::Irregular); count > 0)
+        run.notes += Tr::tr("Left out, as holding other work: %Ln step(s).", nullptr, count);
+    for (Call &call : calls.all)
+        call.step = call.step < 0 ? -1 : stepOfMark[call.step];
+    choice.iterations = counted;
+    choice.samples = marks.areEvenCuts ? 1 : counted;
+    // The GPU works on after a step's range ends, so only on the host is that the file's own total.
+    if (!isOnGpu && marks.source == StepSource::Marked && draft.facts.marksStateTotal)
+        run.statedTimeS = markedS / counted;
+    return choice;
+}
+
+QString wholeRecordingNote(int iterations)
+{
+    return iterations > 0 ? Tr::tr("Times are those of the whole recording, divided by the %1 "
+                                   "iterations that you set.")
+                                .arg(iterations)
+                          : Tr::tr("The file marks no steps, so all of it counts as one iteration, "
+                                   "with any warm-up; the setting “iterations” changes that.");
+}
+
+} // namespace Layerscope

@@ -1,0 +1,170 @@
+#include "stepmarks.h"
+
+#include "tr.h"
+
+#include <QMap>
+#include <QRegularExpression>
+
+namespace Layerscope {
+namespace {
+
+bool isBlockingCall(const EventLabel &label)
+{
+    return label.step == StepMarking::BlockingCall || label.step == StepMarking::WarmUpCall;
+}
+
+bool namesAStep(const QString &plainName)
+{
+    static const QRegularExpression step(
+        R"((?:^|[^a-z]|Profiler|Train)(?:step|iter|iteration|batch)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression otherWork(
+        "optim|opt[._ ]|sched|scaler|get.?batch|next.?batch|load|micro|warm.?up",
+        QRegularExpression::CaseInsensitiveOption);
+    return plainName.contains(step) && !plainName.contains(otherWork);
+}
+
+// Of several loops, or loops within each other, it takes the one that covers most time. Labels of
+// one loop have the same group, which is empty for those that mark no step.
+StepMarks marksOfLongestLoop(const Timeline &timeline,
+                             const std::function<QString(const EventLabel &)> &groupOf)
+{
+    QStringList groups;
+    std::ranges::transform(timeline.labels, std::back_inserter(groups), groupOf);
+    if (groups.count(QString()) == groups.size())
+        return {};
+    struct Loop
+    {
+        StepMarks marks;
+        qint64 lengthNs = 0;
+    };
+    QMap<std::pair<QString, size_t>, Loop> loops;
+    for (size_t index = 0; index < timeline.lanes.size(); ++index) {
+        if (timeline.lanes[index].kind != Lane::Kind::Thread)
+            continue;
+        for (const TimelineEvent &event : timeline.lanes[index].events) {
+            if (groups[event.label].isEmpty())
+                continue;
+            const EventLabel &label = timeline.labelOf(event);
+            // Any thread may call a runtime.
+            Loop &loop = loops[{groups[event.label], isBlockingCall(label) ? 0 : index}];
+            std::vector<StepMark> &marks = loop.marks.all;
+            // A mark inside another is the same step.
+            if (!marks.empty() && marks.back().lane == index
+                && event.endNs() <= marks.back().span.endNs
+                && event.startNs < marks.back().span.endNs)
+                continue;
+            marks.push_back(
+                {label.name, event.span(), event.endNs(), index,
+                 servingStepKind(label.name).value_or(StepKind::Plain),
+                 label.step == StepMarking::WarmUpCall ? Step::Mark::WarmUp : Step::Mark::None});
+            loop.marks.areBlockingCalls = isBlockingCall(label);
+            loop.marks.rangeName =
+                label.step == StepMarking::None ? groups[event.label] : QString();
+            loop.lengthNs += event.durationNs;
+        }
+    }
+    if (loops.isEmpty())
+        return {};
+    StepMarks marks = std::move(std::ranges::max_element(loops, {}, &Loop::lengthNs)->marks);
+    std::ranges::stable_sort(marks.all, {}, [](const StepMark &mark) { return mark.span.startNs; });
+    for (size_t index = 0; marks.areBlockingCalls && index < marks.all.size(); ++index)
+        marks.all[index].name = Tr::tr("call %1").arg(index + 1);
+    return marks;
+}
+
+std::span<const Call> callsIn(const Calls &calls, TimeSpan span)
+{
+    const auto first = std::ranges::lower_bound(calls.all, span.startNs, {}, &Call::startNs);
+    return {first,
+            std::ranges::lower_bound(first, calls.all.end(), span.endNs, {}, &Call::startNs)};
+}
+
+} // namespace
+
+std::optional<size_t> StepMarks::at(qint64 timeNs, size_t lane) const
+{
+    constexpr size_t mostOverlapping = 256;
+    const size_t next = std::ranges::upper_bound(
+                            all, timeNs, {}, [](const StepMark &mark) { return mark.span.startNs; })
+                        - all.begin();
+    std::optional<size_t> found;
+    for (size_t back = 1; back <= std::min(next, areBlockingCalls ? mostOverlapping : 1); ++back) {
+        const StepMark &mark = all[next - back];
+        if (timeNs > mark.untilNs)
+            continue;
+        if (mark.lane == lane)
+            return next - back;
+        found = found.value_or(next - back);
+    }
+    return found;
+}
+
+StepMarks statedMarks(const Timeline &timeline)
+{
+    return marksOfLongestLoop(timeline, [](const EventLabel &label) {
+        return label.step == StepMarking::Step ? QStringLiteral("step")
+               : isBlockingCall(label)         ? QStringLiteral("call")
+                                               : QString();
+    });
+}
+
+StepMarks iterationMarks(const Timeline &timeline, const Calls &calls)
+{
+    StepMarks marks = marksOfLongestLoop(timeline, [](const EventLabel &label) {
+        return label.step == StepMarking::Iteration ? QStringLiteral("iteration") : QString();
+    });
+    extendToNextMarks(marks, calls);
+    return marks;
+}
+
+StepMarks namedMarks(const Timeline &timeline, const Calls &calls, const QString &name)
+{
+    const QString wanted = withoutNumbers(name);
+    StepMarks marks = marksOfLongestLoop(timeline, [&](const EventLabel &label) {
+        const bool isRange = label.nesting == Nesting::Range || label.nesting == Nesting::Timer;
+        if (name.isEmpty() ? !isRange : label.isGpuWork())
+            return QString();
+        const QString plain = withoutNumbers(label.name);
+        if (name.isEmpty())
+            return namesAStep(plain) ? plain : QString();
+        return plain == wanted ? name : QString();
+    });
+    if (!name.isEmpty())
+        return marks;
+    // A lone range named "step" is often only the optimizer's.
+    if (marks.all.size() == 1 && 2 * callsIn(calls, marks.all[0].span).size() < calls.all.size())
+        return {};
+    extendToNextMarks(marks, calls);
+    return marks;
+}
+
+void extendToNextMarks(StepMarks &marks, const Calls &calls)
+{
+    if (marks.all.empty() || marks.areBlockingCalls)
+        return;
+    StepMark &last = marks.all.back();
+    std::vector<double> laterCalls;
+    for (size_t next = 1; next < marks.all.size(); ++next) {
+        StepMark &mark = marks.all[next - 1];
+        mark.untilNs = marks.all[next].span.startNs - 1;
+        laterCalls.push_back(double(std::ranges::count(
+            callsIn(calls, {mark.span.endNs + 1, mark.untilNs + 1}), last.lane, &Call::lane)));
+    }
+    // The last gets as many of its thread's calls as the others do.
+    auto remaining = laterCalls.empty() ? 0 : qint64(medianOf(laterCalls));
+    for (const Call &call :
+         callsIn(calls, {last.span.endNs + 1, std::numeric_limits<qint64>::max()})) {
+        if (call.lane == last.lane && remaining-- == 0)
+            break;
+        last.untilNs = call.startNs;
+    }
+}
+
+QString withoutNumbers(QString name)
+{
+    static const QRegularExpression number(R"([\s_#:=/\[(-]*\d+[\])]?)");
+    return name.remove(number).trimmed();
+}
+
+} // namespace Layerscope

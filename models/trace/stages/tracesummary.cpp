@@ -1,0 +1,130 @@
+#include "tracesummary.h"
+
+#include "derivedlanes.h"
+#include "profilebuilder.h"
+#include "timelinesummary.h"
+#include "tr.h"
+
+#include <future>
+
+namespace Layerscope {
+namespace {
+
+void splitSteps(std::vector<Step> &steps, const Timeline &timeline, const HostActivity &host,
+                const GpuActivity &gpu)
+{
+    for (Step &step : steps) {
+        if (!gpu.span().isEmpty())
+            step.split = gpu.splitOf(step.span);
+        Split onHost;
+        if (timeline.stepsLane)
+            host.explain(step.onHost, *timeline.stepsLane, *timeline.stepsLane, onHost);
+        step.dataLoadingS = onHost[IdleCause::DataLoading];
+    }
+}
+
+void findStalls(const GpuActivity &activity, TimelineSummary &summary)
+{
+    std::vector<TimeSpan> windows;
+    for (const Step &step : summary.steps) {
+        if (step.isCounted() && step.kind == summary.leadingKind)
+            windows.push_back(step.span);
+    }
+    if (windows.empty())
+        windows.push_back(activity.span());
+    auto window = windows.begin();
+    for (const GpuActivity::Gap &gap : activity.gaps()) {
+        while (window + 1 != windows.end() && window->endNs <= gap.span.startNs)
+            ++window;
+        Split split;
+        activity.explain(gap, *window, split);
+        for (size_t cause = 0; cause < idleCauseCount; ++cause) {
+            if (split.gapsS[cause] > summary.stalls[cause].timeS)
+                summary.stalls[cause] = {gap.span, split.gapsS[cause]};
+        }
+    }
+}
+
+std::vector<MemoryUse> summariseMemory(const TraceDraft &draft, int iterations, Run &run)
+{
+    std::vector<MemoryUse> uses;
+    std::vector<LayerMemory> ofFirst;
+    const auto importance = [](const MemoryUse &use) {
+        return std::pair(use.device != u"cpu", use.peakBytes);
+    };
+    for (const TraceDraft::Memory &memory : draft.memory) {
+        std::vector<LayerMemory> layers(run.layers.size());
+        MemoryUse use = memoryUseOf(memory.events, draft.timeline, layers);
+        use.device = memory.device;
+        use.capacityBytes = memory.capacityBytes;
+        const auto place =
+            std::ranges::upper_bound(uses, importance(use), std::greater(), importance);
+        if (place == uses.begin())
+            ofFirst = std::move(layers);
+        uses.insert(place, std::move(use));
+    }
+    // The host's memory says nothing of how much a run on the GPU needs.
+    if (uses.empty() || (uses.front().device == u"cpu" && !draft.timeline.gpus().isEmpty()))
+        return uses;
+    if (!uses.front().isGrowth)
+        run.peakBytes = uses.front().peakBytes;
+    for (size_t layer = 0; layer < ofFirst.size(); ++layer) {
+        run.layers[layer].allocatedBytes = ofFirst[layer].allocatedBytes / iterations;
+        run.layers[layer].keptBytes = ofFirst[layer].keptBytes / iterations;
+    }
+    return uses;
+}
+
+} // namespace
+
+void summarise(TraceDraft &draft, StepChoice steps, bool addsLanes, Run &run)
+{
+    Timeline &timeline = draft.timeline;
+    if (addsLanes)
+        completeCounters(draft);
+    TimelineSummary summary{
+        .span = timeline.span,
+        .steps = std::move(steps.steps),
+        .stepSource = steps.source,
+        .recordedSteps = steps.recordedSteps,
+        .leadingKind = steps.kind,
+        .clockBaseNs = draft.facts.clockBaseNs,
+        .hasLaunches = std::ranges::any_of(timeline.labels, &EventLabel::startsKernels),
+        .usesGraphs = std::ranges::any_of(timeline.labels, &EventLabel::launchesGraph),
+        .tracesPython = draft.facts.tracesPython};
+    // Both threads only read the timeline, and each fills other parts of the summary.
+    auto totals = std::async(std::launch::async, [&] {
+        summary.kernels = kernelTotals(timeline, steps.iterations);
+        summary.memory = summariseMemory(draft, steps.iterations, run);
+        return HostActivity(timeline);
+    });
+    HostActivity host;
+    const GpuActivity together(timeline, host);
+    host = totals.get();
+    auto stalls = std::async(std::launch::async, [&] { findStalls(together, summary); });
+    splitSteps(summary.steps, timeline, host, together);
+    summary.means = meanSteps(summary.steps);
+    summary.collectives = findCollectives(timeline, summary.steps, together);
+    if (!together.span().isEmpty())
+        summary.wholeSplit = together.splitOf(together.span());
+    stalls.get();
+
+    const QStringList gpus = timeline.gpus();
+    for (const QString &gpu : gpus) {
+        const auto own =
+            gpus.size() > 1 ? std::make_optional<GpuActivity>(timeline, host, gpu) : std::nullopt;
+        summary.gpus.push_back(
+            own ? TimelineSummary::Gpu{gpu, own->span(), own->splitOf(own->span())}
+                : TimelineSummary::Gpu{gpu, together.span(), summary.wholeSplit.value_or(Split())});
+        if (addsLanes)
+            addIdleLane(timeline, own ? *own : together, gpu);
+    }
+    if (gpus.size() > 1)
+        run.notes += Tr::tr("Times are added up over %1 GPUs.").arg(gpus.size());
+    if (const MeanStep *step = summary.leadingStep();
+        step && step->timeS > 0 && isPlausibleTime(step->timeS))
+        run.stepTimeS = step->timeS;
+    run.timelineSummary = std::make_shared<const TimelineSummary>(std::move(summary));
+}
+
+} // namespace Layerscope

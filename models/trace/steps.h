@@ -1,0 +1,68 @@
+#pragma once
+
+#include "split.h"
+#include "timespan.h"
+
+namespace Layerscope {
+
+// A serving engine's iterations do such different work that they are never averaged together.
+enum class StepKind : quint8 { Plain, Prefill, Decode, Mixed };
+
+inline constexpr std::array stepKinds = {StepKind::Plain, StepKind::Prefill, StepKind::Decode,
+                                         StepKind::Mixed};
+
+// "prefill"; empty for a plain step.
+QString stepKindKey(StepKind kind);
+// Nothing unless it is the name that vLLM or SGLang gives to the range of one iteration.
+std::optional<StepKind> servingStepKind(const QString &name);
+
+enum class StepSource : quint8 {
+    Marked,
+    Found, // From what repeats.
+    Cut, // Into as many as the user said.
+};
+
+struct Step
+{
+    enum class Mark : quint8 {
+        None,
+        Outlier,
+        // These are in no mean.
+        WarmUp,
+        OpenEnded, // No step follows at once, so it lacks the wait for the next one.
+        Incomplete,
+        Irregular, // It was inferred, and holds other work than the rest.
+    };
+
+    QString name;
+    StepKind kind = StepKind::Plain;
+    TimeSpan span;
+    TimeSpan onHost; // In which its work was launched.
+    std::optional<Split> split; // Nothing without a GPU.
+    double dataLoadingS = 0; // On the host, whether or not a GPU waited for it.
+    int synchronisations = 0;
+    Mark mark = Mark::None;
+
+    bool isCounted() const { return mark == Mark::None || mark == Mark::Outlier; }
+    // An open-ended step lacks only a wait, and so its layers are as good as any.
+    bool countsInLayers() const { return isCounted() || mark == Mark::OpenEnded; }
+};
+
+// The mean of the counted steps of one kind.
+struct MeanStep
+{
+    StepKind kind = StepKind::Plain;
+    int count = 0;
+    double timeS = 0;
+    double medianS = 0;
+    std::optional<double> spreadS;
+    std::optional<Split> split;
+    double dataLoadingS = 0;
+    double synchronisations = 0;
+};
+
+double medianOf(std::vector<double> values);
+// One for each kind that has a counted step.
+std::vector<MeanStep> meanSteps(const std::vector<Step> &steps);
+
+} // namespace Layerscope

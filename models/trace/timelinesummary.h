@@ -1,0 +1,58 @@
+#pragma once
+
+#include "collectives.h"
+#include "kerneltotals.h"
+#include "memoryuse.h"
+#include "steps.h"
+
+namespace Layerscope {
+
+// What is worked out from a timeline when it is read. It is small, and is kept where the events
+// are not.
+struct TimelineSummary
+{
+    // Over the whole recording.
+    struct Gpu
+    {
+        QString name;
+        TimeSpan span;
+        Split split;
+    };
+
+    // The gap of which most is due to one cause.
+    struct Stall
+    {
+        TimeSpan gap;
+        double timeS = 0;
+    };
+
+    TimeSpan span;
+    std::vector<Gpu> gpus;
+    std::optional<Split> wholeSplit; // Of all GPUs together: idle is when none works.
+    std::vector<Step> steps;
+    StepSource stepSource = StepSource::Marked;
+    qint64 recordedSteps = 0; // With those that hold no work.
+    std::vector<MeanStep> means;
+    StepKind leadingKind = StepKind::Plain; // The run's layers and step time are of this kind.
+    std::array<Stall, idleCauseCount> stalls; // Within the steps of leadingStep(), if there is one.
+    std::vector<KernelTotal> kernels;
+    std::vector<Collective> collectives;
+    std::vector<MemoryUse> memory; // GPUs first, and the one that holds most first of all.
+    qint64 clockBaseNs = 0; // Added to its times, it gives those of the machine's clock.
+    bool hasLaunches = false;
+    bool hasOnlyKernels = false; // It is from a table of them, and not from events.
+    bool usesGraphs = false;
+    bool tracesPython = false; // That slows the host.
+
+    // Adds its steps and kernels to those of its file.
+    void countIn(Recorded &recorded) const;
+    // Null if there is none.
+    const MeanStep *meanOf(StepKind kind) const
+    {
+        const auto found = std::ranges::find(means, kind, &MeanStep::kind);
+        return found == means.end() ? nullptr : &*found;
+    }
+    const MeanStep *leadingStep() const { return meanOf(leadingKind); }
+};
+
+} // namespace Layerscope
