@@ -43,6 +43,10 @@ layerscope_test(models/tst_explanations LINKS layerscope_resources)
 layerscope_test(models/tst_items)
 layerscope_test(models/tst_properties)
 layerscope_test(models/tst_views)
+layerscope_test(models/tst_tracelinks)
+layerscope_test(models/tst_tracelayers)
+layerscope_test(models/tst_stepchoice)
+layerscope_test(models/tst_traceagreement)
 layerscope_test(models/tst_steps)
 layerscope_test(models/tst_timeline)
 layerscope_test(models/tst_ranks)
@@ -74,6 +78,7 @@ layerscope_test(parsers/tst_nsight LINKS SQLite::SQLite3)
 layerscope_test(parsers/tst_nsighttables)
 layerscope_test(parsers/tst_appended)
 layerscope_test(parsers/tst_xprof)
+layerscope_test(parsers/tst_twoformats LINKS SQLite::SQLite3)
 layerscope_test(widgets/tst_charts LINKS layerscope_widgets)
 layerscope_test(widgets/tst_latestjob LINKS layerscope_widgets)
 layerscope_test(app/tst_commands)
@@ -97,13 +102,15 @@ set_tests_properties(tst_everycut tst_everyfixture tst_randominput PROPERTIES CO
 
 set_property(SOURCE app/tst_installed.cpp PROPERTY COMPILE_DEFINITIONS
     BUILD_FOLDER="${PROJECT_BINARY_DIR}" COMPILER="${CMAKE_CXX_COMPILER}")
-# tst_installed builds the example with the kit. This compiles it with the project's checks.
+# tst_installed builds the examples with the kit. This compiles them with the project's checks.
 set(example_includes ${CMAKE_CURRENT_BINARY_DIR}/include)
-foreach(header linereader parserplugin text)
+foreach(header linereader parserplugin text tracebuilder)
     file(CONFIGURE OUTPUT ${example_includes}/layerscope/${header}.h
         CONTENT "#include <${header}.h>\n")
 endforeach()
-add_library(example_plugin OBJECT ../examples/timerlog/timerlogparser.cpp)
+add_library(example_plugin OBJECT
+    ../examples/kernellog/kernellogparser.cpp ../examples/timerlog/timerlogparser.cpp)
+set_target_properties(example_plugin PROPERTIES UNITY_BUILD OFF) # Each defines a plugin's entry.
 target_include_directories(example_plugin PRIVATE ${example_includes})
 target_link_libraries(example_plugin PRIVATE layerscope_parsers)
 add_dependencies(generated example_plugin_autogen)

@@ -24,7 +24,7 @@ QString plainToolTip(const QString &text);
 // made for one result, on any thread, and afterwards only the order of its rows changes.
 //
 // A "row" outside the Qt interface is the subclass's own number for it, which sorting leaves alone.
-// The model sorts a permutation itself, because a proxy model takes seconds on a million rows.
+// The model sorts a permutation itself, so that commands and exports get the order without a proxy.
 class TableModel : public QAbstractItemModel
 {
     Q_OBJECT
@@ -61,7 +61,7 @@ public:
 
     // The column that sort() was last called for; empty in the subclass's order.
     const QString &sortKey() const { return m_sortKey; }
-    // Works out now what a view's first paint needs, which takes long for a million rows.
+    // Works out now what a view's first paint needs, so that the window's thread need not.
     void prepare() const;
     // sort() in two steps, of which the slow first one may run on any thread.
     Order orderBy(int column, Qt::SortOrder direction) const;

@@ -72,6 +72,23 @@ private slots:
                  expected);
     }
 
+    void aPluginsTraceGetsStepsAndLayers()
+    {
+        const ProgramResult built =
+            runInstalled("cmake -S \"$docs/examples/kernellog\" -B tracekit -G Ninja "
+                         "-DCMAKE_CXX_COMPILER='" COMPILER
+                         "' -DCMAKE_PREFIX_PATH=\"$prefix\"; cmake --build tracekit");
+        QVERIFY2(built.status == 0, qPrintable(built.out + built.err));
+        const auto answer = [this](const QString &command) {
+            return runInstalled("LAYERSCOPE_PLUGIN_PATH=tracekit layerscope " + command
+                                + " \"$docs/examples/kernellog/example.log\"")
+                .out;
+        };
+        QCOMPARE(answer("layers --csv --columns name,time_s"), "name,time_s\nencoder,5e-05\n");
+        VERIFY_CONTAINS(answer("steps"), "A step takes 100.0 µs; the GPU is idle for 60.00 µs");
+        VERIFY_CONTAINS(answer("kernels"), "gemm takes the most");
+    }
+
     void headersOfTheKitNeedNoOthers()
     {
         const QDir folder(scratchPath("moved here/include/layerscope"));

@@ -1,4 +1,4 @@
-// Times the real window: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG LARGE_MODEL
+// Times the real window: bench_window LARGE_TRACE LARGE_SHEET MILLION_TRIAL_LOG LARGE_MODEL
 
 #include "../gui/windowdriver.h"
 #include "chartexport.h"
@@ -131,32 +131,32 @@ void measureLoading(const QString &path)
            }));
 }
 
-void measureMillionRows(const QString &path)
+void measureLargeTable(const QString &path)
 {
     WindowDriver driver;
-    measurePauses(driver, "million rows", {path});
+    measurePauses(driver, "25,000 rows", {path});
     driver.showView("layers");
     auto *groupBy = driver.find<QComboBox>("group_by");
-    report("million rows, longest pause on ungrouping", longestPause(driver, [&] {
+    report("25,000 rows, longest pause on ungrouping", longestPause(driver, [&] {
                groupBy->setCurrentIndex(groupBy->findText("Nothing", Qt::MatchContains));
            }));
     for (const char *key : {"time_s", "flops_per_s", "name"}) {
         const int column = driver.table()->tableModel()->columnOf(key);
         const auto click = [&] { emit driver.table()->header()->sectionClicked(column); };
-        report(QByteArray("million rows, sort by ") + key,
+        report(QByteArray("25,000 rows, sort by ") + key,
                medianOf([&](int) { return timed(driver, click); }));
-        report(QByteArray("million rows, longest pause in sorting by ") + key,
+        report(QByteArray("25,000 rows, longest pause in sorting by ") + key,
                longestPause(driver, click));
         while (!driver.table()->tableModel()->sortKey().isEmpty())
             timed(driver, click);
     }
     auto *filter = driver.find<QLineEdit>("filter");
-    report("million rows, filter, with the pause for typing", medianOf([&](int round) {
+    report("25,000 rows, filter, with the pause for typing", medianOf([&](int round) {
                return timed(driver, [&] { filter->setText(round % 2 == 0 ? "e" : "dense_1"); });
            }));
-    report("million rows, clear the filter", timed(driver, [&] { filter->clear(); }));
+    report("25,000 rows, clear the filter", timed(driver, [&] { filter->clear(); }));
     for (const int index : {2, 3, 4, 1})
-        report("million rows, group by " + groupBy->itemText(index).toLower().toUtf8(),
+        report("25,000 rows, group by " + groupBy->itemText(index).toLower().toUtf8(),
                medianOf([&](int) {
                    timed(driver, [&] { groupBy->setCurrentIndex(index == 2 ? 3 : 2); });
                    return timed(driver, [&] { groupBy->setCurrentIndex(index); });
@@ -286,12 +286,12 @@ int main(int argc, char *argv[])
     if (arguments.contains("--first-chart"))
         return showFirstChart();
     if (arguments.size() < 5)
-        qFatal("usage: bench_window LARGE_TRACE MILLION_ROW_SHEET MILLION_TRIAL_LOG LARGE_MODEL "
+        qFatal("usage: bench_window LARGE_TRACE LARGE_SHEET MILLION_TRIAL_LOG LARGE_MODEL "
                "[PART]");
     const QList<std::pair<QString, std::function<void()>>> parts = {
         {"launch", [] { report("launch to the first chart", medianOf(launch)); }},
         {"trace", [&] { measureLoading(arguments[1]); }},
-        {"rows", [&] { measureMillionRows(arguments[2]); }},
+        {"rows", [&] { measureLargeTable(arguments[2]); }},
         {"trials", [&] { measureMillionTrials(arguments[3]); }},
         {"timeline", measureTimeline},
         {"graph", [&] { measureGraph(arguments[4]); }},

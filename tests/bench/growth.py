@@ -7,6 +7,8 @@ import random
 from pathlib import Path
 from typing import Callable
 
+import generate
+
 
 def varint(number: int) -> bytes:
     return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number // 128)
@@ -114,8 +116,18 @@ def write_threads(path: Path, threads: int) -> None:
 
 
 # What is counted, the command, the smaller size, and what writes the input.
+def write_unmarked(path: Path, calls: int) -> None:
+    """A loop without marks, whose steps have to be found: an embedding and 33 blocks of three."""
+    names = ["embedding", *["linear", "relu", "add"] * 33]
+    events = (f'{{"ph":"X","cat":"cpu_op","name":"aten::{names[call % len(names)]}","pid":1,'
+              f'"tid":1,"ts":{10 * call},"dur":5}}' for call in range(calls))
+    path.write_text('{"schemaVersion":1,"traceEvents":[' + ",\n".join(events) + "]}")
+
+
 CASES: list[tuple[str, str, int, Callable[[Path, int], None]]] = [
     ("nodes", "summary", 40_000, write_model),
+    ("rows", "layers", 100_000, generate.write_sheet),
+    ("calls", "summary", 100_000, write_unmarked),
     ("batches", "summary", 200, write_sweep),
     ("runs", "compare", 100, write_devices),
     ("ranks", "ranks", 64, write_job),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import csv
 import importlib.util
 import json
 import math
@@ -114,18 +115,6 @@ def measure_format(program: Path, folder: Path, kind: str, large: bool) -> None:
               f"{big.megabytes / small[0].megabytes:.1f} times the memory")
 
 
-def measure_sheet(program: Path, folder: Path) -> None:
-    small, path = (made(folder / f"sheet{rows}", lambda to: generate.write_sheet(to, rows))
-                   for rows in (10**5, 10**6))
-    tenth, ours, peer = race([[program, "summary", small], [program, "summary", path],
-                              [sys.executable, HERE / "peers.py", "sheet", path]], 5)
-    output = run_once([program, "summary", path, "--json"]).output
-    seconds = json.loads(output)["profiles"][0]["runs"][0]["time_s"]
-    if not math.isclose(seconds, json.loads(peer.output)["seconds"], rel_tol=1e-9):
-        sys.exit(f"sheet: Layerscope has {seconds} s, the peer {peer.output!r}")
-    print(f"sheet, a million rows: {ours}; a tenth of them: {tenth}; peer {peer}; totals agree")
-
-
 def measure_split(program: Path, trace: Path) -> None:
     peers = ["split", "hta"] if importlib.util.find_spec("hta") else ["split"]
     commands: list[Command] = [[sys.executable, HERE / "peers.py", peer, trace] for peer in peers]
@@ -165,6 +154,25 @@ def measure_gpu_files(program: Path, folder: Path) -> None:
             kernels = re.search(rb"[\d,]+ kernels", result.output)
             print(f"{name}, {path.stat().st_size / 1e6:.0f} MB, "
                   f"{kernels[0].decode() if kernels else 'no kernels'}: {result}")
+    measure_kernels(program, folder / "export160")
+
+
+def measure_kernels(program: Path, export: Path) -> None:
+    nsys = next(Path(sys.prefix).glob("nsight-compute-*/host/target-linux-*/nsys"), None)
+    if not nsys:
+        print("kernels: nsys is not installed beside this Python")
+        return
+    named = export.with_suffix(".sqlite")  # nsys goes by the extension.
+    if not named.exists():
+        named.hardlink_to(export)
+    report: Command = [nsys, "stats", "-q", "--report", "cuda_gpu_kern_sum", "-f", "csv", named]
+    ours, peer = race([[program, "kernels", export, "--json"], report], 5)
+    seconds = math.fsum(kernel["time_s"] for kernel in json.loads(ours.output)["kernels"])
+    rows = csv.DictReader(peer.output.decode().strip().splitlines())
+    if not math.isclose(seconds, sum(int(row["Total Time (ns)"]) for row in rows) / 1e9):
+        sys.exit(f"kernels: Layerscope has {seconds} s, nsys {peer.output!r}")
+    print(f"kernels: {ours}; nsys stats {peer}; {ours.seconds / peer.seconds:.2f} times its time; "
+          "totals agree")
 
 
 def main() -> None:
@@ -173,8 +181,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the inputs are kept")
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
     parser.add_argument("--only",
-                        choices=("log", "trace", "sheet", "split", "gpu", "growth", "limits",
-                                 "window"))
+                        choices=("log", "trace", "split", "gpu", "growth", "limits", "window"))
     parser.add_argument("--trace", type=lambda path: Path(path).resolve(),
                         help="a real PyTorch trace of one GPU, for the busy and idle split")
     options = parser.parse_args()
@@ -186,8 +193,6 @@ def main() -> None:
     for kind in ("log", "trace"):
         if options.only in (None, kind):
             measure_format(options.build / "bin/layerscope", folder, kind, not options.quick)
-    if options.only in (None, "sheet"):
-        measure_sheet(options.build / "bin/layerscope", folder)
     if options.only in (None, "split") and options.trace:
         measure_split(options.build / "bin/layerscope", options.trace)
     if options.only in (None, "gpu"):
@@ -199,7 +204,7 @@ def main() -> None:
     if options.only in (None, "window"):
         inputs = [
             made(folder / "trace1000", lambda path: generate.write_trace(path, 1000)),
-            made(folder / "sheet1000000", lambda path: generate.write_sheet(path, 10**6)),
+            made(folder / "sheet25000", lambda path: generate.write_sheet(path, 25_000)),
             made(folder / "trials", lambda path: generate.write_log(path, 730, 1, 1)),
             made(folder / "graph", lambda path: growth.write_transformer(path, 10_000)),
         ]

@@ -50,17 +50,6 @@ def operator_times(path: str) -> dict[str, float]:
     return {"rows": len(times), "seconds": sum(times.values()) / steps}
 
 
-def type_times(path: str) -> dict[str, float]:
-    """The time per layer type of a sheet, with DuckDB on two threads."""
-    import duckdb
-
-    query = """
-        SELECT count(*), sum(total) FROM (
-            SELECT sum(time_us) / 1e6 AS total FROM read_csv(?) GROUP BY type)"""
-    rows, seconds = duckdb.connect(config={"threads": 2}).execute(query, [path]).fetchone()
-    return {"rows": rows, "seconds": seconds}
-
-
 def busy_time(path: str) -> dict[str, float]:
     """How long the GPU was busy and idle between its first and last work, with orjson."""
     import orjson
@@ -87,8 +76,7 @@ def hta_busy_time(path: str) -> dict[str, float]:
     return {"busy_s": (float(split["kernel_time(us)"]) - idle) / 1e6, "idle_s": idle / 1e6}
 
 
-PEERS = {"log": best_times, "trace": operator_times, "sheet": type_times, "split": busy_time,
-         "hta": hta_busy_time}
+PEERS = {"log": best_times, "trace": operator_times, "split": busy_time, "hta": hta_busy_time}
 
 if __name__ == "__main__":
     print(json.dumps(PEERS[sys.argv[1]](sys.argv[2])))

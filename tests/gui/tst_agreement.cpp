@@ -137,6 +137,9 @@ private slots:
                                  << Headlines{{"layers", "A step takes 1.000 ms"},
                                               {"steps", "idle for 520.0 µs"},
                                               {"kernels", "60.0% matmul"}};
+        QTest::newRow("a job") << 5
+                               << Headlines{{"memory", "peaks at 400 B"},
+                                            {"ranks", "Rank 1 holds the others up by 300.0 µs"}};
         QTest::newRow("a graph") << 4 << Headlines{{"graph", "computes the most"}};
         QTest::newRow("stacked, filtered and sorted")
             << 2
@@ -149,10 +152,12 @@ private slots:
     {
         QFETCH(int, setUp);
         QFETCH(Headlines, expected);
-        WindowDriver driver(setUp == 3 ? QStringList{fixturePath("pytorch/input-bound.json")}
-                                       : files);
-        QList<SetUp>{leaveAsItOpens, chooseRunsAndLayers, stackFilterAndSort, zoomToAStep,
-                     colourTheGraphAndPredict}[setUp](driver);
+        const QMap<int, QStringList> traces = {
+            {3, {fixturePath("pytorch/input-bound.json")}},
+            {5, {fixturePath("pytorch/rank0-of-2.json"), fixturePath("pytorch/rank1-of-2.json")}}};
+        WindowDriver driver(traces.value(setUp, files));
+        QList<SetUp>{leaveAsItOpens, chooseRunsAndLayers,      stackFilterAndSort,
+                     zoomToAStep,    colourTheGraphAndPredict, leaveAsItOpens}[setUp](driver);
 
         const QString stem = scratchPath(QString::number(setUp));
         const QString workspace = stem + ".layerscope";
@@ -172,7 +177,8 @@ private slots:
                                         && !view.fits({*driver.window.selection()->run()})
                                         && view.fits(driver.window.workspace()->runs())
                                         && view.name != u"tuning";
-            if (fitsOnlyOthers || (setUp == 3 && view.takes == View::Takes::SeveralRuns))
+            if (fitsOnlyOthers
+                || (traces.contains(setUp) && !view.fits(driver.window.workspace()->runs())))
                 continue;
             driver.showView(view.name);
             const Answer &answer = driver.window.currentPage()->answer();

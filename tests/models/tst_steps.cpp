@@ -110,7 +110,7 @@ private slots:
         const RunView run = runOf(stepsOf({900, 100, 100, 200, 100, 100, 100}, 90));
         QCOMPARE(marksOf(run), QList({WarmUp, None, None, Outlier, None, None, OpenEnded}));
         VERIFY_NEAR(run.run->stepTimeS, 120e-6);
-        VERIFY_CONTAINS(run.run->notes.join(u' '), "times include 1 warm-up step;");
+        VERIFY_CONTAINS(run.run->notes.join(u' '), "Left out as warm-up: 1 step.");
         // A loader that falls behind now and then is no warm-up, though it does so first.
         QCOMPARE(marksOf(runOf(stepsOf({300, 100, 100, 100, 300, 100, 100}, 90))).first(), Outlier);
     }
@@ -226,7 +226,7 @@ private slots:
 
         const RunView unlaunched = runOf({range("kernel", "a", 10, 10, {}, "7", "0"),
                                           range("kernel", "a", 90, 10, {}, "7", "0")});
-        VERIFY_CONTAINS(describeStep(unlaunched), "marks no steps");
+        VERIFY_CONTAINS(describeStep(unlaunched), "has no steps");
         VERIFY_CONTAINS(stepNotices(unlaunched).join(u' '), "no launches");
         QCOMPARE(rulesOf(unlaunched), QStringList());
     }

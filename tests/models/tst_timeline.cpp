@@ -221,6 +221,22 @@ private slots:
         VERIFY_NEAR(answer.main().cell(0, "own_time_s").value.toDouble(), 50e-6);
     }
 
+    void asynchronousRangesAreMatchedByTheirIds()
+    {
+        const QByteArray requests =
+            R"({"ph": "b", "cat": "net", "name": "get", "id": "0x1", "pid": 1, "tid": 1, "ts": 0},
+            {"ph": "b", "cat": "net", "name": "put", "id": "0x2", "pid": 1, "tid": 1, "ts": 10},
+            {"ph": "e", "cat": "net", "id": "0x1", "pid": 1, "tid": 2, "ts": 100},
+            {"ph": "e", "cat": "net", "id": "0x2", "pid": 1, "tid": 2, "ts": 400})";
+        const RunViews runs =
+            runsOf({loadText('[' + requests + R"(, {"ph": "X", "name": "f", "ts": 0, "dur": 5}])")
+                        .profile});
+        QCOMPARE(runs.first().layers().size(), 1U);
+        const Answer answer = answerOn("timeline", runs, {{"filter", "get"}});
+        VERIFY_NEAR(answer.main().cell(0, "time_s").value.toDouble(), 100e-6);
+        VERIFY_NEAR(loadText('[' + requests + ']').profile->runs.at(0).layers.at(1).timeS, 390e-6);
+    }
+
     void totalsKernels()
     {
         const Answer answer = answerOn("kernels", fixtureRuns({"pytorch/input-bound.json"}));

@@ -1,4 +1,5 @@
 #include "figures.h"
+#include "madetrace.h"
 #include "notices.h"
 #include "report.h"
 #include "tablewriter.h"
@@ -36,16 +37,6 @@ private:
     sqlite3 *m_database = nullptr;
 };
 
-// "module|name" and the time in microseconds.
-QStringList rowsOf(const Run &run)
-{
-    QStringList rows;
-    for (const Layer &layer : run.layers)
-        rows +=
-            QString("%1|%2 %3").arg(layer.module, layer.name).arg(layer.timeS.value_or(-1) * 1e6);
-    return rows;
-}
-
 } // namespace
 
 class TestNsight : public QObject
@@ -57,8 +48,8 @@ private slots:
     {
         const RunView run = fixtureRuns({"nsys/training.sqlite"}).first();
         QCOMPARE(rowsOf(*run.run),
-                 QStringList({"forward|aten::linear 200", "forward|relu_kernel 30",
-                              "|Memcpy HtoD 10", "|aten::mm 300"}));
+                 QStringList({"forward|aten::linear 200", "unattributed/forward|relu_kernel 30",
+                              "unattributed|Memcpy HtoD 10", "backward/MmBackward0|aten::mm 300"}));
         QCOMPARE(run.layers()[3].phase, Phase::Backward);
         VERIFY_NEAR(run.layers()[1].spreadS, std::sqrt(400.0 / 3) * 1e-6);
         VERIFY_NEAR(figuresOf(run, run.layers()[0]).flopsPerSecond(), 2 * 8 * 16 * 32 / 200e-6);
@@ -75,7 +66,7 @@ private slots:
         const ProfilePtr profile =
             loadFixture("nsys/training.sqlite", {.settings = {{"step-range", "forward"}}});
         QCOMPARE(rowsOf(profile->runs.at(0)),
-                 QStringList({"|aten::linear 200", "|relu_kernel 30"}));
+                 QStringList({"|aten::linear 200", "unattributed|relu_kernel 30"}));
     }
 
     void processHasItsOwnNumbersForGpus()
@@ -111,6 +102,25 @@ private slots:
         QCOMPARE(rowsOf(run).first(), "|conv + relu 230");
         QCOMPARE(run.layers[0].calls, 1);
         QCOMPARE(run.conditions[Condition::Pass], inferencePass);
+    }
+
+    void keepsWaitsAndSequenceNumbers()
+    {
+        // Calls 2 and 3 launch the first step's product and ReLU.
+        Export waiting("waiting", R"(
+            UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET streamId = 8 WHERE correlationId = 3;
+            INSERT INTO StringIds VALUES (7, 'cudaEventRecord_v3020'), (8, 'cudaStreamWaitEvent');
+            INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES
+                (1150000, 1151000, (77 << 24) + 1, 101, 7), (1160000, 1161000, (77 << 24) + 1, 102, 8);
+            CREATE TABLE CUPTI_ACTIVITY_KIND_CUDA_EVENT (deviceId, streamId, correlationId, globalPid, eventId);
+            INSERT INTO CUPTI_ACTIVITY_KIND_CUDA_EVENT VALUES (1, 7, 101, 77 << 24, 4), (1, 8, 103, 77 << 24, 4);
+            CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION (deviceId, streamId, correlationId, globalPid, eventId, syncType);
+            INSERT INTO CUPTI_ACTIVITY_KIND_SYNCHRONIZATION VALUES (1, 8, 102, 77 << 24, 4, 2))");
+        const Run run = load(waiting.path).profile->runs.at(0);
+        QCOMPARE(edgesOf(*run.timeline, Edge::Kind::StreamWait),
+                 QStringList("volta_sgemm_128x64_tn@1100 > relu_kernel@1310"));
+        QCOMPARE(edgesOf(*run.timeline, Edge::Kind::Backward).value(0),
+                 "aten::addmm@1020 > autograd::engine::evaluate_function: MmBackward0@1500");
     }
 
     void saysWhenKernelsAreMissing()

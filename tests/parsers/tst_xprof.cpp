@@ -106,6 +106,19 @@ private slots:
         VERIFY_NEAR(totalOf(run).shareOfRoof(), 0.4);
     }
 
+    void aCommandBufferHasARowPerKernel()
+    {
+        const QByteArray buffer = nested(4, whole(1, 1) + nested(5, "command_buffer"));
+        const QByteArray plane = nested(2, "/device:GPU:0")
+                                 + nested(3, nested(2, "Stream #7") + eventOf(1, 0, 100, buffer)
+                                                 + eventOf(2, 100, 300, buffer))
+                                 + entry(4, 1, "loop_add_fusion") + entry(4, 2, "gemm_fusion")
+                                 + entry(5, 1, "hlo_op");
+        const Run run = loadText(nested(1, plane)).profile->runs.at(0);
+        QCOMPARE(run.layers.size(), 2U);
+        QCOMPARE(describe(run.layers[1]), "|gemm_fusion|gemm_fusion| 300");
+    }
+
     void onACpuScopesComeFromTheCompiledProgram()
     {
         const QByteArray instruction =

@@ -169,11 +169,11 @@ enum class Evidence { None, Likely, Sure };
 
 // Whether a period is a step, and not one of the network's equal blocks. docs/formulas.md has the
 // rules.
-Evidence evidenceFor(const Period &period, const CallSequence &sequence, quint16 anywhere)
+Evidence evidenceFor(const Period &period, quint16 content, const CallSequence &sequence,
+                     quint16 anywhere)
 {
     constexpr qint64 mostProductsOfABlock = 12;
     const size_t first = period.borders[period.typical];
-    const quint16 content = sequence.contentIn(first, first + period.length());
     const quint16 lacking = anywhere & ~content;
     if (lacking & (Optimizer | Forward | Backward))
         return Evidence::None;
@@ -191,8 +191,9 @@ Evidence evidenceFor(const Period &period, const CallSequence &sequence, quint16
         (content & NamedInstance)
         || ((content & MatrixWork)
             && sequence.weightIn(first, first + period.length()) > mostProductsOfABlock);
-    return isMoreThanABlock && inside == all && period.pieces() >= 3 ? Evidence::Likely
-                                                                     : Evidence::None;
+    // Matrix work around the pieces would be the network's stem or head.
+    const bool holdsAll = anywhere & MatrixWork ? inside == all : 10 * inside >= 9 * all;
+    return isMoreThanABlock && holdsAll && period.pieces() >= 3 ? Evidence::Likely : Evidence::None;
 }
 
 // Else some pieces end with the network's head, or with other work of the longer period.
@@ -228,16 +229,20 @@ std::optional<Period> periodOfSteps(const CallSequence &sequence)
     const std::vector<Period> periods = sequence.periods();
     const quint16 anywhere = periods.empty() ? 0 : sequence.contentIn(0, sequence.size());
     std::optional<Period> best;
+    quint16 bestContent = 0;
     for (const Period &period : periods) {
-        const Evidence evidence = evidenceFor(period, sequence, anywhere);
-        if (evidence == Evidence::None)
+        const size_t first = period.borders[period.typical];
+        const quint16 content = sequence.contentIn(first, first + period.length());
+        const Evidence evidence = evidenceFor(period, content, sequence, anywhere);
+        if (evidence == Evidence::None || (best && period.pieces() <= best->pieces()))
             continue;
         // What happens every few steps, such as logging, makes a longer period that is no step.
-        if (!best
-            || (period.pieces() > best->pieces()
-                && (10 * period.length() >= 9 * best->length()
-                    || (evidence == Evidence::Sure && piecesWeighTheSame(period, sequence)))))
+        const bool dividesBest = (evidence == Evidence::Sure || content == bestContent)
+                                 && piecesWeighTheSame(period, sequence);
+        if (!best || dividesBest || 10 * period.length() >= 9 * best->length()) {
             best = period;
+            bestContent = content;
+        }
     }
     return best;
 }

@@ -57,7 +57,7 @@ void closeWindows(std::vector<Step> &steps)
 }
 
 // How many of the first steps are slower than all the others.
-size_t countWarmUp(const std::vector<double> &lengthsS)
+size_t countWarmUp(const std::vector<double> &lengthsS, double slowFactor)
 {
     constexpr size_t mostBeyondHalf = 5;
     const auto isSlow = [&](double lengthS, size_t firstSteady, double factor) {
@@ -75,7 +75,7 @@ size_t countWarmUp(const std::vector<double> &lengthsS)
     }
     const std::vector later(lengthsS.begin() + std::ptrdiff_t(half), lengthsS.end());
     const double longestS = std::ranges::max(later);
-    const double slowS = std::max(unusualFactor * medianOf(later), longestS);
+    const double slowS = std::max(slowFactor * medianOf(later), longestS);
     size_t count = 0;
     for (size_t index = 0; index < half && lengthsS.front() > slowS; ++index) {
         // A compiler may let one step pass, and record a graph in the next.
@@ -94,12 +94,15 @@ void markUnusual(std::vector<Step *> steps, bool mayWarmUp)
                 step->mark = Step::Mark::None; // There is nothing better.
         }
     }
+    // After a step that is known to warm up, it takes more to doubt the next.
+    const double slowFactor =
+        std::ranges::count(steps, Step::Mark::WarmUp, &Step::mark) > 0 ? coldFactor : unusualFactor;
     std::erase_if(steps, [](const Step *step) { return !step->isCounted(); });
     std::vector<double> lengthsS;
     lengthsS.reserve(steps.size());
     for (const Step *step : steps)
         lengthsS.push_back(step->span.seconds());
-    const size_t warmUp = mayWarmUp ? countWarmUp(lengthsS) : 0;
+    const size_t warmUp = mayWarmUp ? countWarmUp(lengthsS, slowFactor) : 0;
     for (size_t index = 0; index < warmUp; ++index)
         steps[index]->mark = Step::Mark::WarmUp;
     if (steps.size() - warmUp < 3)
