@@ -50,6 +50,8 @@ EventLabel labelOfRange(const QString &name)
                      .nesting = Nesting::Range,
                      .isBackward = name.compare(u"backward", Qt::CaseInsensitive) == 0,
                      .isOptimizer = name.startsWith(u"Optimizer.")};
+    if (const QString plain = withoutNumbers(name); namesAStep(plain))
+        label.pathName = plain;
     if (name.contains(loads))
         label.kind = EventKind::DataLoading;
     else if (name.contains(compiles))

@@ -108,6 +108,7 @@ struct EventLabel
     qint64 graphNode = 0;
 
     bool isGpuWork() const { return kind == EventKind::Kernel || kind == EventKind::Copy; }
+    const QString &nameInPath() const { return pathName.isEmpty() ? name : pathName; }
     bool launchesGraph() const { return startsKernels && name.contains(u"GraphLaunch"); }
 };
 

@@ -70,7 +70,7 @@ qint64 GpuActivity::launchStart(EventId launch, qint64 otherwise) const
     return launch == EventId::None ? otherwise : m_timeline.event(launch).startNs;
 }
 
-Split GpuActivity::splitOf(TimeSpan window) const
+Split GpuActivity::splitOf(TimeSpan window, Stalls *stalls) const
 {
     std::array<qint64, 3> busyNs{};
     for (const Stretches::Stretch &stretch : m_busy.around(window))
@@ -80,8 +80,15 @@ Split GpuActivity::splitOf(TimeSpan window) const
 
     auto gap = std::ranges::partition_point(
         m_gaps, [=](const Gap &one) { return one.span.endNs <= window.startNs; });
-    for (; gap != m_gaps.end() && gap->span.startNs < window.endNs; ++gap)
-        explain(*gap, window, split);
+    for (; gap != m_gaps.end() && gap->span.startNs < window.endNs; ++gap) {
+        Split ofGap;
+        explain(*gap, window, ofGap);
+        for (size_t cause = 0; cause < idleCauseCount; ++cause) {
+            split.gapsS[cause] += ofGap.gapsS[cause];
+            if (stalls && ofGap.gapsS[cause] > (*stalls)[cause].timeS)
+                (*stalls)[cause] = {gap->span, ofGap.gapsS[cause]};
+        }
+    }
     return split;
 }
 

@@ -4,6 +4,14 @@
 
 namespace Layerscope {
 
+// The gap of which most is due to one cause.
+struct Stall
+{
+    TimeSpan gap;
+    double timeS = 0;
+};
+using Stalls = std::array<Stall, idleCauseCount>; // By cause.
+
 // When a GPU was busy with what, and why it was not. docs/formulas.md has the definitions.
 class GpuActivity
 {
@@ -24,7 +32,8 @@ public:
     // The span and the steps: all the time in which the GPU is known to be busy or idle.
     TimeSpan knownSpan() const { return m_span.united(m_timeline.stepsSpan.value_or(m_span)); }
     const std::vector<Gap> &gaps() const { return m_gaps; }
-    Split splitOf(TimeSpan window) const;
+    // It replaces the stalls that the window has longer ones for.
+    Split splitOf(TimeSpan window, Stalls *stalls = nullptr) const;
     double computeIn(TimeSpan window) const;
     void explain(const Gap &gap, TimeSpan window, Split &split) const;
 

@@ -38,6 +38,23 @@ std::optional<StepKind> servingStepKind(const QString &name)
     return match.captured(2).toInt() == 0 ? StepKind::Prefill : StepKind::Mixed;
 }
 
+QString withoutNumbers(QString name)
+{
+    static const QRegularExpression number(R"([\s_#:=/\[(-]*\d+[\])]?)");
+    return name.remove(number).trimmed();
+}
+
+bool namesAStep(const QString &plainName)
+{
+    static const QRegularExpression step(
+        R"((?:^|[^a-z]|Profiler|Train)(?:step|iter|iteration|batch)$)",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression otherWork(
+        "optim|opt[._ ]|sched|scaler|get.?batch|next.?batch|load|micro|warm.?up",
+        QRegularExpression::CaseInsensitiveOption);
+    return plainName.contains(step) && !plainName.contains(otherWork);
+}
+
 std::vector<MeanStep> meanSteps(const std::vector<Step> &steps)
 {
     std::vector<MeanStep> means;

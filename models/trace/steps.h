@@ -16,6 +16,11 @@ QString stepKindKey(StepKind kind);
 // Nothing unless it is the name that vLLM or SGLang gives to the range of one iteration.
 std::optional<StepKind> servingStepKind(const QString &name);
 
+// "batch 17" gives "batch".
+QString withoutNumbers(QString name);
+// Whether people give such a name, without its numbers, to the range around a step.
+bool namesAStep(const QString &plainName);
+
 enum class StepSource : quint8 {
     Marked,
     Found, // From what repeats.

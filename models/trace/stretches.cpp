@@ -26,8 +26,14 @@ void Stretches::advanceTo(qint64 timeNs)
 
 std::span<const Stretches::Stretch> Stretches::around(TimeSpan window) const
 {
-    const auto first = std::ranges::partition_point(
-        m_stretches, [=](const Stretch &one) { return one.span.endNs <= window.startNs; });
+    constexpr size_t nearby = 16;
+    const auto isBefore = [=](const Stretch &one) { return one.span.endNs <= window.startNs; };
+    const auto last = m_stretches.begin() + std::ptrdiff_t(m_lastFirst);
+    const bool isNearby = m_lastFirst + nearby < m_stretches.size() && !isBefore(last[nearby])
+                          && (m_lastFirst == 0 || isBefore(last[-1]));
+    const auto first = isNearby ? std::find_if_not(last, m_stretches.end(), isBefore)
+                                : std::ranges::partition_point(m_stretches, isBefore);
+    m_lastFirst = first - m_stretches.begin();
     // Callers go through them anyway, and mostly there are few.
     return {first, std::find_if(first, m_stretches.end(), [=](const Stretch &one) {
                 return one.span.startNs >= window.endNs;

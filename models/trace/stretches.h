@@ -25,8 +25,8 @@ public:
     void add(TimeSpan span, int rank);
     void close() { advanceTo(std::numeric_limits<qint64>::max()); }
 
-    const std::vector<Stretch> &all() const { return m_stretches; }
-    // Those that overlap the window. They are not cut to it.
+    // Those that overlap the window. They are not cut to it. It starts from the last call's result,
+    // so it serves only one thread.
     std::span<const Stretch> around(TimeSpan window) const;
 
 private:
@@ -37,6 +37,7 @@ private:
     std::vector<Stretch> m_stretches;
     std::array<qint64, ranks> m_untilNs{never, never, never, never, never};
     qint64 m_nowNs = never;
+    mutable size_t m_lastFirst = 0;
 };
 
 } // namespace Layerscope

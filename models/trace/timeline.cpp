@@ -2,17 +2,6 @@
 
 namespace Layerscope {
 
-size_t Timeline::laneIndexOf(EventId id) const
-{
-    return std::ranges::upper_bound(lanes, quint32(id), {}, &Lane::firstId) - lanes.begin() - 1;
-}
-
-const TimelineEvent &Timeline::event(EventId id) const
-{
-    const Lane &lane = laneOf(id);
-    return lane.events[quint32(id) - lane.firstId];
-}
-
 QStringList Timeline::gpus() const
 {
     QStringList names;

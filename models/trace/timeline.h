@@ -33,9 +33,16 @@ struct Timeline
     std::optional<TimeSpan> stepsSpan;
     std::optional<size_t> stepsLane; // The thread that runs them.
 
-    size_t laneIndexOf(EventId id) const;
+    size_t laneIndexOf(EventId id) const
+    {
+        return std::ranges::upper_bound(lanes, quint32(id), {}, &Lane::firstId) - lanes.begin() - 1;
+    }
     const Lane &laneOf(EventId id) const { return lanes[laneIndexOf(id)]; }
-    const TimelineEvent &event(EventId id) const;
+    const TimelineEvent &event(EventId id) const
+    {
+        const Lane &lane = laneOf(id);
+        return lane.events[quint32(id) - lane.firstId];
+    }
     TimelineEvent &event(EventId id)
     {
         return const_cast<TimelineEvent &>(std::as_const(*this).event(id));

@@ -19,13 +19,6 @@ struct TimelineSummary
         Split split;
     };
 
-    // The gap of which most is due to one cause.
-    struct Stall
-    {
-        TimeSpan gap;
-        double timeS = 0;
-    };
-
     TimeSpan span;
     std::vector<Gpu> gpus;
     std::optional<Split> wholeSplit; // Of all GPUs together: idle is when none works.
@@ -34,7 +27,7 @@ struct TimelineSummary
     qint64 recordedSteps = 0; // With those that hold no work.
     std::vector<MeanStep> means;
     StepKind leadingKind = StepKind::Plain; // The run's layers and step time are of this kind.
-    std::array<Stall, idleCauseCount> stalls; // Within the steps of leadingStep(), if there is one.
+    Stalls stalls; // Within the steps of leadingStep(), if there is one.
     std::vector<KernelTotal> kernels;
     std::vector<Collective> collectives;
     std::vector<MemoryUse> memory; // GPUs first, and the one that holds most first of all.

@@ -59,7 +59,8 @@ LaneId TraceBuilder::stream(const QString &gpu, const QString &stream, const QSt
 
 void TraceBuilder::reserve(LaneId lane, size_t events)
 {
-    m_draft->timeline.lanes[size_t(lane)].events.reserve(events);
+    std::vector<TimelineEvent> &own = m_draft->timeline.lanes[size_t(lane)].events;
+    own.reserve(own.size() + events);
 }
 
 void TraceBuilder::add(LaneId lane, quint32 label, TimeSpan span, const EventIds &ids)

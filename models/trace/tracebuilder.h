@@ -73,6 +73,7 @@ public:
     LaneId addCounter(const QString &name);
     // The same arguments give the same lane. A title replaces the usual "GPU 0 stream 7".
     LaneId stream(const QString &gpu, const QString &stream, const QString &title = {});
+    // For that many more.
     void reserve(LaneId lane, size_t events);
 
     void add(LaneId lane, quint32 label, TimeSpan span, const EventIds &ids = {});

@@ -42,7 +42,7 @@ EventLabel labelOfTorchRange(const QString &name, TorchRange range)
         } else {
             label.nesting = Nesting::Function;
             label.kind = label.kind == EventKind::Range ? EventKind::Operator : label.kind;
-            label.pathName = isEngine ? name.section(": ", 1) : QString();
+            label.pathName = isEngine ? name.section(": ", 1) : name;
         }
     }
     label.isBackward = label.nesting == Nesting::Range ? label.isBackward : namesBackwardWork(name);

@@ -28,9 +28,10 @@ std::vector<Work> randomWork(QRandomGenerator &random)
     std::vector<Work> all(random.bounded(1, 40));
     for (Work &work : all) {
         const int startNs = random.bounded(horizonNs - 30);
+        // With more than two on a stream, some would be taken for impossible.
         work = {{startNs, startNs + random.bounded(30)},
                 random.bounded(3),
-                random.bounded(3),
+                int(&work - all.data()) / 2,
                 startNs - random.bounded(40)};
     }
     return all;

@@ -24,7 +24,7 @@ struct Period
 
 std::optional<TimeSpan> momentOf(const TimelineSummary &trace, IdleCause cause)
 {
-    const TimelineSummary::Stall &stall = trace.stalls[size_t(cause)];
+    const Stall &stall = trace.stalls[size_t(cause)];
     return stall.timeS > 0 ? std::optional(stall.gap) : std::nullopt;
 }
 
@@ -42,7 +42,7 @@ QString hostRemedy(const TimelineSummary &trace, const Period &period, IdleCause
     default: break;
     }
     // Faster launches do nothing about a few long pauses.
-    const TimelineSummary::Stall &stall = trace.stalls[size_t(cause)];
+    const Stall &stall = trace.stalls[size_t(cause)];
     if (stall.timeS > 0.25 * period.split[cause])
         return Tr::
             tr("The longest single pause takes %1; the timeline shows what the host does there.")

@@ -15,7 +15,7 @@ std::vector<quint32> numberNames(const std::vector<EventLabel> &labels)
     std::vector<quint32> names;
     names.reserve(labels.size());
     for (const EventLabel &label : labels) {
-        const std::pair key(label.layerKey.isEmpty() ? label.name : label.layerKey,
+        const std::pair key(label.layerKey.isEmpty() ? label.nameInPath() : label.layerKey,
                             int(label.nesting));
         names.push_back(*firstLabels.insert(key, firstLabels.value(key, quint32(names.size()))));
     }

@@ -1,7 +1,5 @@
 #include "scopepaths.h"
 
-#include "stepmarks.h"
-
 namespace Layerscope {
 namespace {
 
@@ -48,8 +46,7 @@ ScopePaths::ScopePaths(const Timeline &timeline, const Calls &calls, const StepC
 
 QString ScopePaths::nameOf(quint32 label) const
 {
-    const EventLabel &own = m_timeline.labels[label];
-    return QString(own.pathName.isEmpty() ? own.name : own.pathName).replace(u'/', u'∕');
+    return QString(m_timeline.labels[label].nameInPath()).replace(u'/', u'∕');
 }
 
 QString ScopePaths::moduleOf(quint32 scope) const

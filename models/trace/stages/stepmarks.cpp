@@ -3,7 +3,6 @@
 #include "tr.h"
 
 #include <QMap>
-#include <QRegularExpression>
 
 namespace Layerscope {
 namespace {
@@ -11,17 +10,6 @@ namespace {
 bool isBlockingCall(const EventLabel &label)
 {
     return label.step == StepMarking::BlockingCall || label.step == StepMarking::WarmUpCall;
-}
-
-bool namesAStep(const QString &plainName)
-{
-    static const QRegularExpression step(
-        R"((?:^|[^a-z]|Profiler|Train)(?:step|iter|iteration|batch)$)",
-        QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression otherWork(
-        "optim|opt[._ ]|sched|scaler|get.?batch|next.?batch|load|micro|warm.?up",
-        QRegularExpression::CaseInsensitiveOption);
-    return plainName.contains(step) && !plainName.contains(otherWork);
 }
 
 // Of several loops, or loops within each other, it takes the one that covers most time. Labels of
@@ -85,9 +73,11 @@ std::span<const Call> callsIn(const Calls &calls, TimeSpan span)
 std::optional<size_t> StepMarks::at(qint64 timeNs, size_t lane) const
 {
     constexpr size_t mostOverlapping = 256;
-    const size_t next = std::ranges::upper_bound(
-                            all, timeNs, {}, [](const StepMark &mark) { return mark.span.startNs; })
-                        - all.begin();
+    const auto startOf = [](const StepMark &mark) { return mark.span.startNs; };
+    size_t &next = lastNext;
+    if (next == 0 || next >= all.size() || timeNs < startOf(all[next - 1])
+        || timeNs >= startOf(all[next]))
+        next = std::ranges::upper_bound(all, timeNs, {}, startOf) - all.begin();
     std::optional<size_t> found;
     for (size_t back = 1; back <= std::min(next, areBlockingCalls ? mostOverlapping : 1); ++back) {
         const StepMark &mark = all[next - back];
@@ -159,12 +149,6 @@ void extendToNextMarks(StepMarks &marks, const Calls &calls)
             break;
         last.untilNs = call.startNs;
     }
-}
-
-QString withoutNumbers(QString name)
-{
-    static const QRegularExpression number(R"([\s_#:=/\[(-]*\d+[\])]?)");
-    return name.remove(number).trimmed();
 }
 
 } // namespace Layerscope

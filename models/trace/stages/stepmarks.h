@@ -27,6 +27,8 @@ struct StepMarks
     // The position of the mark that owns that time. Calls on several threads may overlap, and then
     // the thread's own goes first.
     std::optional<size_t> at(qint64 timeNs, size_t lane) const;
+
+    mutable size_t lastNext = 0; // Most questions are about the same mark as the last.
 };
 
 // The ranges that the profiler or the runtime itself marks as steps.
@@ -38,8 +40,5 @@ StepMarks namedMarks(const Timeline &timeline, const Calls &calls, const QString
 // A host that only hands its work over leaves some of it to run after the mark. So each mark gets
 // what follows it until the next.
 void extendToNextMarks(StepMarks &marks, const Calls &calls);
-
-// "batch 17" gives "batch".
-QString withoutNumbers(QString name);
 
 } // namespace Layerscope

@@ -182,10 +182,13 @@ std::vector<Step> timeSteps(const StepMarks &marks, const std::vector<MarkConten
         if (own.waitsForLateRank && positions.size() > 1 && step.mark == Step::Mark::None)
             step.mark = Step::Mark::WarmUp;
     }
-    // Two steps that are both whole can be compared only before the first gets its wait.
+    // The last step lacks its wait, so of two steps only the work can be compared.
+    const auto busyS = [&](size_t step) {
+        return contents[positions[step]].busy.value_or(TimeSpan()).seconds();
+    };
     const bool beginsCold = steps.size() == 2 && steps[0].kind == StepKind::Plain
                             && steps[0].isCounted() && steps[1].isCounted() && !marks.areEvenCuts
-                            && steps[0].span.seconds() > coldFactor * steps[1].span.seconds();
+                            && busyS(0) > coldFactor * busyS(1);
     if (beginsCold)
         steps[0].mark = Step::Mark::WarmUp;
     if (!marks.areBlockingCalls && (isOnGpu || marks.source != StepSource::Marked))

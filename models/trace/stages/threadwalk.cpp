@@ -42,6 +42,10 @@ public:
     {
         m_calls.scopeChanges.resize(timeline.lanes.size());
         survey();
+        // Memory that is reserved and never used costs nothing.
+        m_calls.all.reserve(timeline.lanes.empty() ? 0
+                                                   : timeline.lanes.back().firstId
+                                                         + timeline.lanes.back().events.size());
     }
 
     void walkAll()

@@ -86,7 +86,8 @@ private:
     int slotOf(const Call &call, const TimelineEvent &event)
     {
         const quint32 name = m_calls.names[event.label];
-        int &slot = m_slotsByScope[{name, call.scope}]; // One more, so that 0 is none.
+        int &slot =
+            m_slotsByScope[quint64(name) << 32 | call.scope]; // One more, so that 0 is none.
         if (slot > 0)
             return slot - 1;
         // Ranges may count the steps in their names, so an operator's place is its module.
@@ -254,7 +255,7 @@ private:
     bool m_hasOperators;
     std::vector<Row> m_rows;
     std::vector<Slot> m_slots;
-    QHash<std::pair<quint32, quint32>, int> m_slotsByScope; // And by name, as is the next.
+    QHash<quint64, int> m_slotsByScope; // And by name, as is the next.
     QHash<std::pair<quint32, QString>, int> m_slotsByPlace;
     QSet<QString> m_modules;
     const TimelineEvent *m_lastWork = nullptr;

@@ -10,38 +10,17 @@
 namespace Layerscope {
 namespace {
 
-void splitSteps(std::vector<Step> &steps, const Timeline &timeline, const HostActivity &host,
+void splitSteps(TimelineSummary &summary, const Timeline &timeline, const HostActivity &host,
                 const GpuActivity &gpu)
 {
-    for (Step &step : steps) {
+    for (Step &step : summary.steps) {
+        const bool leads = step.isCounted() && step.kind == summary.leadingKind;
         if (!gpu.span().isEmpty())
-            step.split = gpu.splitOf(step.span);
+            step.split = gpu.splitOf(step.span, leads ? &summary.stalls : nullptr);
         Split onHost;
         if (timeline.stepsLane)
             host.explain(step.onHost, *timeline.stepsLane, *timeline.stepsLane, onHost);
         step.dataLoadingS = onHost[IdleCause::DataLoading];
-    }
-}
-
-void findStalls(const GpuActivity &activity, TimelineSummary &summary)
-{
-    std::vector<TimeSpan> windows;
-    for (const Step &step : summary.steps) {
-        if (step.isCounted() && step.kind == summary.leadingKind)
-            windows.push_back(step.span);
-    }
-    if (windows.empty())
-        windows.push_back(activity.span());
-    auto window = windows.begin();
-    for (const GpuActivity::Gap &gap : activity.gaps()) {
-        while (window + 1 != windows.end() && window->endNs <= gap.span.startNs)
-            ++window;
-        Split split;
-        activity.explain(gap, *window, split);
-        for (size_t cause = 0; cause < idleCauseCount; ++cause) {
-            if (split.gapsS[cause] > summary.stalls[cause].timeS)
-                summary.stalls[cause] = {gap.span, split.gapsS[cause]};
-        }
     }
 }
 
@@ -93,21 +72,21 @@ void summarise(TraceDraft &draft, StepChoice steps, bool addsLanes, Run &run)
         .usesGraphs = std::ranges::any_of(timeline.labels, &EventLabel::launchesGraph),
         .tracesPython = draft.facts.tracesPython};
     // Both threads only read the timeline, and each fills other parts of the summary.
+    auto hostActivity = std::async(std::launch::async, [&] { return HostActivity(timeline); });
+    HostActivity host;
+    const GpuActivity together(timeline, host);
+    host = hostActivity.get();
     auto totals = std::async(std::launch::async, [&] {
         summary.kernels = kernelTotals(timeline, steps.iterations);
         summary.memory = summariseMemory(draft, steps.iterations, run);
-        return HostActivity(timeline);
     });
-    HostActivity host;
-    const GpuActivity together(timeline, host);
-    host = totals.get();
-    auto stalls = std::async(std::launch::async, [&] { findStalls(together, summary); });
-    splitSteps(summary.steps, timeline, host, together);
+    splitSteps(summary, timeline, host, together);
     summary.means = meanSteps(summary.steps);
     summary.collectives = findCollectives(timeline, summary.steps, together);
     if (!together.span().isEmpty())
-        summary.wholeSplit = together.splitOf(together.span());
-    stalls.get();
+        summary.wholeSplit =
+            together.splitOf(together.span(), summary.leadingStep() ? nullptr : &summary.stalls);
+    totals.get();
 
     const QStringList gpus = timeline.gpus();
     for (const QString &gpu : gpus) {

@@ -155,7 +155,7 @@ std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs)
         IdleCause cause;
         double timeS;
         double share;
-        TimelineSummary::Stall stall;
+        Stall stall;
     };
     std::vector<Row> found;
     bool isPerStep = false;

@@ -1,37 +1,36 @@
 #include "export.h"
 
+#include "nvtxranges.h"
 #include "text.h"
 #include "tr.h"
 
 #include <QRegularExpression>
+#include <QScopeGuard>
 
-#include <unordered_map>
+#include <future>
 
 namespace Layerscope::Nsys {
 namespace {
 
 const QString activity = "CUPTI_ACTIVITY_KIND_";
 
-constexpr int threadBits = 24;
-
 // The number within its process of a thread, or within its machine of a process.
 qint64 ownNumberOf(qint64 id)
 {
-    return id & ((1 << threadBits) - 1);
+    return id & ((1 << idFieldBits) - 1);
 }
 
 class ExportReader
 {
 public:
-    ExportReader(Database &database, Input &input)
+    explicit ExportReader(Database &database)
         : m_database(database)
-        , m_input(input)
     {}
 
-    Export read() &&
+    Export read(std::future<NvtxRanges> &ranges, const Input &input) &&
     {
-        m_database.expect({activity + "KERNEL", activity + "MEMCPY", activity + "MEMSET",
-                           activity + "RUNTIME", "NVTX_EVENTS"});
+        m_database.expect(
+            {activity + "KERNEL", activity + "MEMCPY", activity + "MEMSET", activity + "RUNTIME"});
         m_database.forEachRow("TARGET_INFO_CUDA_DEVICE", {"pid", "cudaId", "gpuId"},
                               [this](const Row &row) {
                                   if (row.integer(2))
@@ -42,9 +41,11 @@ public:
         readKernels();
         readCopies();
         readCalls();
-        readRanges();
-        if (m_input.keepsEvents())
+        if (input.keepsEvents())
             readWaits();
+        while (ranges.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout)
+            input.reportProgress(1);
+        addRanges(ranges.get());
         Export recording;
         m_database.forEachRow("TARGET_INFO_GPU", {"id", "name"}, [&](const Row &row) {
             recording.deviceNames[row[0]] = decodeText(row.text(1));
@@ -59,35 +60,19 @@ private:
     {
         QHash<qint64, LaneId> threads;
         QHash<qint64, quint32> calls; // Labels, by the name's id.
-        std::unordered_map<std::string, quint32> ranges; // Labels, by text and domain.
     };
-
-    // The first two columns.
-    std::optional<TimeSpan> spanOf(const Row &row)
-    {
-        // With these bounds no sum of times overflows.
-        constexpr qint64 farthestNs = qint64(1) << 61;
-        constexpr qint64 longestNs = qint64(1) << 46;
-        const auto start = row.integer(0);
-        const auto end = row.integer(1);
-        if (start && end && *start > -farthestNs && *end < farthestNs && *end >= *start
-            && *end - *start < longestNs)
-            return TimeSpan{*start, *end};
-        m_input.reportLoss(Tr::tr("an event’s time is impossible, so it was skipped"));
-        return std::nullopt;
-    }
 
     // Null for one that does not use the GPU.
     OpenProcess *processOf(qint64 threadOrProcess)
     {
-        const auto found = m_processes.find(threadOrProcess >> threadBits);
+        const auto found = m_processes.find(threadOrProcess >> idFieldBits);
         return found == m_processes.end() ? nullptr : &found->second;
     }
 
     LaneId streamOf(qint64 process, qint64 device, qint64 stream)
     {
-        OpenProcess &own = m_processes[process >> threadBits];
-        const qint64 gpu = m_gpus.value({ownNumberOf(process >> threadBits), device}, device);
+        OpenProcess &own = m_processes[process >> idFieldBits];
+        const qint64 gpu = m_gpus.value({ownNumberOf(process >> idFieldBits), device}, device);
         own.device = std::min(own.device, gpu);
         return own.trace.stream(QString::number(gpu), QString::number(stream));
     }
@@ -118,7 +103,7 @@ private:
         QHash<QList<qint64>, std::tuple<TraceBuilder *, LaneId, quint32>> targets;
         QList<qint64> key(columns.size() - ProcessId);
         m_database.forEachRow(activity + table, columns, [&](const Row &row) {
-            const auto span = spanOf(row);
+            const auto span = m_database.spanOf(row);
             if (!span)
                 return;
             for (int column = ProcessId; column < columns.size(); ++column)
@@ -179,7 +164,7 @@ private:
         static const QRegularExpression version(R"(_v\d+$)");
         const auto take = [this](const Row &row) {
             OpenProcess *process = processOf(row[2]);
-            const auto span = process ? spanOf(row) : std::nullopt;
+            const auto span = process ? m_database.spanOf(row) : std::nullopt;
             if (!span)
                 return;
             auto label = process->calls.constFind(row[4]);
@@ -193,53 +178,25 @@ private:
                               {"start", "end", "globalTid", "correlationId", "nameId"}, take);
     }
 
-    void readRanges()
+    void addRanges(NvtxRanges ranges)
     {
-        enum { Type = 2, Thread, Domain, Text, TextId };
-        enum { PushPop = 59, StartEnd = 60, NamesDomain = 75 };
-        const QStringList columns = {"start",    "end",  "eventType", "globalTid",
-                                     "domainId", "text", "textId"};
-        QByteArray stored;
-        const auto textOf = [&](const Row &row) -> QByteArrayView {
-            return row.integer(TextId) ? stored = m_database.stringOf(row[TextId]).toUtf8()
-                                       : row.text(Text);
-        };
-        // Few programs have domains, and finding their names takes a pass over the table.
-        std::optional<QHash<std::pair<qint64, qint64>, QString>> domains;
-        const auto domainOf = [&](const Row &row) {
-            if (row[Domain] != 0 && !domains) {
-                domains.emplace();
-                m_database.forEachRow("NVTX_EVENTS", columns, [&](const Row &other) {
-                    if (other[Type] == NamesDomain)
-                        domains->insert({other[Thread] >> threadBits, other[Domain]},
-                                        decodeText(textOf(other)));
-                });
+        // Names differ from one process to the next.
+        std::vector<std::optional<quint32>> labels(ranges.names.size());
+        for (auto &[thread, own] : ranges.byThread) {
+            OpenProcess *process = processOf(thread);
+            if (!process)
+                continue;
+            const LaneId lane = threadOf(*process, thread);
+            process->trace.reserve(lane, own.size());
+            for (; !own.empty(); own.pop_front()) {
+                const auto &[span, name, sequence] = own.front();
+                if (!labels[name]) {
+                    labels[name] = process->trace.addLabel(ranges.names[name].label);
+                    process->ranges.emplace(*labels[name], ranges.names[name]);
+                }
+                process->trace.add(lane, *labels[name], span, {.sequence = sequence});
             }
-            return domains ? domains->value({row[Thread] >> threadBits, row[Domain]}) : QString();
-        };
-        std::string key;
-        m_database.forEachRow("NVTX_EVENTS", columns, [&](const Row &row) {
-            // One that was still open when the recording stopped has no end.
-            OpenProcess *process = (row[Type] == PushPop || row[Type] == StartEnd) && row.integer(1)
-                                       ? processOf(row[Thread])
-                                       : nullptr;
-            const auto span = process ? spanOf(row) : std::nullopt;
-            if (!span)
-                return;
-            const quint32 sequence = stripCallNumbers(textOf(row), key);
-            const size_t length = key.size();
-            const qint64 domain = row[Domain];
-            key.append(reinterpret_cast<const char *>(&domain), sizeof domain);
-            const auto [label, isNew] = process->ranges.try_emplace(key);
-            if (isNew) {
-                const RangeName name(decodeText(QByteArrayView(key).first(length)), domainOf(row));
-                label->second = process->trace.addLabel(name.label);
-                if (name.label.nesting == Nesting::Operator)
-                    process->layerRanges.emplace(label->second, name);
-            }
-            process->trace.add(threadOf(*process, row[Thread]), label->second, *span,
-                               {.sequence = sequence});
-        });
+        }
     }
 
     void readWaits()
@@ -277,7 +234,6 @@ private:
     }
 
     Database &m_database;
-    Input &m_input;
     std::map<qint64, OpenProcess> m_processes;
     QHash<qint64, qint64> m_threadNames;
     // The machine's number of a GPU, by a process's id and its own number for it. They differ under
@@ -287,9 +243,25 @@ private:
 
 } // namespace
 
-Export readExport(Database &database, Input &input)
+Export readExport(Input &input)
 {
-    return ExportReader(database, input).read();
+    const DatabaseFile file(input);
+    Database database(file, [&](double fraction) { input.reportProgress(fraction); });
+    if (!database.hasTable("StringIds"))
+        throw ParseError(Tr::tr("this database is no export of Nsight Systems, since it lacks the "
+                                "table StringIds"));
+    // The ranges are about half of the work, and a second thread reads them.
+    std::atomic<bool> isGivenUp = false;
+    Database ofRanges(file, [&](double) {
+        if (isGivenUp)
+            throw Cancelled();
+    });
+    auto ranges = std::async(std::launch::async, readRanges, std::ref(ofRanges));
+    const QScopeGuard giveUp([&] { isGivenUp = true; });
+    Export recording = ExportReader(database).read(ranges, input);
+    database.reportLosses(input);
+    ofRanges.reportLosses(input);
+    return recording;
 }
 
 } // namespace Layerscope::Nsys

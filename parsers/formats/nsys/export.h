@@ -1,6 +1,6 @@
 #pragma once
 
-#include "database.h"
+#include "input.h"
 #include "rangenames.h"
 #include "tracebuilder.h"
 
@@ -12,7 +12,7 @@ namespace Layerscope::Nsys {
 struct Process
 {
     TraceBuilder trace;
-    std::map<quint32, RangeName> layerRanges; // By label.
+    std::map<quint32, RangeName> ranges; // By label.
     qint64 device = std::numeric_limits<qint64>::max(); // The first of those that it uses.
     bool hasWholeGraphs = false;
 };
@@ -23,6 +23,6 @@ struct Export
     QHash<qint64, QString> deviceNames;
 };
 
-Export readExport(Database &database, Input &input);
+Export readExport(Input &input);
 
 } // namespace Layerscope::Nsys

@@ -16,7 +16,7 @@ Run &addRunOf(Process &process, ParseContext &context, ProfileBuilder &builder)
     process.trace.facts().describeLayer = [&](const LayerCall &call, Layer &layer) {
         if (call.isKernel)
             return;
-        const RangeName &range = process.layerRanges.at(call.events.front().label);
+        const RangeName &range = process.ranges.at(call.events.front().label);
         for (const Shape &shape : range.sizes) {
             if (!shape.isEmpty())
                 layer.inputs += Tensor{.shape = shape};
@@ -63,11 +63,7 @@ public:
             throw ParseError(tr("Nsight Systems’ own report cannot be read; export it with “nsys "
                                 "export --type sqlite %1”")
                                  .arg(context.fileName()));
-        Database database(context.input());
-        if (!database.hasTable("StringIds"))
-            throw ParseError(tr("this database is no export of Nsight Systems, since it lacks the "
-                                "table StringIds"));
-        Export recording = readExport(database, context.input());
+        Export recording = readExport(context.input());
         if (recording.processes.empty())
             throw ParseError(
                 tr("the export has no GPU work; record with “nsys profile --trace=cuda,nvtx”"));
