@@ -234,7 +234,7 @@ std::optional<Period> periodOfSteps(const CallSequence &sequence)
         const size_t first = period.borders[period.typical];
         const quint16 content = sequence.contentIn(first, first + period.length());
         const Evidence evidence = evidenceFor(period, content, sequence, anywhere);
-        if (evidence == Evidence::None || (best && period.pieces() <= best->pieces()))
+        if (evidence == Evidence::None || (best && period.agreement() <= best->agreement()))
             continue;
         // What happens every few steps, such as logging, makes a longer period that is no step.
         const bool dividesBest = (evidence == Evidence::Sure || content == bestContent)
@@ -262,7 +262,8 @@ StepMarks cutMarks(const Timeline &timeline, const Calls &calls, size_t steps)
     if (sequence.size() < steps)
         return {};
     if (const std::vector<Period> periods = sequence.periods(steps); !periods.empty())
-        return marksOf(periods.front(), sequence, StepSource::Cut);
+        return marksOf(std::ranges::max(periods, {}, &Period::agreement), sequence,
+                       StepSource::Cut);
     std::vector<size_t> borders;
     for (size_t step = 0; step <= steps; ++step)
         borders.push_back(step * sequence.size() / steps);

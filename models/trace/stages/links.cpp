@@ -113,6 +113,7 @@ void linkLaunchesToWork(Timeline &timeline, std::span<const NumberedEvent> apiCa
 void findLostLaunches(Timeline &timeline)
 {
     std::vector<int> captureChanges;
+    captureChanges.reserve(timeline.labels.size());
     for (const EventLabel &label : timeline.labels)
         captureChanges.push_back(label.isApiCall ? int(label.name.contains(u"BeginCapture"))
                                                        - int(label.name.contains(u"EndCapture"))

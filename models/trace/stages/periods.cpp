@@ -118,11 +118,7 @@ std::optional<Period> periodAround(std::span<const quint32> items, const Positio
         period.borders.erase(period.borders.begin());
         --period.typical;
     }
-    const auto like = std::ranges::count_if(
-        period.differences, [](double difference) { return difference <= likeDifference; });
-    if (like < 2 || 2 * size_t(like) < period.pieces())
-        return std::nullopt;
-    return period;
+    return period.agreement() >= 2 ? std::optional(period) : std::nullopt;
 }
 
 Positions everyNth(const Positions &positions, size_t stride)
@@ -134,6 +130,14 @@ Positions everyNth(const Positions &positions, size_t stride)
 }
 
 } // namespace
+
+qint64 Period::agreement() const
+{
+    const auto unlike =
+        std::count_if(differences.begin() + 1, differences.end(),
+                      [](double difference) { return difference > likeDifference; });
+    return std::ssize(differences) - 2 * unlike;
+}
 
 std::vector<Period> periodsOf(std::span<const quint32> items, std::span<const qint64> weightsBefore,
                               double leastShare, size_t pieces)

@@ -15,6 +15,8 @@ struct Period
     size_t typical = 0;
 
     size_t pieces() const { return differences.size(); }
+    // How many more of the pieces are like the typical one than are not. The first may warm up.
+    qint64 agreement() const;
     size_t length() const { return borders[typical + 1] - borders[typical]; }
 };
 

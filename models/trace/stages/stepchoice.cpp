@@ -45,7 +45,8 @@ StepMarks chooseMarks(const TraceDraft &draft, const Calls &calls, const StepSet
         extendToNextMarks(stated, calls);
         return marks.all.size() > 1 ? marks : stated;
     }
-    if ((iterations = settings.iterations()) > 0) {
+    iterations = settings.iterations();
+    if (iterations > 0) {
         marks = cutMarks(timeline, calls, iterations);
         notes += marks.all.empty() ? wholeRecordingNote(iterations)
                                    : Tr::tr("The trace is cut into the %Ln step(s) that you set.",
@@ -156,7 +157,9 @@ StepChoice chooseSteps(TraceDraft &draft, Calls &calls, const StepSettings &sett
         timeline.stepsSpan = timeline.stepsSpan.value_or(step.span).united(step.span);
         if (timeline.lanes[mark.lane].kind == Lane::Kind::Thread)
             timeline.stepsLane = mark.lane;
-        if (step.kind == choice.kind && step.countsInLayers()) {
+        // The last of a loop without marks may run into whatever follows the loop.
+        const bool isSure = marks.source == StepSource::Marked || marks.areEvenCuts;
+        if (step.kind == choice.kind && (isSure ? step.countsInLayers() : step.isCounted())) {
             stepOfMark[positions[index]] = counted++;
             markedS += mark.span.seconds();
         }

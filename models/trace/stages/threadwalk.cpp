@@ -2,6 +2,8 @@
 
 #include <QHash>
 
+#include <ranges>
+
 namespace Layerscope {
 namespace {
 
@@ -176,8 +178,8 @@ private:
                 if (m_open.back().event->endNs() > endNs)
                     crossing.push_back(m_open.back().event);
             }
-            std::for_each(crossing.rbegin(), crossing.rend(),
-                          [this](const TimelineEvent *range) { open(*range); });
+            for (const TimelineEvent *range : std::views::reverse(crossing))
+                open(*range);
             noteScopeFrom(endNs);
         }
     }
