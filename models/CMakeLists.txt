@@ -6,8 +6,7 @@ layerscope_library(layerscope_trace SHARED PCH core FOLDERS trace trace/stages
     PUBLIC layerscope_profile)
 
 layerscope_library(layerscope_analysis STATIC PCH core FOLDERS analysis analysis/modules analysis/trace
-    PUBLIC layerscope_trace
-    PRIVATE Qt6::Concurrent)
+    PUBLIC layerscope_trace)
 layerscope_library(layerscope_table STATIC PCH core FOLDERS table
     PUBLIC layerscope_analysis
     PRIVATE nlohmann_json::nlohmann_json)

@@ -9,11 +9,13 @@
 namespace Layerscope {
 namespace {
 
-RunView sideOf(const Invocation &invocation, const QString &side, const QString &path)
+RunView sideOf(const View &view, const Invocation &invocation, const QString &side,
+               const QString &path)
 {
     const RunViews runs = invocation.pick(invocation.ticked(invocation.runsOf(path)));
-    const RunId named = invocation.isSet(side) ? invocation.runNamedBy(side, runs)
-                                               : runIn(invocation.savedView().views["diff"][side]);
+    const RunId named = invocation.isSet(side)
+                            ? invocation.runNamedBy(side, runs)
+                            : runIn(invocation.savedView().views[view.name][side]);
     invocation.requireOpen(named, side);
     if (const RunView *run = findRun(runs, named))
         return *run;
@@ -71,8 +73,8 @@ QList<Answer> answersOnPair(const View &view, Invocation &invocation, const QStr
     if (paths.first() == paths.last() && WorkspaceFile::isAt(paths.first()))
         return {answerOnWorkspace(view, invocation, form)};
 
-    const RunViews pair = {sideOf(invocation, "old", paths[0]),
-                           sideOf(invocation, "new", paths[1])};
+    const RunViews pair = {sideOf(view, invocation, "old", paths[0]),
+                           sideOf(view, invocation, "new", paths[1])};
     return {askDiff(
         view, invocation, invocation.subject(pair), form,
         {{"old", QVariant::fromValue(pair[0].id)}, {"new", QVariant::fromValue(pair[1].id)}})};

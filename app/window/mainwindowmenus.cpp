@@ -181,16 +181,13 @@ void MainWindow::createEditMenu()
 void MainWindow::createViewMenu()
 {
     QMenu *menu = menuBar()->addMenu(tr("&View"));
-    // A view keeps its number when others are added.
-    const QStringList numbered = {"layers",   "roofline", "tuning", "scaling",  "compare",
-                                  "estimate", "diff",     "steps",  "timeline", "kernels"};
     View::Takes group = View::Takes::CurrentRun;
     for (const View &view : allViews()) {
         if (std::exchange(group, view.takes) != view.takes)
             menu->addSeparator();
-        const qsizetype number = numbered.indexOf(view.name) + 1;
-        const QKeySequence keys =
-            number > 0 ? Qt::CTRL | Qt::Key(Qt::Key_0 + number % 10) : QKeySequence();
+        const QKeySequence keys = view.shortcutDigit
+                                      ? Qt::CTRL | Qt::Key(Qt::Key_0 + *view.shortcutDigit)
+                                      : QKeySequence();
         QAction *action = menu->addAction(view.title, keys, this,
                                           [this, name = view.name] { m_views->showView(name); });
         action->setObjectName("show-" + view.name);

@@ -4,9 +4,6 @@
 #include "operatorkinds.h"
 #include "quantity.h"
 #include "roofline.h"
-#include "slices.h"
-
-#include <QHashFunctions>
 
 #include <cmath>
 
@@ -29,28 +26,11 @@ void addActivations(Figures &figures, const Layer &layer, const Cost &cost)
         figures.activationBytes = cost.outputBytes;
 }
 
-// Many layers share few workloads. An entry owns its workload, so that no other takes its address.
-const Cost &cachedCost(const RunView &run, const std::shared_ptr<const Workload> &workload)
+Cost costOfLayer(const RunView &run, const Layer &layer)
 {
-    static constexpr Cost unknown;
-    if (!workload)
-        return unknown;
-    struct Entry
-    {
-        std::shared_ptr<const Workload> workload;
-        QString precision; // If the user has set one.
-        Cost cost;
-    };
-    constexpr size_t entryCount = 1024;
-    thread_local std::vector<Entry> entries(entryCount);
-    Entry &entry = entries[::qHash(workload.get()) % entryCount];
-    const bool isSet = run.conditions.origin(Condition::Precision) == Origin::User;
-    const QString &precision = run.conditions[Condition::Precision];
-    if (entry.workload != workload
-        || (isSet ? entry.precision != precision : !entry.precision.isEmpty()))
-        entry = {workload, isSet ? precision : QString(),
-                 costOf(workload->geometry, workload->batch, run.dataTypesOf(*workload))};
-    return entry.cost;
+    const Workload *workload = layer.workload.get();
+    return workload ? costOf(workload->geometry, workload->batch, run.dataTypesOf(*workload))
+                    : Cost();
 }
 
 // FLOPs are forward, so the unknown cost of an optimizer or a backward pass leaves them whole.
@@ -151,10 +131,9 @@ double passFactor(const RunView &run, const Layer &layer)
     return layer.phase == Phase::Whole && run.conditions[Condition::Pass] == trainingPass ? 3 : 1;
 }
 
-// Members are set one by one: an optional that is built and then copied stalls the processor.
 Figures figuresOf(const RunView &run, const Layer &layer)
 {
-    const Cost &cost = cachedCost(run, layer.workload);
+    const Cost cost = costOfLayer(run, layer);
     const double calls = layer.calls.value_or(1);
     Figures figures{.layers = 1,
                     .timeS = layer.timeS,
@@ -199,22 +178,16 @@ Figures figuresOf(const RunView &run, const Layer &layer)
 
 bool lacksFlops(const RunView &run, const Layer &layer)
 {
-    return lacksFlops(run, layer, cachedCost(run, layer.workload));
+    return lacksFlops(run, layer, costOfLayer(run, layer));
 }
 
 Figures totalOf(const RunView &run)
 {
     if (run.isCatalog())
         return {.layers = int(run.layers().size())};
-    const auto addUp = [&](std::span<const Layer> layers) {
-        Figures sum;
-        for (const Layer &layer : layers)
-            sum += figuresOf(run, layer);
-        return sum;
-    };
     Figures total;
-    for (const Figures &part : mapSlices(run.layers(), addUp))
-        total += part;
+    for (const Layer &layer : run.layers())
+        total += figuresOf(run, layer);
 
     // The run's own list counts shared tensors once, and has those that no layer uses.
     std::optional<double> listed;
@@ -231,15 +204,9 @@ std::optional<double> totalTime(const RunView &run)
 {
     if (run.isCatalog())
         return std::nullopt;
-    const auto addUp = [](std::span<const Layer> layers) {
-        std::optional<double> sum;
-        for (const Layer &layer : layers)
-            addKnown(sum, layer.timeS);
-        return sum;
-    };
     std::optional<double> total;
-    for (const std::optional<double> &part : mapSlices(run.layers(), addUp))
-        addKnown(total, part);
+    for (const Layer &layer : run.layers())
+        addKnown(total, layer.timeS);
     return total;
 }
 

@@ -45,14 +45,10 @@ public:
         , m_totalS(totalS)
         , m_findings(findings)
     {
-        QList<int> known;
-        for (int index = 0; index < std::ssize(run.layers()); ++index) {
-            const Layer &layer = run.layers()[index];
-            if (layer.role != Role::Operator)
-                m_nonOperatorLayers += index;
-            else if (layer.workload)
-                known += index;
-        }
+        QList<int> known = allLayers(run);
+        known.removeIf([&](int layer) {
+            return !run.layers()[layer].workload || run.layers()[layer].role != Role::Operator;
+        });
         m_workloads = groupLayers(run, known, GroupBy::Workload);
     }
 
@@ -73,7 +69,7 @@ public:
     {
         QList<int> layers;
         double timeS = 0;
-        for (const int index : std::as_const(m_nonOperatorLayers)) {
+        for (const int index : allLayers(m_run)) {
             if (const Layer &layer = m_run.layers()[index]; layer.role == role && layer.timeS > 0) {
                 layers += index;
                 timeS += *layer.timeS;
@@ -154,7 +150,6 @@ private:
     double m_totalS;
     Findings &m_findings;
     std::vector<Group> m_workloads;
-    QList<int> m_nonOperatorLayers;
 };
 
 void findTuningGaps(const RunView &run, Findings &findings)

@@ -1,7 +1,6 @@
 #include "grouping.h"
 
 #include "moduleclasses.h"
-#include "slices.h"
 #include "tr.h"
 #include "workloadtext.h"
 
@@ -12,7 +11,6 @@
 namespace Layerscope {
 namespace {
 
-// Puts layers into groups. Each slice of a large run gets one, and they are merged in order.
 class Grouper
 {
 public:
@@ -24,37 +22,18 @@ public:
     void add(int index)
     {
         const Layer &layer = m_run.layers()[index];
-        Group &group = joinedBy(layer);
+        Group &group = m_groups[groupOf(layer)];
+        const Layer &first = m_run.layers()[group.layers.value(0, index)];
+        group.hasOneType =
+            group.hasOneType && (m_groupBy == GroupBy::Type || layer.type == first.type);
+        group.hasOneWorkload = group.hasOneWorkload && layer.workload == first.workload;
         group.layers += index;
         group.own += figuresOf(m_run, layer);
-    }
-
-    void merge(const Group &part)
-    {
-        if (part.layers.isEmpty())
-            return;
-        Group &group = joinedBy(m_run.layers()[part.layers.first()]);
-        group.layers += part.layers;
-        group.own += part.own;
-        group.hasOneType = group.hasOneType && part.hasOneType;
-        group.hasOneWorkload = group.hasOneWorkload && part.hasOneWorkload;
     }
 
     std::vector<Group> takeGroups() { return std::move(m_groups); }
 
 private:
-    Group &joinedBy(const Layer &layer)
-    {
-        Group &group = m_groups[groupOf(layer)];
-        if (!group.layers.isEmpty() && m_groupBy != GroupBy::Module) {
-            const Layer &first = m_run.layers()[group.layers.constFirst()];
-            group.hasOneType =
-                group.hasOneType && (m_groupBy == GroupBy::Type || layer.type == first.type);
-            group.hasOneWorkload = group.hasOneWorkload && layer.workload == first.workload;
-        }
-        return group;
-    }
-
     int groupOf(const Layer &layer)
     {
         switch (m_groupBy) {
@@ -131,15 +110,9 @@ private:
 
 Figures sumOf(const RunView &run, const QList<int> &layers)
 {
-    const auto addUp = [&](std::span<const int> indexes) {
-        Figures sum;
-        for (const int index : indexes)
-            sum += figuresOf(run, run.layers()[index]);
-        return sum;
-    };
     Figures total;
-    for (const Figures &part : mapSlices(layers, addUp))
-        total += part;
+    for (const int index : layers)
+        total += figuresOf(run, run.layers()[index]);
     return total;
 }
 
@@ -170,20 +143,12 @@ std::vector<Group> groupLayers(const RunView &run, const QList<int> &layers, Gro
 {
     if (groupBy == GroupBy::Class)
         return groupsOfClasses(run, layers, stop);
-    const auto groupSlice = [&](std::span<const int> indexes) {
-        Grouper grouper(run, groupBy);
-        for (const int index : indexes)
-            grouper.add(index);
-        return grouper.takeGroups();
-    };
-    Grouper whole(run, groupBy);
-    for (std::vector<Group> &slice : mapSlices(layers, groupSlice)) {
+    Grouper grouper(run, groupBy);
+    for (const int index : layers) {
         throwIfStopped(stop);
-        for (const Group &part : std::exchange(slice, {}))
-            whole.merge(part);
+        grouper.add(index);
     }
-
-    std::vector<Group> groups = whole.takeGroups();
+    std::vector<Group> groups = grouper.takeGroups();
     for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
         group->inclusive += group->own;
         if (group->parent >= 0)

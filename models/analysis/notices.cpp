@@ -3,13 +3,10 @@
 #include "figures.h"
 #include "kernelnames.h"
 #include "quantity.h"
-#include "slices.h"
 #include "tr.h"
 
 #include <QFileInfo>
 #include <QSet>
-
-#include <numeric>
 
 namespace Layerscope {
 namespace {
@@ -37,14 +34,6 @@ QString describeDifference(const RunViews &runs, Condition condition)
     for (const auto &[value, names] : labelsByValue.asKeyValueRange())
         parts += Tr::tr("%1 on %2").arg(descriptions[value], listed(names));
     return parts.size() > 1 ? parts.join("; ") : QString();
-}
-
-qsizetype countUntimed(const RunView &run)
-{
-    const auto counts = mapSlices(run.layers(), [](std::span<const Layer> layers) {
-        return std::ranges::count(layers, std::optional<double>(), &Layer::timeS);
-    });
-    return std::reduce(counts.begin(), counts.end());
 }
 
 } // namespace
@@ -110,7 +99,8 @@ QStringList sourceNotices(const RunViews &runs)
             const bool isItsOwn = runs.size() > 1 && runsWithNote[note] == 1;
             notices += isItsOwn ? Tr::tr("%1: %2").arg(labels[index], note) : note;
         }
-        const qsizetype untimed = countUntimed(run);
+        const qsizetype untimed =
+            std::ranges::count(run.layers(), std::optional<double>(), &Layer::timeS);
         if (!run.isCatalog() && untimed > 0 && untimed < std::ssize(run.layers()))
             notices += Tr::tr("Without a time, and so in no sum: %Ln layer(s).", nullptr, untimed);
     }
@@ -153,20 +143,12 @@ QString unknownCostNotice(const RunView &run)
             return layer.workload || layer.statedFlops;
         }))
         return {};
-    const auto weigh = [&](std::span<const Layer> layers) {
-        QHash<QString, double> part;
-        for (const Layer &layer : layers) {
-            if (lacksFlops(run, layer)) {
-                const bool isKernel = layer.type.isEmpty() || layer.type.startsWith(u'(');
-                part[isKernel ? layer.name : layer.type] += layer.timeS.value_or(1);
-            }
-        }
-        return part;
-    };
     QHash<QString, double> weights;
-    for (const QHash<QString, double> &part : mapSlices(run.layers(), weigh)) {
-        for (const auto &[name, weight] : part.asKeyValueRange())
-            weights[name] += weight;
+    for (const Layer &layer : run.layers()) {
+        if (lacksFlops(run, layer)) {
+            const bool isKernel = layer.type.isEmpty() || layer.type.startsWith(u'(');
+            weights[isKernel ? layer.name : layer.type] += layer.timeS.value_or(1);
+        }
     }
     QStringList names = weights.keys();
     std::ranges::sort(names, {},

@@ -3,7 +3,6 @@
 #include "notices.h"
 #include "operatorkinds.h"
 #include "quantity.h"
-#include "slices.h"
 #include "tr.h"
 #include "workloadtext.h"
 
@@ -19,12 +18,8 @@ namespace {
 QVarLengthArray<Peak, 3> fittingRoofs(const RunView &run, const Layer &layer)
 {
     using enum Peak;
-    const QString &stated = layer.workload ? layer.workload->dataType : layer.measured->dataType;
-    const bool mayBeSet = layer.workload && stated.isEmpty()
-                          && run.conditions.origin(Condition::Precision) == Origin::User;
-    const QString set =
-        mayBeSet ? DataTypes(run.conditions[Condition::Precision]).input : QString();
-    const QString &type = mayBeSet ? set : stated;
+    const QString type = layer.workload ? DataTypes(run.dataTypesOf(*layer.workload)).input
+                                        : layer.measured->dataType;
     const double width = bytesPerElement(type).value_or(4);
     if (type == u"float64")
         return {};
@@ -84,22 +79,11 @@ QList<Peak> roofsInUse(const RunView &run)
 {
     if (!run.peaks)
         return {};
-    const auto findRoofs = [&](std::span<const Layer> layers) {
-        std::set<Peak> found;
-        QSet<std::pair<const Workload *, int>> seen;
-        for (const Layer &layer : layers) {
-            const std::pair key(layer.workload.get(), int(layer.arithmetic));
-            if (!layer.timeS || (seen.contains(key) && !layer.measured))
-                continue;
-            seen.insert(key);
-            if (const auto roof = computeRoofOf(run, layer))
-                found.insert(*roof);
-        }
-        return found;
-    };
     std::set<Peak> roofs;
-    for (std::set<Peak> &found : mapSlices(run.layers(), findRoofs))
-        roofs.merge(found);
+    for (const Layer &layer : run.layers()) {
+        if (const auto roof = layer.timeS ? computeRoofOf(run, layer) : std::nullopt)
+            roofs.insert(*roof);
+    }
     return {roofs.begin(), roofs.end()};
 }
 

@@ -124,13 +124,9 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
 
     // What is said across runs matters most, so it comes first.
     QList<View> views = allViews();
-    std::ranges::stable_partition(
-        views, [](const View &view) { return view.takes == View::Takes::SeveralRuns; });
-    // The step comes before the layers that are only a part of it.
-    const auto named = [&](const char *name) {
-        return std::ranges::find(views, name, &View::name);
-    };
-    std::iter_swap(named("layers"), named("steps"));
+    std::ranges::stable_sort(views, std::greater(), [](const View &view) {
+        return std::pair(view.takes == View::Takes::SeveralRuns, view.leadsReport);
+    });
     QList<Chapter> chapters;
     Findings findings;
     for (const View &view : std::as_const(views)) {

@@ -28,12 +28,8 @@ Dataflow::Dataflow(const std::vector<Layer> &layers)
 
 bool Dataflow::hasEdges(const std::vector<Layer> &layers)
 {
-    // Where tensors have names, the first layers show it; a profile may have a million without.
-    constexpr qsizetype firstLayers = 500;
     QSet<QString> written;
     for (const Layer &layer : layers) {
-        if (written.isEmpty() && &layer - layers.data() >= firstLayers)
-            break;
         for (const Tensor &input : layer.inputs) {
             if (written.contains(input.name))
                 return true;

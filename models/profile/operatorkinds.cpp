@@ -64,7 +64,9 @@ const char *const cheapNames =
     "unsafechunk unsafesplit unsafeview unsqueeze var varmean view viewas viewascomplex "
     "viewasreal vsplit vstack where xlogy xor zero zeros zeroslike ";
 
-bool isListedAsCheap(const QString &type)
+} // namespace
+
+bool isKnownToBeCheap(const QString &type)
 {
     static const QSet<QString> names = [] {
         const QStringList list = QString(cheapNames).split(u' ', Qt::SkipEmptyParts);
@@ -84,25 +86,11 @@ bool isListedAsCheap(const QString &type)
     return names.contains(name) || name.contains(families);
 }
 
-} // namespace
-
 bool isMatrixWork(Operator op)
 {
     return op == Operator::Convolution || op == Operator::TransposedConvolution
            || op == Operator::Dense || op == Operator::BatchMatmul || op == Operator::Attention
            || op == Operator::Composite;
-}
-
-bool isKnownToBeCheap(const QString &type)
-{
-    // A run has few types and may have a million layers.
-    constexpr qsizetype mostRemembered = 10'000;
-    thread_local QHash<QString, bool> known;
-    if (const auto found = known.constFind(type); found != known.cend())
-        return *found;
-    if (known.size() >= mostRemembered)
-        known.clear();
-    return *known.insert(type, isListedAsCheap(type));
 }
 
 bool mayBeCostly(const Layer &layer)

@@ -16,14 +16,6 @@ LayerSet ColumnsModel::layersOf(int row) const
     return m_definition.layersOf ? m_definition.layersOf(row) : LayerSet();
 }
 
-QList<int> ColumnsModel::rowsOf(const RunView &run, const QList<int> &layers) const
-{
-    return rowsWithLayers(int(m_definition.rows), layers, [&](int row) {
-        const LayerSet own = layersOf(row);
-        return own.run == run.id ? own.layers : QList<int>();
-    });
-}
-
 QList<int> ColumnsModel::rowsOfPick(const RunView &run, const LayerSet &pick) const
 {
     for (int row = 0; pick.moment && row < m_definition.rows; ++row) {

@@ -24,7 +24,6 @@ public:
     explicit ColumnsModel(Definition definition);
 
     LayerSet layersOf(int row) const override;
-    QList<int> rowsOf(const RunView &run, const QList<int> &layers) const override;
     QList<int> rowsOfPick(const RunView &run, const LayerSet &pick) const override;
     Record content() const override;
 

@@ -1,26 +1,18 @@
 #include "roworder.h"
 
-#include "foldcase.h"
-
 namespace Layerscope {
 namespace {
 
 // In lower case, and with its length before each run of digits.
-std::string naturalKey(const QString &text)
+QString naturalKey(const QString &text)
 {
     const auto isDigit = [](QChar c) { return c >= u'0' && c <= u'9'; };
-    std::string key;
+    QString key;
     for (const QChar *at = text.begin(); at != text.end(); ++at) {
-        if (isDigit(*at) && (at == text.begin() || !isDigit(at[-1]))) {
-            const auto digits = std::find_if_not(at, text.end(), isDigit) - at;
-            key += '0';
-            key += char(std::min<qsizetype>(digits, 255));
-        }
-        const char16_t lower = foldCase(*at).unicode();
-        if (lower < 0x80)
-            key += char(lower);
-        else
-            key += {'\x80', char(lower >> 8), char(lower)};
+        if (isDigit(*at) && (at == text.begin() || !isDigit(at[-1])))
+            key.append(u'0').append(
+                QChar(char16_t(std::find_if_not(at, text.end(), isDigit) - at)));
+        key += at->toCaseFolded();
     }
     return key;
 }

@@ -1,9 +1,7 @@
 #include "tablemodel.h"
 
 #include "roworder.h"
-#include "slices.h"
 
-#include <QMutex>
 #include <QSet>
 
 namespace Layerscope {
@@ -53,8 +51,7 @@ bool TableModel::isShownByDefault(int column) const
 
 bool TableModel::hasValues(const Column &column) const
 {
-    constexpr int mostSamples = 5000;
-    for (int row = 0; row < m_rows; row += 1 + m_rows / mostSamples) {
+    for (int row = 0; row < m_rows; ++row) {
         if (!column.textOf(column.cell(row)).isEmpty())
             return true;
     }
@@ -63,24 +60,20 @@ bool TableModel::hasValues(const Column &column) const
 
 QModelIndex TableModel::indexOfRow(int row, int column) const
 {
-    if (row < 0)
-        return {};
-    orderedChildrenOf(parentOf(row));
-    return createIndex(m_positions[row], column, quintptr(row));
+    return row < 0 ? QModelIndex() : createIndex(m_positions[row], column, quintptr(row));
 }
 
 QList<int> TableModel::orderedRows(bool withMembers) const
 {
     QList<int> rows;
-    std::vector<int> pending(orderedChildrenOf(-1).rbegin(), orderedChildrenOf(-1).rend());
+    std::vector<int> pending(childrenOf(-1).rbegin(), childrenOf(-1).rend());
     while (!pending.empty()) {
         const int row = pending.back();
         pending.pop_back();
         if (withMembers || !(isMemberRow(row) || isFoldRow(row)))
             rows += row;
         if (isTree())
-            pending.insert(pending.end(), orderedChildrenOf(row).rbegin(),
-                           orderedChildrenOf(row).rend());
+            pending.insert(pending.end(), childrenOf(row).rbegin(), childrenOf(row).rend());
     }
     return rows;
 }
@@ -90,9 +83,12 @@ LayerSet TableModel::layersOf(int) const
     return {};
 }
 
-QList<int> TableModel::rowsOf(const RunView &, const QList<int> &) const
+QList<int> TableModel::rowsOf(const RunView &run, const QList<int> &layers) const
 {
-    return {};
+    return rowsWithLayers(m_rows, layers, [&](int row) {
+        const LayerSet own = layersOf(row);
+        return own.run == run.id ? own.layers : QList<int>();
+    });
 }
 
 QList<int> TableModel::rowsWithLayers(int count, const QList<int> &layers,
@@ -147,10 +143,9 @@ QVariantList TableModel::rowRecords() const
     return records;
 }
 
-// A view calls this and flags() for every row when it lays them out, so both are kept short.
 QModelIndex TableModel::index(int position, int column, const QModelIndex &parent) const
 {
-    const std::vector<int> &rows = orderedChildrenOf(parent.isValid() ? rowOf(parent) : -1);
+    const std::vector<int> &rows = childrenOf(parent.isValid() ? rowOf(parent) : -1);
     if (position < 0 || position >= std::ssize(rows) || column < 0 || column >= m_columns.size()
         || parent.column() > 0)
         return {};
@@ -223,36 +218,11 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void TableModel::sort(int column, Qt::SortOrder order)
 {
-    setOrder(orderBy(column, order));
-}
-
-TableModel::Order TableModel::orderBy(int column, Qt::SortOrder direction) const
-{
-    std::vector<int> rows;
-    rows.reserve(isTree() ? 0 : m_rows);
-    for (int row = 0; row < m_rows; ++row) {
-        if (parentOf(row) < 0)
-            rows.push_back(row);
-    }
-    if (column >= 0 && column < m_columns.size())
-        rows = sortedRows(rows, m_columns[column], direction);
-    std::vector<int> positions(m_rows);
-    for (int position = 0; position < std::ssize(rows); ++position)
-        positions[rows[position]] = position;
-    return {column, direction, std::move(rows), std::move(positions)};
-}
-
-void TableModel::setOrder(Order order)
-{
     emit layoutAboutToBeChanged({}, VerticalSortHint);
-    m_sortKey = m_columns.value(order.column).key;
-    m_sortOrder = order.direction;
+    m_sortKey = m_columns.value(column).key;
+    m_sortOrder = order;
     m_largestFirstKey.clear();
-    if (m_children.size() != 1) // A plain list has only the rows that are replaced below.
-        arrange();
-    m_children.front() = std::move(order.topRows);
-    m_positions = std::move(order.positions);
-    m_isOrdered.front() = true;
+    arrange();
     for (const QModelIndex &old : persistentIndexList())
         changePersistentIndex(old, indexOfRow(rowOf(old), old.column()));
     emit layoutChanged({}, VerticalSortHint);
@@ -260,7 +230,6 @@ void TableModel::setOrder(Order order)
 
 void TableModel::prepare() const
 {
-    orderedChildrenOf(-1);
     for (int column = 0; column < m_columns.size(); ++column) {
         isShownByDefault(column);
         if (m_columns[column].hasBar)
@@ -284,43 +253,24 @@ void TableModel::arrange()
 {
     const int lastParent = isTree() ? std::ranges::max(m_parents) : -1;
     m_children.assign(lastParent + 2, {});
-    m_isOrdered.assign(m_children.size(), false);
     m_positions.resize(m_rows);
-    if (!isTree())
-        m_children.front().reserve(m_rows);
     for (int row = 0; row < m_rows; ++row)
         m_children[parentOf(row) + 1].push_back(row);
-}
-
-void TableModel::orderChildrenOf(int row) const
-{
-    std::vector<int> &rows = m_children[row + 1];
-    if (const int column = sortColumn(); column >= 0)
-        rows = sortedRows(rows, m_columns[column], sortOrder());
-    place(row);
-}
-
-// Takes the children's present order as final.
-void TableModel::place(int parent) const
-{
-    m_isOrdered[parent + 1] = true;
-    int position = 0;
-    for (const int row : m_children[parent + 1])
-        m_positions[row] = position++;
+    const int column = sortColumn();
+    for (std::vector<int> &rows : m_children) {
+        if (column >= 0 && rows.size() > 1)
+            rows = sortedRows(rows, m_columns[column], sortOrder());
+        for (int position = 0; position < std::ssize(rows); ++position)
+            m_positions[rows[position]] = position;
+    }
 }
 
 double TableModel::largestValue(int column) const
 {
     if (!m_largestValues.contains(column)) {
         double largest = 0;
-        QMutex mutex;
-        forSlices(m_rows, [&](qsizetype begin, qsizetype end) {
-            double own = 0;
-            for (int row = int(begin); row < end; ++row)
-                own = std::max(own, std::abs(m_columns[column].cell(row).value.toDouble()));
-            const QMutexLocker lock(&mutex);
-            largest = std::max(largest, own);
-        });
+        for (int row = 0; row < m_rows; ++row)
+            largest = std::max(largest, std::abs(m_columns[column].cell(row).value.toDouble()));
         m_largestValues.insert(column, largest);
     }
     return m_largestValues[column];

@@ -36,15 +36,6 @@ public:
         EmphasisRole,
     };
 
-    // The top level's rows, sorted ahead of time.
-    struct Order
-    {
-        int column = -1;
-        Qt::SortOrder direction = Qt::AscendingOrder;
-        std::vector<int> topRows;
-        std::vector<int> positions; // Of each of those rows among them.
-    };
-
     using QObject::parent;
 
     const Caption &caption() const { return m_caption; }
@@ -63,9 +54,6 @@ public:
     const QString &sortKey() const { return m_sortKey; }
     // Works out now what a view's first paint needs, so that the window's thread need not.
     void prepare() const;
-    // sort() in two steps, of which the slow first one may run on any thread.
-    Order orderBy(int column, Qt::SortOrder direction) const;
-    void setOrder(Order order);
 
     static int rowOf(const QModelIndex &index) { return int(index.internalId()); }
     QModelIndex indexOfRow(int row, int column = 0) const;
@@ -113,7 +101,7 @@ protected:
     // For rowsOf(): those of the first `count` rows whose layers include one of `layers`.
     static QList<int> rowsWithLayers(int count, const QList<int> &layers,
                                      const std::function<QList<int>(int row)> &layersOfRow);
-    // In no particular order. Row -1 stands for the top level.
+    // Row -1 stands for the top level.
     const std::vector<int> &childrenOf(int row) const
     {
         return row + 1 < std::ssize(m_children) ? m_children[row + 1] : m_noChildren;
@@ -126,16 +114,7 @@ protected:
 
 private:
     void arrange();
-    void place(int parent) const;
     int parentOf(int row) const { return isTree() ? m_parents[row] : -1; }
-    // Sorted when first asked for, as most groups stay folded.
-    const std::vector<int> &orderedChildrenOf(int row) const
-    {
-        if (!childrenOf(row).empty() && !m_isOrdered[row + 1])
-            orderChildrenOf(row);
-        return childrenOf(row);
-    }
-    void orderChildrenOf(int row) const;
     bool hasValues(const Column &column) const;
     double largestValue(int column) const;
 
@@ -143,10 +122,9 @@ private:
     QList<Column> m_columns;
     int m_rows = 0;
     std::vector<int> m_parents;
-    mutable std::vector<std::vector<int>> m_children; // The top level first, then by parent row.
+    std::vector<std::vector<int>> m_children; // The top level first, then by parent row.
     const std::vector<int> m_noChildren;
-    mutable std::vector<bool> m_isOrdered; // For each list of children.
-    mutable std::vector<int> m_positions; // Of each row among its siblings.
+    std::vector<int> m_positions; // Of each row among its siblings.
     QString m_largestFirstKey;
     QString m_sortKey;
     Qt::SortOrder m_sortOrder = Qt::AscendingOrder;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "foldcase.h"
-
 #include <QStringList>
 
 #include <algorithm>
@@ -31,8 +29,9 @@ public:
     {
         return std::ranges::all_of(m_words, [&](const Word &word) {
             return std::ranges::any_of(texts, [&](QStringView text) {
-                return contains(text, word.typed)
-                       || (!word.asShape.isEmpty() && contains(text, word.asShape));
+                return text.contains(word.typed, Qt::CaseInsensitive)
+                       || (!word.asShape.isEmpty()
+                           && text.contains(word.asShape, Qt::CaseInsensitive));
             });
         });
     }
@@ -43,12 +42,6 @@ private:
         QString typed;
         QString asShape;
     };
-
-    // Several times as fast as Qt's search that ignores case.
-    static bool contains(QStringView text, QStringView foldedWord)
-    {
-        return !std::ranges::search(text, foldedWord, {}, foldCase).empty();
-    }
 
     QString m_text;
     QList<Word> m_words;

@@ -51,6 +51,8 @@ struct View
     QString title;
     QString purpose; // One line of help.
     Takes takes = Takes::SeveralRuns;
+    std::optional<int> shortcutDigit; // With Ctrl. A view keeps its digit when others are added.
+    bool leadsReport = false; // It comes before the other views of a run.
     Files files = Files::AllAlike;
     bool usesBaseline = false;
     bool showsEvents = false; // Its command must load them, and a moment of a trace is shown there.

@@ -102,7 +102,7 @@ private:
         }
         if (layer.timeS && layer.calls && *layer.calls < 1 / mostElements)
             layer.calls.reset(); // Times are divided by it.
-        if (layer.workload && !hasPlausibleWorkload(layer)) {
+        if (layer.workload && !isPlausible(*layer.workload)) {
             // It still tells the rows of a catalog apart, but has no cost.
             layer.workload = std::make_shared<const Workload>(
                 Workloads::opaque(spellGeometry(layer.workload->geometry)));
@@ -117,16 +117,6 @@ private:
                 check(tensor);
         }
         checkDepth(layer.module);
-    }
-
-    bool hasPlausibleWorkload(const Layer &layer)
-    {
-        if (m_plausible.contains(layer.workload.get()))
-            return true;
-        if (!isPlausible(*layer.workload))
-            return false;
-        m_plausible.insert(layer.workload.get());
-        return true;
     }
 
     void check(Tensor &tensor)
@@ -165,7 +155,6 @@ private:
 
     Input &m_input;
     Place m_place;
-    QSet<const Workload *> m_plausible;
 };
 
 } // namespace

@@ -4,9 +4,6 @@
 
 #include <QRegularExpression>
 
-#include <array>
-#include <charconv>
-
 namespace Layerscope {
 
 CellNumber::CellNumber(const QString &typed)
@@ -47,22 +44,6 @@ std::optional<double> CellNumber::value(QChar decimalMark) const
         plain.remove(groupMark);
     }
     return parseNumber(plain.replace(decimalMark, u'.'));
-}
-
-std::optional<double> plainNumber(QStringView cell, QChar decimalMark)
-{
-    std::array<char, 32> ascii{};
-    if (cell.size() > std::ssize(ascii))
-        return std::nullopt;
-    char *end = ascii.data();
-    for (const QChar c : cell) {
-        if (c != decimalMark && (c < u'0' || c > u'9'))
-            return std::nullopt;
-        *end++ = c == decimalMark ? '.' : c.toLatin1();
-    }
-    double value = 0;
-    const auto result = std::from_chars(ascii.data(), end, value);
-    return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
 } // namespace Layerscope

@@ -20,7 +20,4 @@ struct CellNumber
     QString suffix;
 };
 
-// The quick way for the usual cell, which has nothing but digits and perhaps the decimal mark.
-std::optional<double> plainNumber(QStringView cell, QChar decimalMark);
-
 } // namespace Layerscope

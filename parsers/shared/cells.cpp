@@ -5,68 +5,36 @@
 namespace Layerscope {
 namespace {
 
-// Asking Qt takes several times as long as looking at the ends.
-QStringView trimmed(QStringView text)
+// From the opening quote to just after the closing one.
+QString readQuoted(QStringView line, qsizetype &at, bool &isOpen)
 {
-    return text.isEmpty() || text.front().isSpace() || text.back().isSpace() ? text.trimmed()
-                                                                             : text;
+    const qsizetype start = at + 1;
+    qsizetype end = line.indexOf(u'"', start);
+    while (end >= 0 && line.sliced(end + 1).startsWith(u'"'))
+        end = line.indexOf(u'"', end + 2);
+    isOpen = end < 0;
+    at = isOpen ? line.size() : end + 1;
+    return line.sliced(start, (isOpen ? at : end) - start).toString().replace("\"\"", "\"");
 }
 
 } // namespace
 
-void Cells::split(QStringView line, QChar separator)
+QStringList splitCells(QStringView line, QChar separator, bool *hasOpenQuote)
 {
-    clear();
+    QStringList cells;
+    bool isOpen = false;
     for (qsizetype at = 0; at <= line.size(); ++at) {
         while (at < line.size() && line[at] == u' ')
             ++at;
-        const QStringView quoted =
-            at < line.size() && line[at] == u'"' ? readQuoted(line, at) : QStringView();
+        QString cell =
+            at < line.size() && line[at] == u'"' ? readQuoted(line, at, isOpen) : QString();
         const qsizetype end = std::find(line.begin() + at, line.end(), separator) - line.begin();
-        const QStringView plain = trimmed(line.sliced(at, end - at));
-        if (quoted.isEmpty())
-            m_cells.emplace_back(plain.data(), plain.size());
-        else if (plain.isEmpty())
-            m_cells.push_back(quoted);
-        else
-            m_cells.emplace_back(m_rewritten.emplace_back(quoted.toString().append(plain)));
+        cells += cell.append(line.sliced(at, end - at).trimmed());
         at = end;
     }
-}
-
-void Cells::clear()
-{
-    m_cells.clear();
-    m_rewritten.clear();
-    m_hasOpenQuote = false;
-}
-
-// From the opening quote to just after the closing one.
-QStringView Cells::readQuoted(QStringView line, qsizetype &at)
-{
-    const qsizetype start = at + 1;
-    qsizetype end = line.indexOf(u'"', start);
-    bool hasQuotes = false;
-    while (end >= 0 && line.sliced(end + 1).startsWith(u'"')) {
-        hasQuotes = true;
-        end = line.indexOf(u'"', end + 2);
-    }
-    m_hasOpenQuote = end < 0;
-    at = m_hasOpenQuote ? line.size() : end + 1;
-    const QStringView inside = line.sliced(start, (m_hasOpenQuote ? at : end) - start);
-    return hasQuotes ? m_rewritten.emplace_back(inside.toString().replace("\"\"", "\"")) : inside;
-}
-
-QStringList splitCells(const QString &text, QChar separator, bool *hasOpenQuote)
-{
-    Cells cells;
-    cells.split(text, separator);
-    QStringList copies;
-    for (const QStringView cell : cells.all())
-        copies += cell.toString();
     if (hasOpenQuote)
-        *hasOpenQuote = cells.hasOpenQuote();
-    return copies;
+        *hasOpenQuote = isOpen;
+    return cells;
 }
 
 QChar likelySeparator(const QString &header)
@@ -80,14 +48,14 @@ bool isTotalLabel(QStringView text)
                                                           u"total time", u"overall"};
     const QStringView word = text.endsWith(u':') ? text.chopped(1) : text;
     const auto isWord = [=](QStringView label) {
-        return label.size() == word.size() && label.compare(word, Qt::CaseInsensitive) == 0;
+        return label.compare(word, Qt::CaseInsensitive) == 0;
     };
     return std::ranges::any_of(labels, isWord) || (word.size() < text.size() && isSumLabel(word));
 }
 
 bool isSumLabel(QStringView text)
 {
-    return text.size() == 3 && text.compare(u"sum", Qt::CaseInsensitive) == 0;
+    return text.compare(u"sum", Qt::CaseInsensitive) == 0;
 }
 
 } // namespace Layerscope

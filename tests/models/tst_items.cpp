@@ -105,7 +105,6 @@ private slots:
         QCOMPARE(columnTexts(model, "name"), QStringList({"c1", "c10", "C9"}));
     }
 
-    // Enough rows for the radix sort and for several threads.
     void manyRowsAreSortedFilteredAndGrouped()
     {
         constexpr int rows = 40'000;
@@ -155,7 +154,6 @@ private slots:
         QCOMPARE(totalOf(runs.first()).layers, rows);
     }
 
-    // Each of the three names has more rows than one thread takes at a time.
     void largeTiesAreSortedToo()
     {
         constexpr int rows = 120'000;

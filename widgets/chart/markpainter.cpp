@@ -1,7 +1,6 @@
 #include "markpainter.h"
 
 #include "markers.h"
-#include "slices.h"
 #include "tablewriter.h"
 #include "theme.h"
 
@@ -152,18 +151,12 @@ void MarkPainter::paintCloud(QPainter &painter, const QPalette &palette) const
     constexpr double cell = 1.5;
     const QSize size = (m_area.size() / cell).toSize().expandedTo({1, 1});
     std::vector<int> counts(size_t(size.width()) * size.height());
-    std::vector<int> cells(points.size());
-    forSlices(points.size(), [&](qsizetype begin, qsizetype end) {
-        for (qsizetype index = begin; index < end; ++index) {
-            const QPointF at = (pixelOf(points[index]) - m_area.topLeft()) / cell;
-            const bool isInside =
-                at.x() >= 0 && at.x() < size.width() && at.y() >= 0 && at.y() < size.height();
-            cells[index] = isInside ? int(at.y()) * size.width() + int(at.x()) : -1;
-        }
-    });
     int most = 1;
-    for (const int index : cells)
-        most = index < 0 ? most : std::max(most, ++counts[index]);
+    for (const QPointF &point : points) {
+        const QPointF at = (pixelOf(point) - m_area.topLeft()) / cell;
+        if (at.x() >= 0 && at.x() < size.width() && at.y() >= 0 && at.y() < size.height())
+            most = std::max(most, ++counts[size_t(at.y()) * size.width() + size_t(at.x())]);
+    }
     QImage image(size, QImage::Format_ARGB32);
     auto *pixel = reinterpret_cast<QRgb *>(image.bits());
     for (const int count : counts)

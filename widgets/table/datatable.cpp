@@ -53,6 +53,7 @@ DataTable::DataTable(QWidget *parent)
 
     setHeader(new PaddedHeader(this));
     header()->setSectionsMovable(true);
+    header()->setResizeContentsPrecision(100);
     header()->setStretchLastSection(false);
     header()->setSectionsClickable(true);
     header()->setSortIndicatorShown(true);
@@ -78,7 +79,6 @@ void DataTable::setTableModel(std::shared_ptr<TableModel> model)
 {
     const QScopedValueRollback adjusting(m_isAdjusting, true);
     const std::shared_ptr<TableModel> before = std::exchange(m_model, std::move(model));
-    m_sortJob.cancel();
     setModel(m_model.get());
     setRootIsDecorated(m_model->isTree());
     if (m_model->isTree() && m_model->rowCount() == 1)
@@ -221,8 +221,6 @@ void DataTable::adoptColumns()
 void DataTable::measureColumns()
 {
     const int widestTitle = 50 * fontMetrics().averageCharWidth();
-    // A very large table has no time to spare when it is sorted or filtered.
-    header()->setResizeContentsPrecision(m_model->rowCount() > 10'000 ? 40 : 100);
     m_naturalWidths.clear();
     for (int column = 0; column < m_model->columnCount(); ++column) {
         // The header's own hint leaves room for a sort arrow in every column.
@@ -268,29 +266,9 @@ void DataTable::sortByClick(int column)
     const Qt::SortOrder second =
         first == Qt::AscendingOrder ? Qt::DescendingOrder : Qt::AscendingOrder;
     const bool isSorted = column == m_model->sortColumn();
-    m_wantedOrder = {isSorted && m_model->sortOrder() != first ? -1 : column,
-                     isSorted ? second : first};
-    constexpr int mostSortedAtOnce = 20'000;
-    if (m_model->rowCount() > mostSortedAtOnce)
-        m_sortJob.request();
-    else
-        showOrder(m_model->orderBy(m_wantedOrder.column, m_wantedOrder.direction));
-}
-
-LatestJob::Work DataTable::sorting()
-{
-    return [this, model = m_model, wanted = m_wantedOrder](const std::stop_token &) {
-        // Shared, since the function is copied on its way.
-        const auto order =
-            std::make_shared<TableModel::Order>(model->orderBy(wanted.column, wanted.direction));
-        return [this, order] { showOrder(std::move(*order)); };
-    };
-}
-
-void DataTable::showOrder(TableModel::Order order)
-{
     const QScopedValueRollback adjusting(m_isAdjusting, true);
-    m_model->setOrder(std::move(order));
+    m_model->sort(isSorted && m_model->sortOrder() != first ? -1 : column,
+                  isSorted ? second : first);
     adoptColumns();
     emit sorted();
 }

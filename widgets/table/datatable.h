@@ -1,6 +1,5 @@
 #pragma once
 
-#include "latestjob.h"
 #include "tablemodel.h"
 
 #include <QTreeView>
@@ -46,14 +45,10 @@ private:
     void measureColumns();
     void fitColumns();
     void sortByClick(int column);
-    LatestJob::Work sorting();
-    void showOrder(TableModel::Order order);
     void showColumnMenu(QPoint position);
     void copy() const;
 
     std::shared_ptr<TableModel> m_model;
-    TableModel::Order m_wantedOrder; // Without its rows.
-    LatestJob m_sortJob{[this] { return sorting(); }, this};
     QVariantMap m_chosenColumns;
     QHash<QString, int> m_draggedWidths;
     QStringList m_columnOrder; // Empty until the user moves one.

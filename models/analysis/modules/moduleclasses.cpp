@@ -14,12 +14,6 @@ const QRegularExpression &instanceName()
     return pattern;
 }
 
-// Equal paths are mostly one interned text.
-bool isSameText(const QString &a, const QString &b)
-{
-    return a.isSharedWith(b) || a == b;
-}
-
 bool allNameInstances(const RunView &run)
 {
     QSet<QString> checked{QString()};
@@ -50,16 +44,9 @@ ModuleClasses::ModuleClasses(const RunView &run, const QList<int> &layers)
     // A PyTorch trace without stacks has only annotations in its paths, which are no modules.
     m_pathsNameClasses = run.conditions[Condition::Runtime] == u"PyTorch" || allNameInstances(run);
     const bool isTimed = run.hasTimes();
-    for (auto first = layers.begin(); first != layers.end();) {
-        const Layer &leading = run.layers()[*first];
-        double size = 0;
-        auto end = first;
-        for (; end != layers.end() && isSameText(run.layers()[*end].module, leading.module);
-             ++end) {
-            const Layer &layer = run.layers()[*end];
-            size += isTimed ? layer.timeS.value_or(0) : figuresOf(run, layer).flops.value_or(0);
-        }
-        addNeighbours(leading, QList<int>(std::exchange(first, end), end), size);
+    for (const int index : layers) {
+        const Layer &layer = run.layers()[index];
+        add(layer, index, (isTimed ? layer.timeS : figuresOf(run, layer).flops).value_or(0));
     }
 
     const QSet<QString> skipped = wrappers();
@@ -70,24 +57,23 @@ ModuleClasses::ModuleClasses(const RunView &run, const QList<int> &layers)
         one.leads = sizesAsBlock.value(one.name) > one.size / 2;
 }
 
-// Layers that follow each other in one module.
-void ModuleClasses::addNeighbours(const Layer &first, const QList<int> &layers, double size)
+void ModuleClasses::add(const Layer &layer, int index, double size)
 {
-    Module &module = m_modules[first.module];
+    Module &module = m_modules[layer.module];
     if (module.parts.isEmpty())
-        module.parts = partsOf(first);
+        module.parts = partsOf(layer);
     m_size += size;
     module.size += size;
-    m_classes[module.parts.constLast().ofClass].ownLayers += layers;
+    m_classes[module.parts.constLast().ofClass].ownLayers += index;
     for (const Part &part : std::as_const(module.parts)) {
         Class &own = m_classes[part.ofClass];
         if (part.instance >= 0) {
             own.instances[part.instance].size += size;
-            own.instances[part.instance].layers += layers;
+            own.instances[part.instance].layers += index;
         }
         // A class may lie inside itself.
-        if (!own.layers.endsWith(layers.last())) {
-            own.layers += layers;
+        if (!own.layers.endsWith(index)) {
+            own.layers += index;
             own.size += size;
         }
     }

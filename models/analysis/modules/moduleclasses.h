@@ -59,7 +59,7 @@ private:
     };
 
     QString blockOf(const Module &module, const QSet<QString> &wrappers) const;
-    void addNeighbours(const Layer &first, const QList<int> &layers, double size);
+    void add(const Layer &layer, int index, double size);
     QList<Part> partsOf(const Layer &layer);
     int classNamed(const QString &name);
 

@@ -123,6 +123,7 @@ View compareView()
         .name = "compare",
         .title = Tr::tr("Compare"),
         .purpose = Tr::tr("Compare devices on the workloads that they share."),
+        .shortcutDigit = 5,
         .usesBaseline = true,
         .fits = [](const RunViews &runs) { return oneRankPerJob(timedAmong(runs)).size() > 1; },
         .tableFlags = {{"totals", {}, Tr::tr("Print only the totals.")}}};

@@ -87,6 +87,7 @@ View diffView()
     View view{.name = "diff",
               .title = Tr::tr("Diff"),
               .purpose = Tr::tr("Show what a change made slower."),
+              .shortcutDigit = 7,
               .files = View::Files::OldAndNew,
               .fits = [](const RunViews &runs) {
                   return oneRankPerJob(diffCandidates(runs)).size() > 1;

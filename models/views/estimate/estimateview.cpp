@@ -130,6 +130,7 @@ View estimateView()
     View view{.name = "estimate",
               .title = Tr::tr("Estimate"),
               .purpose = Tr::tr("Estimate a network’s time on the devices of tuning logs."),
+              .shortcutDigit = 6,
               .files = View::Files::NetworkAndCatalogs,
               .fits = canBeEstimated,
               .tableFlags = {{"totals", {}, Tr::tr("Print only the totals.")}}};

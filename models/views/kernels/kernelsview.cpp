@@ -151,6 +151,7 @@ View kernelsView()
               .title = Tr::tr("Kernels"),
               .purpose = Tr::tr("Show the GPU’s kernels, by name and by category."),
               .takes = View::Takes::CurrentRun,
+              .shortcutDigit = 0,
               .fits = haveKernels,
               .tableFlags = {{"categories", {}, Tr::tr("List only the categories.")}},
               .sections = eachRunAlone};

@@ -18,6 +18,13 @@ QString tensorShapes(const Layer &layer)
     return output.isEmpty() || output == input ? input : (input + " → " + output).trimmed();
 }
 
+bool namesSayTheirTypes(const RunView &run)
+{
+    return std::ranges::all_of(run.layers(), [](const Layer &layer) {
+        return layer.role != Role::Operator || layer.name.contains(layer.type);
+    });
+}
+
 } // namespace
 
 QList<Column> LayerModel::identityColumns() const
@@ -44,7 +51,7 @@ QList<Column> LayerModel::identityColumns() const
              return hasOneType ? runOf(row).layers()[m_listing.rows[row].layer].type : QString();
          },
          shownIf(groupBy == GroupBy::None
-                 && !std::ranges::all_of(m_listing.facts, &RunFacts::namesSayTheirTypes))},
+                 && !std::ranges::all_of(m_listing.runs, namesSayTheirTypes))},
         {"shapes", tr("Shapes"), Unit::None,
          tr("Input and output; without the batch where the workload is known"),
          [this](int row) {
@@ -68,8 +75,7 @@ QList<Column> LayerModel::identityColumns() const
 QList<Column> LayerModel::timeColumns() const
 {
     const bool isByModule = m_listing.groupBy >= GroupBy::Module;
-    const bool hasTotal = std::ranges::any_of(
-        m_listing.facts, [](const RunFacts &facts) { return facts.totalS.has_value(); });
+    const bool hasTotal = m_listing.totalsS.count(std::nullopt) < m_listing.totalsS.size();
     const auto ofLayer = [this](auto member) {
         return [this, member](int row) {
             return singleLayer(row) ? Cell(singleLayer(row)->*member) : Cell();
@@ -89,11 +95,11 @@ QList<Column> LayerModel::timeColumns() const
         {"inclusive_time_s", tr("Inclusive time"), Unit::Seconds,
          tr("With the time of everything inside it"),
          [this](int row) { return inclusiveTime(row); },
-         shownIf(isByModule || std::ranges::any_of(m_listing.facts, &RunFacts::hasInclusiveTimes))},
+         shownIf(isByModule || std::ranges::any_of(m_listing.runs, &RunView::hasInclusiveTimes))},
         {"share", tr("Share"), Unit::Share,
          tr("Of the sum of the run’s listed layers; for a module, inclusive"),
          [this](int row) {
-             const auto &totalS = m_listing.facts[m_listing.rows[row].run].totalS;
+             const auto &totalS = m_listing.totalsS[m_listing.rows[row].run];
              const auto &timeS = groupOf(row) ? groupOf(row)->inclusive.timeS : ownTime(row);
              return timeS && totalS > 0 ? Cell(*timeS / *totalS) : Cell();
          },

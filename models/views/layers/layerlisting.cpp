@@ -1,13 +1,6 @@
 #include "layerlisting.h"
 
-#include "notices.h"
-#include "quantity.h"
-#include "roofline.h"
-#include "slices.h"
 #include "workloadtext.h"
-
-#include <array>
-#include <span>
 
 namespace Layerscope {
 namespace {
@@ -32,64 +25,21 @@ void addGroups(LayerListing &listing, int run, std::vector<Group> groups)
 
 } // namespace
 
-LayerListing::RunFacts::RunFacts(const RunView &view)
-    : times(std::ssize(view.layers()))
-    , notices(sourceNotices({view}) << aboveRoofNotice(view, farAboveRoof))
-    , noticesIfAlone{statedTotalNotice(view), unknownCostNotice(view)}
-    , rateNotice(trainingRateNotice(view))
-{
-    if (!roofsInUse(view).isEmpty() || !view.possibleDevices.isEmpty())
-        noticesIfAlone += roofNotices({view}).first();
-
-    const std::span allTimes(times.data(), times.size());
-    const auto gather = [&](std::span<const Layer> layers) {
-        std::optional<double> sumS;
-        bool hasInclusive = false;
-        for (const Layer &layer : layers) {
-            allTimes[&layer - view.layers().data()] = layer.timeS;
-            addKnown(sumS, layer.timeS);
-            hasInclusive = hasInclusive || layer.statedInclusiveS;
-        }
-        return std::pair(sumS, hasInclusive);
-    };
-    for (const auto &[sumS, hasInclusive] : mapSlices(view.layers(), gather)) {
-        if (!view.isCatalog())
-            addKnown(totalS, sumS);
-        hasInclusiveTimes = hasInclusiveTimes || hasInclusive;
-    }
-
-    // It only decides whether a column is shown, so a sample will do.
-    constexpr size_t mostSamples = 5000;
-    for (size_t index = 0; index < allTimes.size() && namesSayTheirTypes;
-         index += 1 + allTimes.size() / mostSamples) {
-        const Layer &layer = view.layers()[index];
-        namesSayTheirTypes = layer.role != Role::Operator || layer.name.contains(layer.type);
-    }
-}
-
 QList<int> matchingLayers(const RunView &run, const TextFilter &filter)
 {
     if (filter.isEmpty())
         return allLayers(run);
-    const auto findMatches = [&](std::span<const Layer> layers) {
-        QList<int> found;
-        QHash<const Workload *, QString> descriptions;
-        const std::array phases{phaseKey(Phase::Whole), phaseKey(Phase::Forward),
-                                phaseKey(Phase::Backward), phaseKey(Phase::Mixed)};
-        for (const Layer &layer : layers) {
-            QString &description = descriptions[layer.workload.get()];
-            if (layer.workload && description.isEmpty())
-                description =
-                    describeGeometry(layer.workload->geometry) + ' ' + layer.workload->dataType;
-            if (filter.accepts({layer.name, layer.type, layer.module, description,
-                                phases[size_t(layer.phase)]}))
-                found += int(&layer - run.layers().data());
-        }
-        return found;
-    };
     QList<int> matches;
-    for (const QList<int> &found : mapSlices(run.layers(), findMatches))
-        matches += found;
+    QHash<const Workload *, QString> descriptions;
+    for (const Layer &layer : run.layers()) {
+        QString &description = descriptions[layer.workload.get()];
+        if (layer.workload && description.isEmpty())
+            description =
+                describeGeometry(layer.workload->geometry) + ' ' + layer.workload->dataType;
+        if (filter.accepts(
+                {layer.name, layer.type, layer.module, description, phaseKey(layer.phase)}))
+            matches += int(&layer - run.layers().data());
+    }
     return matches;
 }
 
@@ -97,11 +47,9 @@ LayerListing listLayers(const RunViews &runs, GroupBy groupBy, const TextFilter 
                         const std::stop_token &stop)
 {
     LayerListing listing{runs, groupBy, filter};
-    if (runs.size() == 1)
-        listing.rows.reserve(runs.first().layers().size());
     for (int run = 0; run < runs.size(); ++run) {
         throwIfStopped(stop);
-        listing.facts.emplace_back(runs[run]);
+        listing.totalsS += totalTime(runs[run]);
         const QList<int> layers = matchingLayers(runs[run], filter);
         listing.layerCount += layers.size();
         if (groupBy != GroupBy::None) {

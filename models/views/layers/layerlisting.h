@@ -15,24 +15,10 @@ struct LayerListing
         int group = -1; // -1 for a single layer.
     };
 
-    // What holds under any filter and grouping.
-    struct RunFacts
-    {
-        explicit RunFacts(const RunView &view);
-
-        QList<std::optional<double>> times; // Of each layer.
-        std::optional<double> totalS;
-        bool hasInclusiveTimes = false;
-        bool namesSayTheirTypes = true;
-        QStringList notices;
-        QStringList noticesIfAlone; // They do not name the run.
-        QString rateNotice;
-    };
-
     RunViews runs;
     GroupBy groupBy = GroupBy::None;
     TextFilter filter;
-    std::vector<RunFacts> facts; // One per run.
+    QList<std::optional<double>> totalsS; // Of each run, whatever the filter.
     std::vector<Row> rows;
     std::vector<int> parents; // Of each row, or -1. Empty without groups.
     std::vector<Group> groups;

@@ -3,6 +3,7 @@
 #include "matching.h"
 #include "notices.h"
 #include "roofcolumns.h"
+#include "roofline.h"
 #include "stepwording.h"
 
 namespace Layerscope {
@@ -72,19 +73,9 @@ QList<int> LayerModel::leadingRows(qsizetype most) const
     }
 
     std::vector<std::pair<double, int>> ranked;
-    const bool leadsWithTime = m_leadingKey == u"time_s";
-    const auto rankAs = [&](int row, const std::optional<double> &value) {
-        if (!value || (std::ssize(ranked) == most && ranked.back() < std::pair(-*value, row)))
-            return;
-        ranked.emplace(std::ranges::upper_bound(ranked, std::pair(-*value, row)), -*value, row);
-        if (std::ssize(ranked) > most)
-            ranked.pop_back();
-    };
     const auto rank = [&](int row) {
-        if (leadsWithTime)
-            rankAs(row, ownTime(row));
-        else
-            rankAs(row, leadingValue(row));
+        if (const auto value = leadingValue(row))
+            ranked.emplace_back(-*value, row);
     };
     for (int row = 0; row < int(m_listing.rows.size()); ++row) {
         const Group *group = groupOf(row);
@@ -94,27 +85,31 @@ QList<int> LayerModel::leadingRows(qsizetype most) const
     }
     for (const int row : parent < 0 ? QList<int>() : rowsOfLayers(m_listing.groups[parent].layers))
         rank(row);
+    std::ranges::sort(ranked);
     QList<int> rows;
     for (const auto &entry : ranked)
         rows += entry.second;
-    return rows;
+    return rows.mid(0, most);
 }
 
 Caption LayerModel::makeCaption() const
 {
     const RunViews &runs = m_listing.runs;
     Caption caption{.headline = headline(), .sources = sourceFiles(runs)};
-    for (const RunFacts &facts : m_listing.facts)
-        caption.notices += facts.notices;
+    for (const RunView &run : runs)
+        caption.notices << sourceNotices({run}) << aboveRoofNotice(run, farAboveRoof);
     if (runs.size() == 1) {
-        caption.title = runs.first().label;
-        caption.notices += m_listing.facts.front().noticesIfAlone;
+        const RunView &run = runs.first();
+        caption.title = run.label;
+        caption.notices << statedTotalNotice(run) << unknownCostNotice(run);
+        if (!roofsInUse(run).isEmpty() || !run.possibleDevices.isEmpty())
+            caption.notices += roofNotices(runs).first();
     }
-    for (int run = 0; run < runs.size(); ++run) {
-        if (runs[run].isCatalog())
+    for (const RunView &run : runs) {
+        if (run.isCatalog())
             caption.notices += tr("A catalog lists each workload once, so its times do not add up "
                                   "to any model’s latency.");
-        caption.notices += m_listing.facts[run].rateNotice;
+        caption.notices += trainingRateNotice(run);
     }
     if (m_listing.groupBy == GroupBy::Class)
         caption.notices +=
@@ -147,7 +142,7 @@ QString LayerModel::headline() const
         return tr("None of these layers has a time.");
 
     const QString step = stepBesideLayers(run);
-    if (m_listing.groupBy == GroupBy::Class && m_listing.facts.front().totalS > 0)
+    if (m_listing.groupBy == GroupBy::Class && m_listing.totalsS.front() > 0)
         return (step + ' ' + describeClasses()).trimmed();
     const int row = top.first();
     if (m_listing.groupBy == GroupBy::Type && groupOf(row)
@@ -160,7 +155,7 @@ QString LayerModel::headline() const
     QStringList facts = {formatTime(timeS)};
     if (groupOf(row))
         facts.prepend(tr("%Ln layer(s)", nullptr, inclusiveFigures(row).layers));
-    if (const auto totalS = m_listing.facts.front().totalS; totalS > 0)
+    if (const auto totalS = m_listing.totalsS.front(); totalS > 0)
         facts += step.isEmpty()
                      ? tr("%1 of %2").arg(formatShare(timeS / *totalS), formatTime(*totalS))
                      : tr("%1 of that sum").arg(formatShare(timeS / *totalS));
@@ -172,7 +167,7 @@ QString LayerModel::describeClasses() const
 {
     QStringList parts;
     for (const int row : leadingRows(3)) {
-        const double share = *leadingValue(row) / *m_listing.facts.front().totalS;
+        const double share = *leadingValue(row) / *m_listing.totalsS.front();
         const QString name = groupOf(row)->modules > 1
                                  ? QString("%1 %2").arg(formatCount(groupOf(row)->modules),
                                                         shortened(nameOf(row), 40))

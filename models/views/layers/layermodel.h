@@ -29,8 +29,6 @@ protected:
     Record content() const override;
 
 private:
-    using RunFacts = LayerListing::RunFacts;
-
     void collectLayers(int row, QList<int> &layers) const;
     QList<int> rowsOfLayers(const QList<int> &layers) const;
     QString chooseLeadingKey() const;
@@ -52,7 +50,8 @@ private:
     const std::optional<double> &ownTime(int row) const
     {
         const auto &[run, layer, group] = m_listing.rows[row];
-        return group < 0 ? m_listing.facts[run].times[layer] : m_listing.groups[group].own.timeS;
+        return group < 0 ? m_listing.runs[run].layers()[layer].timeS
+                         : m_listing.groups[group].own.timeS;
     }
     std::optional<double> inclusiveTime(int row) const;
     std::optional<double> leadingValue(int row) const;

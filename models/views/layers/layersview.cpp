@@ -3,6 +3,7 @@
 #include "breakdownchart.h"
 #include "layerschart.h"
 #include "moduleclasses.h"
+#include "notices.h"
 #include "parametersmodel.h"
 #include "tr.h"
 
@@ -94,8 +95,7 @@ Answer answerLayers(const Subject &subject, const LayersOptions &options,
         return answer;
 
     answer.furtherCharts = [=] { return barsAndIcicle(*model); };
-    const auto parameters =
-        std::make_shared<ParametersModel>(runs.first(), model->listing().facts.front().notices);
+    const auto parameters = std::make_shared<ParametersModel>(runs.first(), sourceNotices(runs));
     answer.tables +=
         {"parameters", parameters->rowCount() > 0 ? Tr::tr("Parameter tensors") : QString(),
          parameters};
@@ -112,6 +112,7 @@ View layersView()
               .title = Tr::tr("Layers"),
               .purpose = Tr::tr("Show where the time goes, layer by layer."),
               .takes = View::Takes::CurrentRun,
+              .shortcutDigit = 1,
               .fits = [](const RunViews &runs) { return !runs.isEmpty(); },
               .tableFlags = {{"parameters", {}, Tr::tr("List the parameter tensors instead.")}},
               .sections = eachRunAlone};

@@ -24,21 +24,6 @@ QStringList costliestTypes(const RooflineModel &model)
     return types;
 }
 
-// Large points come first, so that they do not hide the small ones.
-QList<int> slowestRows(const RooflineModel &model)
-{
-    std::vector<std::pair<double, int>> ranked;
-    ranked.reserve(model.points().size());
-    for (const RooflineModel::Point &point : model.points())
-        ranked.emplace_back(-*point.figures.timeS, int(ranked.size()));
-    const auto end = ranked.begin() + std::min(std::ssize(ranked), ptrdiff_t(mostPoints));
-    std::ranges::partial_sort(ranked, end);
-    QList<int> rows;
-    for (auto entry = ranked.begin(); entry != end; ++entry)
-        rows += entry->second;
-    return rows;
-}
-
 ChartPoint pointOf(const RooflineModel &model, int row, double longestS)
 {
     const RooflineModel::Point &point = model.points()[row];
@@ -93,9 +78,12 @@ ChartSpec rooflineChart(const RooflineModel &model)
     ChartSpec spec{model.caption(),
                    {Tr::tr("Arithmetic intensity (FLOP per byte)"), Unit::Number, ChartAxis::Log10},
                    {Tr::tr("Achieved"), Unit::FlopsPerSecond, ChartAxis::Log10}};
-    const QList<int> rows = slowestRows(model);
+    QList<int> rows = model.orderedRows();
     if (rows.isEmpty())
         return spec;
+    // Large points come first, so that they do not hide the small ones.
+    std::ranges::stable_sort(rows, std::greater(),
+                             [&](int row) { return model.layerOf(row).timeS; });
     spec.caption.notices += model.rowCount() > mostPoints
                                 ? Tr::tr("The %1 slowest layers are drawn; area shows time.")
                                       .arg(formatCount(mostPoints))
@@ -110,7 +98,7 @@ ChartSpec rooflineChart(const RooflineModel &model)
     // Shapes tell the types apart in grey print too, unless they are needed for the runs.
     for (int type = 0; type < spec.series.size() && model.runs().size() == 1; ++type)
         spec.series[type].marker = type;
-    for (const int row : rows)
+    for (const int row : rows.mid(0, mostPoints))
         spec.series[std::min(types.indexOf(model.layerOf(row).type), mostTypes)].points +=
             pointOf(model, row, *model.layerOf(rows.first()).timeS);
 

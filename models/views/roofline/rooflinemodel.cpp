@@ -107,22 +107,6 @@ LayerSet RooflineModel::layersOf(int row) const
     return {m_runs[m_points[row].run].id, {m_points[row].layer}};
 }
 
-QList<int> RooflineModel::rowsOf(const RunView &run, const QList<int> &layers) const
-{
-    const RunView *own = findRun(m_runs, run.id);
-    if (!own)
-        return {};
-    const auto placeOf = [](const Point &point) { return std::pair(point.run, point.layer); };
-    QList<int> rows;
-    for (const int layer : layers) {
-        const std::pair place(int(own - m_runs.data()), layer);
-        const auto found = std::ranges::lower_bound(m_points, place, {}, placeOf);
-        if (found != m_points.end() && placeOf(*found) == place)
-            rows += int(found - m_points.begin());
-    }
-    return rows;
-}
-
 Record RooflineModel::content() const
 {
     QVariantList devices;

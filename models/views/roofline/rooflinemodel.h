@@ -24,7 +24,6 @@ public:
     }
 
     LayerSet layersOf(int row) const override;
-    QList<int> rowsOf(const RunView &run, const QList<int> &layers) const override;
 
 protected:
     Record content() const override;

@@ -16,7 +16,7 @@ struct RooflineResult
     };
 
     RunViews runs; // Those that have points.
-    std::vector<Point> points; // In the order of runs and layers.
+    std::vector<Point> points;
 };
 
 RooflineResult rooflineOf(const RunViews &runs, const std::stop_token &stop = {});

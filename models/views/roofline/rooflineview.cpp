@@ -46,6 +46,7 @@ View rooflineView()
               .title = Tr::tr("Roofline"),
               .purpose = Tr::tr("Show how far each layer is from the device’s limits."),
               .takes = View::Takes::CurrentRun,
+              .shortcutDigit = 2,
               .fits = haveTimedShapes};
     const Option scope{
         .key = "scope",

@@ -128,6 +128,7 @@ View scalingView()
     View view{.name = "scaling",
               .title = Tr::tr("Scaling"),
               .purpose = Tr::tr("Show latency and throughput against batch size."),
+              .shortcutDigit = 4,
               .fits = [](const RunViews &runs) { return !findSeries(runs).isEmpty(); },
               .leadsFor = isSweep,
               .sections = seriesToShow};

@@ -98,6 +98,8 @@ View stepsView()
               .purpose =
                   Tr::tr("Split each step into compute, communication, copies and idle time."),
               .takes = View::Takes::CurrentRun,
+              .shortcutDigit = 8,
+              .leadsReport = true, // Layers are only a part of the step.
               .fits = haveStepsOrGpus,
               .tableFlags = {{"idle-causes", {}, Tr::tr("List only the causes of idle time.")},
                              {"gpus", {}, Tr::tr("List only each GPU’s whole recording.")}},

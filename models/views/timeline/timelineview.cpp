@@ -297,6 +297,7 @@ View timelineView()
         .title = Tr::tr("Timeline"),
         .purpose = Tr::tr("Total a trace’s events, in all of it or in a range."),
         .takes = View::Takes::CurrentRun,
+        .shortcutDigit = 9,
         .showsEvents = true,
         .fits = [](const RunViews &runs) { return std::ranges::any_of(runs, &RunView::trace); },
         .sections = eachRunAlone};

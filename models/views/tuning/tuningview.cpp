@@ -116,6 +116,7 @@ View tuningView()
               .title = Tr::tr("Tuning"),
               .purpose = Tr::tr("Show how tuning went, and where more would pay."),
               .takes = View::Takes::CurrentRun,
+              .shortcutDigit = 3,
               .fits = [](const RunViews &runs) { return std::ranges::any_of(runs, hasTrials); },
               .tableFlags = {{"failures", {}, Tr::tr("Print only the failures by cause.")}}};
     const Option against{

@@ -90,8 +90,7 @@ void BlockFinder::add(const Run &run, const Row &row, const QString &table)
 {
     constexpr qsizetype mostValues = 5000;
     for (Column &column : m_columns) {
-        const QString cell =
-            column.position == tableNumber ? table : row.cells[column.position].toString();
+        const QString cell = column.position == tableNumber ? table : row[column.position];
         auto number = column.numbers.constFind(cell);
         if (number == column.numbers.cend()) {
             number = column.numbers.insert(cell, quint16(column.cells.size()));

@@ -1,9 +1,9 @@
 #include "cellreader.h"
 
 #include "cellnumber.h"
-#include "profilebuilder.h"
 #include "quantity.h"
 #include "tr.h"
+#include "workloadtext.h"
 
 namespace Layerscope::Csv {
 namespace {
@@ -17,7 +17,7 @@ bool meansUnknown(QStringView cell)
 
 } // namespace
 
-CellReader::CellReader(const Mapping &mapping, Input *input)
+CellReader::CellReader(const Mapping &mapping, Input &input)
     : m_mapping(mapping)
     , m_input(input)
     , m_isOwn(mapping.header.isOwn())
@@ -25,18 +25,16 @@ CellReader::CellReader(const Mapping &mapping, Input *input)
 
 std::optional<double> CellReader::number(const Row &row, qsizetype column)
 {
-    const QStringView cell = text(row, column);
+    const QString cell = text(row, column);
     if (meansUnknown(cell))
         return std::nullopt;
-    if (const auto plain = plainNumber(cell, decimalMark()))
-        return plain;
-    const CellNumber number(cell.toString());
+    const CellNumber number(cell);
     const auto value = number.value(decimalMark());
     if (value >= 0 && number.suffix.isEmpty())
         return value;
-    warn(Tr::tr("a value under “%1” is no plain number, and was left blank")
-             .arg(m_mapping.header.titles[column]),
-         row.place);
+    m_input.warn(Tr::tr("a value under “%1” is no plain number, and was left blank")
+                     .arg(m_mapping.header.titles[column]),
+                 row.place);
     return std::nullopt;
 }
 
@@ -50,16 +48,12 @@ std::optional<qint64> CellReader::count(const Row &row, qsizetype column)
 std::optional<double> CellReader::time(const Row &row, qsizetype column,
                                        std::optional<double> unitOfColumn)
 {
-    const QStringView cell = text(row, column);
+    const QString cell = text(row, column);
     if (meansUnknown(cell))
         return std::nullopt;
-    auto value = plainNumber(cell, decimalMark());
-    QString suffix;
-    if (!value) {
-        const CellNumber number(cell.toString());
-        value = number.value(decimalMark());
-        suffix = number.suffix;
-    }
+    const CellNumber number(cell);
+    const auto value = number.value(decimalMark());
+    const QString &suffix = number.suffix;
     auto unit = suffix.isEmpty() ? unitOfColumn : secondsPerUnit(suffix);
     if (value && !unit && suffix.isEmpty()) {
         unit = m_mapping.secondsPerBareNumber;
@@ -72,19 +66,56 @@ std::optional<double> CellReader::time(const Row &row, qsizetype column,
     }
     if (value && unit && isPlausibleTime(*value * *unit))
         return *value * *unit;
-    ++m_problems;
-    if (m_input)
-        m_input->reportLoss(
-            Tr::tr("the time is unreadable or impossible; the layer is kept without one"),
-            row.place);
+    m_input.reportLoss(
+        Tr::tr("the time is unreadable or impossible; the layer is kept without one"), row.place);
     return std::nullopt;
 }
 
-void CellReader::warn(const QString &cause, Place place)
+Layer CellReader::layer(const Row &row, ProfileBuilder &builder)
 {
-    ++m_problems;
-    if (m_input)
-        m_input->warn(cause, place);
+    const auto textOf = [&](const QString &key) { return text(row, columnOf(key)); };
+    const auto numberOf = [&](const QString &key) { return number(row, columnOf(key)); };
+    const auto countOf = [&](const QString &key) { return count(row, columnOf(key)); };
+    // A module's row has inclusive figures too, which would count its children twice.
+    const auto own = [&](const QString &key) {
+        return columnOf("own_" + key) >= 0 ? "own_" + key : key;
+    };
+    Layer layer{.name = textOf("name"),
+                .type = builder.intern(textOf("type")),
+                .module = builder.intern(textOf("module")),
+                .parameters = countOf(own("parameters")),
+                .statedFlops = numberOf(own("flops")),
+                .timeS = time(row, columnOf("time_s"), m_mapping.header.secondsPerUnit),
+                .spreadS = numberOf("spread_s"),
+                .samples = countOf("samples"),
+                .calls = numberOf("calls"),
+                .phase = phaseFromKey(textOf("phase")),
+                .role = roleFromKey(textOf("role")),
+                .place = row.place,
+                .sourceText = row.text,
+                .arithmetic = arithmeticFromKey(textOf("arithmetic")),
+                .mayShareWeights = textOf("may_share_weights").toLower() == u"true"};
+    if (const QString spelling = textOf("workload"); !spelling.isEmpty()) {
+        if (const auto geometry = parseGeometry(spelling)) {
+            Workload workload{*geometry, countOf("workload_batch")};
+            const DataTypes types(textOf("dtype"));
+            setDataTypes(workload, types.input, types.output, types.weights);
+            layer.workload = builder.intern(workload);
+        } else {
+            m_input.warn(
+                Tr::tr("a workload is not spelled as Layerscope spells them, and was ignored"),
+                row.place);
+        }
+    }
+    if (!m_isOwn)
+        return layer;
+    layer.allocatedBytes = numberOf("allocated_bytes");
+    layer.keptBytes = numberOf("kept_bytes");
+    const MeasuredCost cost{numberOf("measured_flops"), numberOf("measured_bytes"),
+                            textOf("measured_dtype")};
+    if (cost.flops || cost.bytes)
+        layer.measured = std::make_shared<const MeasuredCost>(cost);
+    return layer;
 }
 
 } // namespace Layerscope::Csv

@@ -7,21 +7,17 @@ namespace Layerscope::Csv {
 
 struct Row
 {
-    // Does nothing if that has been done.
-    void split(QChar separator)
-    {
-        if (cells.size() == 0)
-            cells.split(text, separator);
-    }
+    // Empty if there is no such cell.
+    QString operator[](qsizetype column) const { return cells.value(column); }
 
     Place place;
     QString text;
+    QStringList cells;
     bool isTerminated = true;
-    Cells cells;
+    bool hasOpenQuote = false;
 };
 
-// Reads a row, which spans several lines if a quoted cell does. It is split only if it has a quote.
-// False at the end of the input.
-bool readRow(const Input &input, LineReader &lines, QChar separator, Row &row);
+// A row spans several lines if a quoted cell does. Nothing at the end of the input.
+std::optional<Row> readRow(const Input &input, LineReader &lines, QChar separator);
 
 } // namespace Layerscope::Csv

@@ -1,7 +1,6 @@
 #include "sheetreader.h"
 
 #include "cellnumber.h"
-#include "pipeline.h"
 #include "quantity.h"
 #include "totals.h"
 
@@ -11,17 +10,10 @@
 namespace Layerscope::Csv {
 namespace {
 
-constexpr size_t rowsInBatch = 512; // With their layers, they stay in a core's cache.
-
 // An empty row, a Markdown rule or fence, or a comment.
 bool isDecoration(const Row &row)
 {
     static const QRegularExpression pattern(R"(^([-\s,;|:="]*|```\w*|#[^,;\t]*)$)");
-    const auto isWordy = [](QChar c) { return c.isLetterOrNumber(); };
-    // Far quicker than the pattern, and true of nearly every row.
-    if (!row.text.startsWith(u'#') && !row.text.startsWith(u'`')
-        && std::ranges::any_of(row.text, isWordy))
-        return false;
     return row.text.contains(pattern);
 }
 
@@ -32,9 +24,7 @@ SheetReader::SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping)
     , m_builder(builder)
     , m_mapping(std::move(mapping))
     , m_lines(input)
-    , m_interner(builder)
-    , m_cells(m_mapping, &input)
-    , m_layers(m_mapping, m_cells, m_interner)
+    , m_cells(m_mapping, input)
     , m_isOwn(m_mapping.header.isOwn())
     , m_nameColumn(m_cells.columnOf("name"))
     , m_kindColumn(m_cells.columnOf("kind"))
@@ -52,7 +42,8 @@ void SheetReader::read()
         m_lines.next();
     readFirstRows();
     try {
-        readOtherRows();
+        while (const auto row = nextDataRow())
+            addRow(*row);
     } catch (const ParseError &) {
         finishRuns(); // What was read is kept, and its totals must not pass for layers.
         throw;
@@ -60,16 +51,22 @@ void SheetReader::read()
     finishRuns();
 }
 
+std::optional<Row> SheetReader::nextDataRow()
+{
+    while (auto row = readRow(m_input, m_lines, m_mapping.header.separator)) {
+        if (holdsData(*row))
+            return row;
+    }
+    return std::nullopt;
+}
+
 // Rows wait until one of them shows which decimal mark the sheet uses.
 void SheetReader::readFirstRows()
 {
     std::vector<Row> waiting;
     constexpr size_t mostWaiting = 100'000;
-    for (Row row; readRow(m_input, m_lines, m_mapping.header.separator, row);) {
-        row.split(m_mapping.header.separator);
-        if (!holdsData(row))
-            continue;
-        waiting.push_back(std::exchange(row, {}));
+    while (auto row = nextDataRow()) {
+        waiting.push_back(std::move(*row));
         if (CellNumber(cell(waiting.back(), "time_s")).decimalMark()
             || waiting.size() == mostWaiting)
             break;
@@ -78,96 +75,8 @@ void SheetReader::readFirstRows()
         throw ParseError(Tr::tr("the sheet has a header, but no readable rows"),
                          {m_mapping.header.line});
     m_mapping.decimalMark = chooseDecimalMark(waiting);
-    for (const Row &row : waiting) {
-        std::optional<Layer> noDraft;
-        addRow(row, noDraft);
-    }
-}
-
-SheetReader::Batch::Batch(const Mapping &mapping, SharedInterner &interner)
-    : cells(mapping, nullptr)
-    , layers(mapping, cells, interner)
-{}
-
-void SheetReader::readOtherRows()
-{
-    const Mapping assumed = m_mapping;
-    std::vector<BatchPtr> spare;
-    processInOrder(
-        [&] {
-            if (spare.empty())
-                spare.push_back(std::make_unique<Batch>(assumed, m_interner));
-            BatchPtr batch = std::move(spare.back());
-            spare.pop_back();
-            return fill(*batch) ? std::optional(std::move(batch)) : std::nullopt;
-        },
-        [&](BatchPtr batch) {
-            draft(*batch, assumed.header);
-            return batch;
-        },
-        [&](BatchPtr batch) {
-            addBatch(*batch, assumed.header);
-            spare.push_back(std::move(batch));
-        });
-}
-
-// False if the sheet has ended.
-bool SheetReader::fill(Batch &batch)
-{
-    if (m_readFailure)
-        std::rethrow_exception(m_readFailure);
-    constexpr qsizetype mostCharacters = 1 << 20;
-    batch.size = 0;
-    try {
-        for (qsizetype size = 0; batch.size < rowsInBatch && size < mostCharacters; ++batch.size) {
-            if (batch.size == batch.room.size())
-                batch.room.emplace_back();
-            Row &row = batch.room[batch.size].row;
-            if (!readRow(m_input, m_lines, m_mapping.header.separator, row))
-                break;
-            size += row.text.size();
-        }
-    } catch (const ParseError &) {
-        m_readFailure = std::current_exception();
-    }
-    return batch.size > 0 || m_readFailure;
-}
-
-// Runs on a worker.
-void SheetReader::draft(Batch &batch, const Header &header) const
-{
-    for (auto &[row, layer, isOrdinary] : batch.drafts()) {
-        row.split(header.separator);
-        isOrdinary = false;
-        if (header.isSweep)
-            continue;
-        const qint64 problems = batch.cells.problems();
-        try {
-            batch.layers.read(row, layer.emplace());
-            if (batch.cells.problems() > problems)
-                layer.reset();
-        } catch (const ParseError &) {
-            layer.reset(); // It is thrown again when the row has its turn.
-        }
-        isOrdinary = layer && layer->timeS && !layer->name.isEmpty()
-                     && row.cells.size() == header.titles.size() && row.cells.size() > 1
-                     && row.isTerminated && !row.cells.hasOpenQuote() && !row.text.startsWith(u'#')
-                     && !isTotalLabel(row.cells[m_nameColumn])
-                     && !isSumLabel(row.cells[m_nameColumn]);
-    }
-}
-
-void SheetReader::addBatch(Batch &batch, const Header &assumed)
-{
-    for (auto &[row, layer, isOrdinary] : batch.drafts()) {
-        // A row of units may have come since.
-        if (m_mapping.header.secondsPerUnit != assumed.secondsPerUnit)
-            layer.reset();
-        if (layer && isOrdinary)
-            addLayer(row, std::move(*layer));
-        else if (holdsData(row))
-            addRow(row, layer);
-    }
+    for (const Row &row : waiting)
+        addRow(row);
 }
 
 void SheetReader::finishRuns()
@@ -190,20 +99,20 @@ bool SheetReader::holdsData(const Row &row)
         m_input.markOpenEnded();
     if (isDecoration(row))
         return false;
-    if (std::ranges::equal(row.cells.all(), std::as_const(m_mapping.header.titles))) {
+    if (row.cells == m_mapping.header.titles) {
         m_laterHeaderLines.push_back(row.place.line);
         return false;
     }
     const qsizetype columns = m_mapping.header.titles.size();
     // Layerscope ends every row, and spreadsheets write every cell.
-    if (row.cells.hasOpenQuote()
+    if (row.hasOpenQuote
         || (!row.isTerminated && row.cells.size() < columns && row.cells.size() > 1)) {
         m_input.reportLoss(Tr::tr("the file is cut off in the middle of a row, which was skipped"),
                            row.place);
         return false;
     }
     // Some sheets give the units in a row of their own.
-    if (const auto unit = row.cells[m_nameColumn].isEmpty()
+    if (const auto unit = row[m_nameColumn].isEmpty()
                               ? secondsPerUnit(cell(row, "time_s").remove(brackets))
                               : std::nullopt) {
         m_mapping.header.secondsPerUnit = unit;
@@ -217,7 +126,7 @@ bool SheetReader::holdsData(const Row &row)
             m_input.warn(Tr::tr("text that is no row was ignored"), row.place);
         return false;
     }
-    if (!std::ranges::all_of(row.cells.all() | std::views::drop(columns), &QStringView::isEmpty)) {
+    if (!std::ranges::all_of(row.cells | std::views::drop(columns), &QString::isEmpty)) {
         m_input.reportLoss(Tr::tr("the row has more cells than the header, and was skipped; quote "
                                   "cells that hold “%1”")
                                .arg(m_mapping.header.separator),
@@ -253,20 +162,12 @@ Run &SheetReader::runFor(const Row &row, const QString &runtime)
          m_laterHeaderLines.pop_front()) {
         m_table = QString::number(m_table.toLongLong() + 1);
         // Layerscope writes its header once, so another export begins here.
-        if (m_isOwn) {
+        if (m_isOwn)
             m_runs.clear();
-            m_lastRun = nullptr;
-        }
     }
-    const auto cellIn = [&](qsizetype column) { return row.cells[column]; };
-    if (m_lastRun && runtime.isEmpty()
-        && std::ranges::equal(std::as_const(m_runColumns), std::as_const(m_lastRunCells), {},
-                              cellIn))
-        return *m_lastRun;
-    m_lastRunCells.clear();
     QStringList identity;
     for (const qsizetype column : std::as_const(m_runColumns))
-        identity += m_lastRunCells.emplace_back(cellIn(column).toString()).simplified();
+        identity += row[column].simplified();
     if (!runtime.isEmpty())
         identity += runtime;
     Run *&run = m_runs[identity];
@@ -278,7 +179,6 @@ Run &SheetReader::runFor(const Row &row, const QString &runtime)
         if (!runtime.isEmpty())
             run->conditions.set(Condition::Runtime, runtime, Origin::Inferred);
     }
-    m_lastRun = runtime.isEmpty() ? run : nullptr;
     return *run;
 }
 
@@ -319,7 +219,7 @@ void SheetReader::describe(Run &run, const Row &row)
 
 bool SheetReader::lacksItsRun(const Row &row) const
 {
-    const auto isBlank = [&](qsizetype column) { return row.cells[column].isEmpty(); };
+    const auto isBlank = [&](qsizetype column) { return row[column].isEmpty(); };
     return !m_runColumns.isEmpty() && std::ranges::all_of(m_runColumns, isBlank)
            && !m_runs.contains(QStringList(m_runColumns.size()));
 }
@@ -342,7 +242,7 @@ void SheetReader::addSweepRow(const Row &row)
 {
     const auto batch = CellNumber(cell(row, "batch")).value(m_mapping.decimalMark.value_or(u'.'));
     if (!batch) {
-        if (!isTotalLabel(row.cells[0]))
+        if (!isTotalLabel(row[0]))
             m_input.reportLoss(Tr::tr("the row has no batch size, and was skipped"), row.place);
         return;
     }
@@ -357,18 +257,18 @@ void SheetReader::addSweepRow(const Row &row)
     }
 }
 
-void SheetReader::addRow(const Row &row, std::optional<Layer> &draft)
+void SheetReader::addRow(const Row &row)
 {
     if (m_mapping.header.isSweep) {
         addSweepRow(row);
         return;
     }
-    const QStringView name = row.cells[m_nameColumn];
-    const QStringView label = name.isEmpty() ? row.cells[0] : name;
+    const QString name = row[m_nameColumn];
+    const QString label = name.isEmpty() ? row[0] : name;
     const bool mayBeTotal = isTotalLabel(label) || isSumLabel(label);
     m_mayHaveTotals = m_mayHaveTotals || mayBeTotal;
     // Layerscope gives every row a kind, so a spreadsheet has added these.
-    if (m_isOwn && row.cells[m_kindColumn].isEmpty() && (name.isEmpty() || mayBeTotal))
+    if (m_isOwn && row[m_kindColumn].isEmpty() && (name.isEmpty() || mayBeTotal))
         return;
     // A total that leaves the other columns blank belongs to the sheet's only run, if it has one.
     if (!m_isOwn && mayBeTotal && (name.isEmpty() || lacksItsRun(row))) {
@@ -377,13 +277,7 @@ void SheetReader::addRow(const Row &row, std::optional<Layer> &draft)
                 m_cells.time(row, m_cells.columnOf("time_s"), m_mapping.header.secondsPerUnit);
         return;
     }
-    if (!draft)
-        m_layers.read(row, draft.emplace());
-    addLayer(row, std::move(*draft));
-}
-
-void SheetReader::addLayer(const Row &row, Layer &&layer)
-{
+    Layer layer = m_cells.layer(row, m_builder);
     Run &run = runFor(row);
     m_blocks.add(run, row, m_table);
     run.layers.push_back(std::move(layer));

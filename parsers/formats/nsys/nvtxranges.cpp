@@ -20,7 +20,8 @@ NvtxRanges readRanges(Database &database)
     const auto take = [&](const Row &row) {
         const qint64 type = row[Type];
         // One that was still open when the recording stopped has no end.
-        if (type != NamesDomain && !((type == PushPop || type == StartEnd) && row.integer(End)))
+        const bool isRange = (type == PushPop || type == StartEnd) && row.integer(End);
+        if (!isRange && type != NamesDomain)
             return;
         const QByteArrayView text = row.integer(TextId)
                                         ? storedText = database.stringOf(row[TextId]).toUtf8()

@@ -106,6 +106,7 @@ private:
             if (!holdsWork(line) || isStream(line) != hasStreams)
                 continue;
             std::vector<const Event *> work;
+            work.reserve(line.events.size());
             for (const Event &event : line.events)
                 work.push_back(&event);
             const LaneId lane =
