@@ -167,7 +167,8 @@ def measure_kernels(program: Path, export: Path) -> None:
         named.hardlink_to(export)
     report: Command = [nsys, "stats", "-q", "--report", "cuda_gpu_kern_sum", "-f", "csv", named]
     ours, peer = race([[program, "kernels", export, "--json"], report], 5)
-    seconds = math.fsum(kernel["time_s"] for kernel in json.loads(ours.output)["kernels"])
+    seconds = math.fsum(kernel["total_time_s"]
+                        for kernel in json.loads(ours.output)["kernels"])
     rows = csv.DictReader(peer.output.decode().strip().splitlines())
     if not math.isclose(seconds, sum(int(row["Total Time (ns)"]) for row in rows) / 1e9):
         sys.exit(f"kernels: Layerscope has {seconds} s, nsys {peer.output!r}")

@@ -5,10 +5,10 @@
 namespace Layerscope {
 namespace {
 
-using Positions = std::vector<size_t>;
+using MarkPositions = std::vector<size_t>;
 
 // Kernels are written after all operators, so a cut leaves steps that look whole but lack theirs.
-void dropCutSteps(Positions &whole, const std::vector<MarkContents> &contents, bool isOnGpu)
+void dropCutSteps(MarkPositions &whole, const std::vector<MarkContents> &contents, bool isOnGpu)
 {
     const auto size = [&](size_t mark) {
         return isOnGpu ? contents[mark].work : contents[mark].calls;
@@ -39,7 +39,7 @@ MarkContents launchesOf(const Timeline &timeline)
 
 // The profiler drops kernels when its buffer is full, or when it stops before the GPU has caught
 // up.
-void dropStepsThatLostKernels(Positions &whole, const std::vector<MarkContents> &contents,
+void dropStepsThatLostKernels(MarkPositions &whole, const std::vector<MarkContents> &contents,
                               const Timeline &timeline, bool isOnGpu, Run &run)
 {
     const MarkContents all = launchesOf(timeline);
@@ -69,7 +69,7 @@ void markIncomplete(StepMarks &marks, const std::vector<MarkContents> &contents,
     const auto size = [&](size_t mark) {
         return contents[mark].calls + contents[mark].lostLaunches;
     };
-    Positions whole;
+    MarkPositions whole;
     for (size_t mark = 0; mark < contents.size(); ++mark) {
         if (size(mark) > 0)
             whole.push_back(mark);
