@@ -2,7 +2,7 @@
 layerscope_library(layerscope_profile SHARED PCH core FOLDERS profile PUBLIC Qt6::Core)
 
 target_sources(layerscope_profile PRIVATE ../resources/kernel-categories.qrc)
-layerscope_library(layerscope_trace SHARED PCH core FOLDERS trace trace/stages
+layerscope_library(layerscope_trace SHARED PCH core FOLDERS trace trace/replay trace/stages
     PUBLIC layerscope_profile)
 
 layerscope_library(layerscope_analysis STATIC PCH core FOLDERS analysis analysis/modules analysis/trace

@@ -279,7 +279,7 @@ void Invocation::requireOpen(RunId run, const QString &key) const
 Subject Invocation::subject(const RunViews &runs, bool needsBaseline) const
 {
     Subject subject{.runs = runs,
-                    .openRuns = picksRuns() && !isSet("ranks") ? runs : m_workspace.runs(),
+                    .openRuns = picksRuns() ? runs : m_workspace.runs(),
                     .areRunsNamed = isSet("run"),
                     .baseline = m_workspace.baseline(),
                     .anchor = followsSavedRuns() ? m_savedView.anchor : RunId::None,

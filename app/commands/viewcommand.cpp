@@ -8,7 +8,7 @@ namespace {
 QList<Answer> answersOnFiles(const View &view, Invocation &invocation, const QStringList &paths,
                              Form form)
 {
-    invocation.keepEvents(view.showsEvents);
+    invocation.keepEvents(view.readsEvents);
     invocation.read(paths);
     const bool isOfOneRun = view.takes == View::Takes::CurrentRun;
     // A table lists every run in use, where a chart has room for only the current one.
@@ -17,6 +17,9 @@ QList<Answer> answersOnFiles(const View &view, Invocation &invocation, const QSt
     Subject subject = invocation.subject(takesCurrent ? invocation.workspace().tickedRuns()
                                                       : invocation.runsInUse(),
                                          view.usesBaseline);
+    // A rank's events go with those of its job, whichever rank was picked.
+    if (view.readsEvents)
+        subject.openRuns = invocation.workspace().runs();
     if (isOfOneRun && !takesCurrent) {
         subject.current.reset();
         subject.selectedLayers.clear();

@@ -20,7 +20,8 @@ QVariant parseValue(const Option &option, const QString &text)
 
     switch (option.kind) {
     case Option::Kind::Choice:
-        if (!words.contains(text))
+    case Option::Kind::List:
+        if (!words.isEmpty() && !words.contains(text))
             refuse(Tr::tr("one of %1").arg(words.join(", ")));
         return flag.choicePrefix + text;
     case Option::Kind::Duration:
@@ -84,8 +85,14 @@ QVariantMap stateOf(const View &view, const Invocation &invocation, const Subjec
         return !invocation.isSet(option.flag.name) || settled.contains(option.key);
     });
     for (const Option &option : std::as_const(given)) {
-        if (!option.flag.valueName.isEmpty() && option.kind != Option::Kind::Run)
+        if (option.kind == Option::Kind::List) {
+            QStringList items;
+            for (const QString &text : invocation.values(option.flag.name))
+                items += parseValue(option, text).toString();
+            state[option.key] = items;
+        } else if (!option.flag.valueName.isEmpty() && option.kind != Option::Kind::Run) {
             state[option.key] = parseValue(option, invocation.value(option.flag.name));
+        }
         state.insert(option.flag.implies);
     }
     state.insert(settled);

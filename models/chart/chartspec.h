@@ -85,6 +85,8 @@ struct ChartTimeline
     std::shared_ptr<const Timeline> events; // Null in any other chart.
     std::optional<TimeSpan> range; // The one that is measured.
     std::vector<bool> matches; // By label; empty without a search.
+    // By lane: where the critical path runs, in order. Empty unless the rest is to be dimmed.
+    std::vector<std::vector<TimeSpan>> criticalSpans;
     QList<std::shared_ptr<const Timeline>> stacked; // Held, so that they need not be read again.
 };
 

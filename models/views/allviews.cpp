@@ -11,14 +11,15 @@
 #include "steps/stepsview.h"
 #include "timeline/timelineview.h"
 #include "tuning/tuningview.h"
+#include "whatif/whatifview.h"
 
 namespace Layerscope {
 
 QList<View> allViews()
 {
-    return {layersView(),   stepsView(),    timelineView(), kernelsView(), memoryView(),
-            graphView(),    rooflineView(), tuningView(),   scalingView(), compareView(),
-            estimateView(), diffView(),     ranksView()};
+    return {layersView(),  stepsView(),    whatIfView(),   timelineView(), kernelsView(),
+            memoryView(),  graphView(),    rooflineView(), tuningView(),   scalingView(),
+            compareView(), estimateView(), diffView(),     ranksView()};
 }
 
 } // namespace Layerscope

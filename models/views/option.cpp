@@ -18,6 +18,13 @@ QVariant Option::normalized(const QVariant &value) const
     case Kind::Text: return value.toString();
     case Kind::Duration: return std::max(value.toDouble(), 0.0);
     case Kind::Number: return value.isNull() ? QVariant() : std::max(value.toLongLong(), 0LL);
+    case Kind::List: {
+        QStringList items = value.toStringList();
+        items.removeIf([this](const QString &item) {
+            return choices.isEmpty() ? item.isEmpty() : choiceIndex(item) < 0;
+        });
+        return items;
+    }
     case Kind::Run: break;
     }
     return QVariant::fromValue(runIn(value));

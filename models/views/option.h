@@ -20,6 +20,7 @@ struct Option
         Duration, // Milliseconds, 0 for none; std::optional<double> in seconds. A choice allows 0.
         Number, // A count or null; std::optional<qint64>. The first choice names 0.
         Run, // RunId
+        List, // QStringList, of the keys of choices if it has any. Its flag may be repeated.
     };
 
     struct Choice
@@ -74,6 +75,8 @@ struct BoundOption
         using enum Option::Kind;
         if constexpr (std::is_same_v<T, RunId>)
             bind(Run, [](const Option &, const QVariant &value) { return runIn(value); });
+        else if constexpr (std::is_same_v<T, QStringList>)
+            bind(List, [](const Option &, const QVariant &value) { return value.toStringList(); });
         else if constexpr (std::is_enum_v<T>)
             bind(Choice,
                  [](const Option &own, const QVariant &key) { return T(own.choiceIndex(key)); });

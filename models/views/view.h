@@ -55,7 +55,8 @@ struct View
     bool leadsReport = false; // It comes before the other views of a run.
     Files files = Files::AllAlike;
     bool usesBaseline = false;
-    bool showsEvents = false; // Its command must load them, and a moment of a trace is shown there.
+    bool readsEvents = false; // Its command must load them.
+    bool showsEvents = false; // A moment of a trace is shown there.
     // Whether these runs could fill it. It must be quick.
     bool (*fits)(const RunViews &runs) = nullptr;
     // Whether the file of these runs opens on it, and not on the first view.

@@ -178,7 +178,7 @@ void measureMillionTrials(const QString &path)
 }
 
 // Each launch comes with three nested operators and a kernel; the gaps between kernels add to that.
-RunView runOfEvents(int launches)
+RunView runOfEvents(int launches, qint64 launchesPerStep = 1000)
 {
     TraceBuilder builder;
     constexpr quint32 names = 200;
@@ -202,10 +202,11 @@ RunView runOfEvents(int launches)
         builder.add(thread, launch, {nowNs + 6000, nowNs + 10'000}, ids);
         builder.add(stream, 2 * random.bounded(names) + 1,
                     {nowNs + 12'000, nowNs + 12'000 + random.bounded(periodNs)}, ids);
-        if (index % 1000 == 0)
-            builder.add(thread, step, {nowNs, nowNs + 1000 * periodNs});
+        if (index % launchesPerStep == 0)
+            builder.add(thread, step, {nowNs, nowNs + launchesPerStep * periodNs});
     }
-    return {.run = std::make_shared<const Run>(analyseTrace(std::move(builder)))};
+    return {.profile = std::make_shared<const Profile>(),
+            .run = std::make_shared<const Run>(analyseTrace(std::move(builder)))};
 }
 
 void measureTimeline()
@@ -243,6 +244,30 @@ void measureTimeline()
                            }));
     }
     report("timeline, a frame of panning at the slowest zoom", slowest);
+}
+
+// From the options to the answer and its chart. The last answer stays alive, as it does in the
+// window.
+void measureWhatIf()
+{
+    const RunViews runs = {runOfEvents(200'000, 20'000)};
+    Answer answer;
+    const auto ask = [&](const QVariantMap &state) {
+        QElapsedTimer timer;
+        timer.start();
+        answer = answerOn("whatif", runs, state);
+        if (answer.chart().isEmpty())
+            qFatal("%s", qPrintable(answer.main().caption().headline));
+        return timer.nsecsElapsed() / 1e6;
+    };
+    report("what if, a million events, the first answer", ask({}));
+    report("what if, a million events, another factor", medianOf([&](int round) {
+               return ask({{"faster", QStringList(QString("kernel_1=%1").arg(round + 2))}});
+           }));
+    report("what if, a million events, with graphs too", medianOf([&](int round) {
+               return ask({{"faster", QStringList(QString("kernel_1=%1").arg(round + 2))},
+                           {"assume", QStringList("graphs")}});
+           }));
 }
 
 void measureGraph(const QString &path)
@@ -294,6 +319,7 @@ int main(int argc, char *argv[])
         {"rows", [&] { measureLargeTable(arguments[2]); }},
         {"trials", [&] { measureMillionTrials(arguments[3]); }},
         {"timeline", measureTimeline},
+        {"whatif", measureWhatIf},
         {"graph", [&] { measureGraph(arguments[4]); }},
         {"files", measureManyFiles}};
     for (const auto &[name, measure] : parts) {

@@ -126,11 +126,12 @@ def write_unmarked(path: Path, calls: int) -> None:
 
 CASES: list[tuple[str, str, int, Callable[[Path, int], None]]] = [
     ("nodes", "summary", 40_000, write_model),
-    ("rows", "layers", 100_000, generate.write_sheet),
+    ("rows", "layers --group-by type", 100_000, generate.write_sheet),
     ("calls", "summary", 100_000, write_unmarked),
     ("batches", "summary", 200, write_sweep),
     ("runs", "compare", 100, write_devices),
     ("ranks", "ranks", 64, write_job),
+    ("ranks", "whatif --assume no-straggler --faster kernel1=2", 8, write_job),
     ("threads", "summary", 10_000, write_threads),
     ("boxes", "chart graph -o graph.png", 10_000, write_transformer),
 ]

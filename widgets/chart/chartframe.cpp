@@ -127,7 +127,7 @@ void ChartFrame::paint(QPainter &painter, const QString &remark) const
     for (const auto &[area, series] : m_swatches) {
         const QRectF rect = area;
         const QColor color = colorOf(series, m_palette);
-        if (series.style == ChartSeries::Bars) {
+        if (series.style == ChartSeries::Bars || series.style == ChartSeries::Blocks) {
             painter.fillRect(rect.adjusted(3, 3, -3, -3), color);
         } else if (series.style == ChartSeries::Ranges) {
             drawRange(painter,

@@ -13,12 +13,12 @@ RowPainter::RowPainter(const ChartTimeline &scene, const QFont &font, const QPal
     : m_timeline(*scene.events)
     , m_metrics(font)
     , m_ink(palette.text().color())
+    , m_paper(palette.base().color())
 {
     for (size_t label = 0; label < m_timeline.labels.size(); ++label) {
         const QColor color = eventColor(m_timeline.labels[label]);
-        m_colors.push_back(scene.matches.empty() || scene.matches[label]
-                               ? color
-                               : mixed(color, palette.base().color(), 0.8));
+        m_colors.push_back(
+            scene.matches.empty() || scene.matches[label] ? color : mixed(color, m_paper, 0.8));
     }
 }
 
@@ -50,6 +50,22 @@ void RowPainter::paintEvents(QPainter &painter, const Lane &lane, const Lane::Ro
     paintColumns(painter, scale.rect);
     for (const TimelineEvent *event : wide)
         paintEvent(painter, *event, scale, layers.contains(event->layer));
+}
+
+void RowPainter::dimAllBut(QPainter &painter, const std::vector<TimeSpan> &spans,
+                           const TimeScale &scale) const
+{
+    QColor veil = m_paper;
+    veil.setAlphaF(0.8F);
+    const QRect &rect = scale.rect;
+    for (int x = rect.left(); x <= rect.right();) {
+        const auto next = std::ranges::upper_bound(spans, scale.timeAt(x), {}, &TimeSpan::endNs);
+        const int end =
+            next == spans.end() ? rect.right() + 1 : int(scale.clampedXOf(next->startNs));
+        if (end > x)
+            painter.fillRect(QRect(x, rect.top(), end - x, rect.height()) & rect, veil);
+        x = next == spans.end() ? end : std::max(x, int(scale.clampedXOf(next->endNs))) + 1;
+    }
 }
 
 void RowPainter::paintColumns(QPainter &painter, const QRect &rect)

@@ -23,6 +23,9 @@ public:
     void paintEvents(QPainter &painter, const Lane &lane, const Lane::Row &row,
                      const TimeScale &scale, const QSet<int> &layers);
     void paintCounter(QPainter &painter, const Lane &lane, const TimeScale &scale);
+    // The spans are in order.
+    void dimAllBut(QPainter &painter, const std::vector<TimeSpan> &spans,
+                   const TimeScale &scale) const;
 
 private:
     struct PixelColumn
@@ -40,6 +43,7 @@ private:
     const Timeline &m_timeline;
     QFontMetrics m_metrics;
     QColor m_ink;
+    QColor m_paper;
     std::vector<QColor> m_colors; // By label.
     std::vector<PixelColumn> m_columns;
     QHash<std::pair<quint32, int>, QStaticText> m_names; // By label and width.

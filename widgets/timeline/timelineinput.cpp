@@ -64,6 +64,9 @@ void TimelineWidget::mousePressEvent(QMouseEvent *event)
 {
     m_pressedAt = m_lastMouse = event->pos();
     m_isDragging = false;
+    // The context menu is about the event under the pointer.
+    if (m_painter && event->button() == Qt::RightButton && m_layout.lanes.contains(event->pos()))
+        click(event->pos());
 }
 
 void TimelineWidget::mouseMoveEvent(QMouseEvent *event)

@@ -182,6 +182,9 @@ void TimelinePainter::paintTrack(QPainter &painter, const TimelineLayout &layout
         {track.rows, int(lane.rows.size()), (layout.lanes.bottom() - top) / track.rowHeight + 1});
     for (int row = std::max(0, (layout.lanes.top() - top) / track.rowHeight); row < end; ++row)
         m_rows.paintEvents(painter, lane, lane.rows[row], scaleOf(row), state.layers);
+    if (size_t(track.lane) < m_scene.criticalSpans.size())
+        m_rows.dimAllBut(painter, m_scene.criticalSpans[track.lane],
+                         {state.window, scaleOf(0).rect | scaleOf(std::max(end - 1, 0)).rect});
 }
 
 // Empty if no range is to be shown.

@@ -5,20 +5,24 @@
 #include "roofline/rooflinepage.h"
 #include "timeline/timelinepage.h"
 #include "tuning/tuningpage.h"
+#include "whatif/whatifpage.h"
 
 namespace Layerscope {
 
 QList<ViewPage *> createPages(Workspace *workspace, Selection *selection)
 {
+    auto *whatIf = new WhatIfPage(workspace, selection);
     const QList<ViewPage *> subclasses = {
         new ComparePage(workspace, selection),  new DiffPage(workspace, selection),
         new EstimatePage(workspace, selection), new GraphPage(workspace, selection),
         new RooflinePage(workspace, selection), new TimelinePage(workspace, selection),
-        new TuningPage(workspace, selection)};
+        new TuningPage(workspace, selection),   whatIf};
     QList<ViewPage *> pages;
     for (const View &view : allViews()) {
         const auto own = std::ranges::find(subclasses, view.name, &QObject::objectName);
         pages += own == subclasses.end() ? new ViewPage(view, workspace, selection) : *own;
+        if (view.takes == View::Takes::CurrentRun)
+            whatIf->offerChangesIn(pages.last(), selection);
     }
     return pages;
 }

@@ -33,6 +33,7 @@ DataTable *AnswerTables::createTable(const QString &name)
     table->setObjectName(name);
     table->setChosenColumns(m_state.value(name).toMap().value("columns").toMap());
     table->addAction(tr("Export Table…"), this, [this, table] { emit exportRequested(table); });
+    table->addActions(m_rowActions);
     connect(table, &DataTable::rowsPicked, this, [this, table] { publishPick(table); });
     connect(table, &DataTable::columnsChosen, this,
             [this, table] { remember(table, {{"columns", table->chosenColumns()}}); });
@@ -76,6 +77,13 @@ void AnswerTables::showTable(const QString &name)
 {
     if (const int tab = indexOf(m_tables.value(name)); tab >= 0 && isTabVisible(tab))
         setCurrentIndex(tab);
+}
+
+void AnswerTables::addRowAction(QAction *action)
+{
+    m_rowActions += action;
+    for (DataTable *table : std::as_const(m_tables))
+        table->addAction(action);
 }
 
 void AnswerTables::showSelection()

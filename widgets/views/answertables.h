@@ -26,6 +26,8 @@ public:
     void showSelection();
     // Brings it to the front, if it has a tab.
     void showTable(const QString &name);
+    // To the context menu of every table.
+    void addRowAction(QAction *action);
 
     // By the table's name: its chosen columns and its order, as a workspace keeps them.
     QVariantMap state() const { return m_state; }
@@ -47,6 +49,7 @@ private:
     Selection *m_selection;
     QMap<QString, DataTable *> m_tables;
     QVariantMap m_state;
+    QList<QAction *> m_rowActions;
 
     const DataTable *m_pickingTable = nullptr;
     QString m_frontOfAnswer = "main";

@@ -9,6 +9,8 @@
 #include <QAbstractItemView>
 #include <QCheckBox>
 #include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
 #include <QSpinBox>
 
 namespace Layerscope {
@@ -46,6 +48,7 @@ QWidget *OptionControls::create(const Option &option)
     case Option::Kind::Duration: control = durationField(option); break;
     case Option::Kind::Number: control = numberField(option); break;
     case Option::Kind::Run: control = runBox(option); break;
+    case Option::Kind::List: control = checkList(option); break;
     }
     adaptKeys(control.first);
     control.first->setObjectName(option.key);
@@ -96,6 +99,33 @@ OptionControls::Control OptionControls::checkBox(const Option &option)
     connect(box, &QCheckBox::toggled, this,
             [this, key = option.key](bool isOn) { emit picked(key, isOn); });
     return {box, [box](const Answer::Applied &shown) { box->setChecked(shown.value.toBool()); }};
+}
+
+OptionControls::Control OptionControls::checkList(const Option &option)
+{
+    auto *button = new QPushButton(option.title);
+    auto *menu = new QMenu(button);
+    button->setMenu(menu);
+    for (const Option::Choice &choice : option.choices) {
+        QAction *action = menu->addAction(choice.text);
+        action->setCheckable(true);
+        action->setData(choice.key);
+    }
+    connect(menu, &QMenu::triggered, this, [this, menu, key = option.key] {
+        QStringList checked;
+        for (const QAction *action : menu->actions()) {
+            if (action->isChecked())
+                checked += action->data().toString();
+        }
+        emit picked(key, checked);
+    });
+    return {button, [button, title = option.title](const Answer::Applied &shown) {
+                const QStringList checked = shown.value.toStringList();
+                for (QAction *action : button->menu()->actions())
+                    action->setChecked(checked.contains(action->data().toString()));
+                button->setText(checked.isEmpty() ? title
+                                                  : tr("%1 (%2)").arg(title).arg(checked.size()));
+            }};
 }
 
 OptionControls::Control OptionControls::textField(const Option &option)

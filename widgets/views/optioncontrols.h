@@ -34,6 +34,7 @@ private:
     Control choiceBox(const Option &option);
     Control runBox(const Option &option);
     Control checkBox(const Option &option);
+    Control checkList(const Option &option);
     Control textField(const Option &option);
     Control durationField(const Option &option);
     Control numberField(const Option &option);

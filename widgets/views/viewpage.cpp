@@ -277,6 +277,7 @@ void ViewPage::showSelection()
     if (!run || m_pending == Change::Question || !isVisible())
         return;
     m_tables->showSelection();
+    emit selectionShown();
     // A ring on the run that the view merely starts from would look like its answer.
     const LayerSet pick = m_selection->picked();
     if (pick.layers.isEmpty() && !pick.moment && run->id == m_selection->anchor())

@@ -58,6 +58,8 @@ signals:
     void answered();
     void stateChanged();
     void filesWanted();
+    void frontWanted();
+    void selectionShown();
 
 protected:
     enum class Label { Shown, Hidden };

@@ -48,6 +48,7 @@ ViewTabs::ViewTabs(Workspace *workspace, Selection *selection, QWidget *parent)
                           false);
         addTab(m_pages.emplace_back(page), view.title);
         connect(page, &ViewPage::filesWanted, this, &ViewTabs::filesWanted);
+        connect(page, &ViewPage::frontWanted, this, [this, page] { showView(page->view().name); });
         connect(page, &ViewPage::stateChanged, this, &ViewTabs::stateChanged);
         connect(page, &ViewPage::answered, this, &ViewTabs::announceFront);
     }

@@ -2,6 +2,7 @@
 
 #include "eventinspection.h"
 #include "jobs.h"
+#include "lateness.h"
 #include "notices.h"
 #include "rangetotals.h"
 #include "timelinesummary.h"
@@ -107,9 +108,11 @@ std::pair<QString, double> busiestIn(const Timeline &threads, const std::vector<
     return {timesS.key(mostS), mostS};
 }
 
-QString describeDoing(const RunView &run, std::vector<TimeSpan> holds, const std::stop_token &stop)
+QString describeDoing(const JobWaits &waits, std::vector<TimeSpan> holds,
+                      const std::stop_token &stop)
 {
     constexpr size_t mostHolds = 20;
+    const RunView &run = waits.job[*waits.straggler];
     const auto timeline = run.timeline(stop);
     throwIfStopped(stop);
     if (!timeline)
@@ -123,10 +126,18 @@ QString describeDoing(const RunView &run, std::vector<TimeSpan> holds, const std
         split.add(gpu.splitOf(hold), 1);
         heldS += hold.seconds();
     }
-    if (split.busyS() > heldS / 2)
+    if (split.busyS() > heldS / 2) {
+        // A GPU that started late is busy too.
+        if (const auto late = latenessOf(waits, *waits.straggler, stop); late && late->isOnHost)
+            return Tr::tr(
+                       "It falls behind on its host, most of all in %1, which holds it up for %2 "
+                       "longer than it does rank %3.")
+                .arg(shortened(late->name, 50), formatTime(late->timeS),
+                     QString::number(late->usualRank));
         return Tr::tr("Meanwhile its GPU was still busy (%1 of that time), so it has more to do or "
                       "runs slower.")
             .arg(formatShare(split.busyS() / heldS));
+    }
 
     auto [name, timeS] = busiestIn(workingThreadsOf(*timeline, Lane::Kind::Thread), holds, stop);
     if (const auto inPython =
@@ -193,7 +204,7 @@ Findings stragglerFindings(const JobWaits &waits, const std::stop_token &stop)
             .arg(QString::number(rankOf(run)), formatTime(stakeS), formatCount(rank.timesLate),
                  formatCount(waits.sharedCollectives - 1));
     return {{"straggler",
-             (text + ' ' + describeDoing(run, holds, stop)).trimmed(),
+             (text + ' ' + describeDoing(waits, holds, stop)).trimmed(),
              stakeS,
              {run.id, {}, holds.front()}}};
 }

@@ -2,7 +2,9 @@
 
 #include "collectivematching.h"
 #include "columnsmodel.h"
+#include "criticalpath.h"
 #include "eventinspection.h"
+#include "jobreplay.h"
 #include "jobs.h"
 #include "notices.h"
 #include "rangetotals.h"
@@ -25,6 +27,7 @@ struct TimelineOptions
     std::optional<qint64> step; // From 1.
     QString filter;
     QString ranks; // Such as "0, 4-7".
+    bool marksCriticalPath = false;
 };
 
 std::optional<TimeSpan> rangeOf(const RunView &run, TimeSpan whole, const TimelineOptions &options,
@@ -114,6 +117,30 @@ QString stackRanks(ChartTimeline &scene, const RunViews &job, const QString &nam
         scene.stacked += rank.timeline;
     scene.events = stackTimelines(ranks);
     return {};
+}
+
+// Returns the notice that goes with it.
+QString markCriticalPath(ChartTimeline &scene, const RunViews &job, const std::stop_token &stop)
+{
+    const auto graph = scene.run.trace()->leadingStep() ? replayGraphOf(job, stop) : nullptr;
+    if (!graph)
+        return Tr::tr("A critical path needs a whole step.");
+    const auto own = int(findRun(job, scene.run.id) - job.constData());
+    auto spans = criticalSpansOf(Replay(*graph, own));
+    for (const auto &timeline : scene.stacked.isEmpty() ? QList{scene.events} : scene.stacked) {
+        const auto rank = std::ranges::find(graph->ranks, timeline, &ReplayGraph::Rank::timeline);
+        if (rank == graph->ranks.end())
+            break;
+        for (std::vector<TimeSpan> &lane : spans[rank - graph->ranks.begin()]) {
+            for (TimeSpan &span : lane)
+                span = {span.startNs - graph->ranks[own].shiftNs,
+                        span.endNs - graph->ranks[own].shiftNs};
+            scene.criticalSpans.push_back(std::move(lane));
+        }
+    }
+    return job.size() > 1 ? Tr::tr("All but the critical path of the counted steps is dimmed. It "
+                                   "may run through ranks that are not shown.")
+                          : Tr::tr("All but the critical path of the counted steps is dimmed.");
 }
 
 std::vector<bool> matchingLabels(const Timeline &timeline, const TextFilter &filter)
@@ -259,6 +286,9 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
             spec.caption.notices.prepend(Tr::tr("The headline and the steps are of rank %1; the "
                                                 "table totals all that are shown.")
                                              .arg(rankOf(run)));
+        if (options.marksCriticalPath)
+            spec.caption.notices.prepend(
+                markCriticalPath(spec.timeline, replayedWith(run, subject.openRuns), stop));
         if (!run.profile->isComplete() || run.run->caveat == Caveat::LostKernels)
             spec.caption.notices += sourceNotices({run});
         totals = totalsWithin(*timeline, shown, spec.timeline.matches, stop);
@@ -298,6 +328,7 @@ View timelineView()
         .purpose = Tr::tr("Total a trace’s events, in all of it or in a range."),
         .takes = View::Takes::CurrentRun,
         .shortcutDigit = 9,
+        .readsEvents = true,
         .showsEvents = true,
         .fits = [](const RunViews &runs) { return std::ranges::any_of(runs, &RunView::trace); },
         .sections = eachRunAlone};
@@ -322,13 +353,21 @@ View timelineView()
         .title = Tr::tr("With ranks, such as 0, 4-7"),
         .flag = {"ranks", "LIST",
                  Tr::tr("Stack these ranks of the job on the timeline, such as 0,4-7.")}};
+    const Option critical{.key = "critical_path",
+                          .title = Tr::tr("&Critical path"),
+                          .flag = {"critical-path",
+                                   {},
+                                   Tr::tr("For timeline: dim all but the critical path."),
+                                   {{"critical_path", true}}},
+                          .isForChartOnly = true};
     Option search = filterOption();
     search.title = Tr::tr("Search");
     view.define(answerTimeline, {{&TimelineOptions::step, step},
                                  {&TimelineOptions::startS, start},
                                  {&TimelineOptions::endS, end},
                                  {&TimelineOptions::filter, search},
-                                 {&TimelineOptions::ranks, ranks}});
+                                 {&TimelineOptions::ranks, ranks},
+                                 {&TimelineOptions::marksCriticalPath, critical}});
     return view;
 }
 

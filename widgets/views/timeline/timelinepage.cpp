@@ -13,6 +13,7 @@ TimelinePage::TimelinePage(Workspace *workspace, Selection *selection)
 {
     auto *timeline = static_cast<TimelineWidget *>(chart());
     auto *step = static_cast<QSpinBox *>(addOption("step"));
+    addOption("critical_path");
     addOption("ranks");
     showOnlyWithRuns("ranks");
     auto *search = static_cast<QLineEdit *>(addOption("filter"));
