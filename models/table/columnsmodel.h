@@ -47,7 +47,9 @@ public:
     template<typename Get>
     std::function<Cell(int)> cells(Get get) const
     {
-        return [rows = m_rows, get](int row) { return Cell(std::invoke(get, (*rows)[row])); };
+        return [rows = m_rows, get = std::move(get)](int row) {
+            return Cell(std::invoke(get, (*rows)[row]));
+        };
     }
 
 private:

@@ -79,7 +79,7 @@ private slots:
                          "-DCMAKE_CXX_COMPILER='" COMPILER
                          "' -DCMAKE_PREFIX_PATH=\"$prefix\"; cmake --build tracekit");
         QVERIFY2(built.status == 0, qPrintable(built.out + built.err));
-        const auto answer = [this](const QString &command) {
+        const auto answer = [](const QString &command) {
             return runInstalled("LAYERSCOPE_PLUGIN_PATH=tracekit layerscope " + command
                                 + " \"$docs/examples/kernellog/example.log\"")
                 .out;

@@ -143,7 +143,7 @@ private slots:
     void aNamedStepKeepsWhatFollowsItsRange()
     {
         MadeTrace trace;
-        for (int step = 0; step < 3; ++step) {
+        for (qint64 step = 0; step < 3; ++step) {
             trace.range("batch", 100 * step, 20);
             trace.launch(100 * step + 1, "gemm", 100 * step + 2, 30);
             trace.launch(100 * step + 50, "update", 100 * step + 52, 10);

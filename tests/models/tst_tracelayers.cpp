@@ -94,7 +94,7 @@ private slots:
     void theNthCallIsOneLayerInEveryStep()
     {
         MadeTrace trace;
-        for (int step = 0; step < 2; ++step) {
+        for (qint64 step = 0; step < 2; ++step) {
             trace.range(QString("ProfilerStep#%1").arg(step), 100 * step, 100);
             trace.operation("aten::mm", 100 * step + 1, "gemm", 10 + 2 * step);
             trace.operation("aten::mm", 100 * step + 30, "gemm", 40);
@@ -107,7 +107,7 @@ private slots:
     void aRangeThatCountsTheStepsDoesNotSplitTheLayers()
     {
         MadeTrace trace;
-        for (int token = 0; token < 3; ++token) {
+        for (qint64 token = 0; token < 3; ++token) {
             trace.range(QString("ProfilerStep#%1").arg(token), 100 * token, 100);
             trace.range(QString("token %1").arg(token), 100 * token + 1, 90);
             for (int block = 0; block < 2; ++block) {
@@ -124,7 +124,7 @@ private slots:
     {
         MadeTrace trace;
         trace.work(labelOfKernel("early"), 1, 500, 0);
-        for (int step = 0; step < 2; ++step) {
+        for (qint64 step = 0; step < 2; ++step) {
             // The GPU is five steps behind the host.
             trace.range(QString("ProfilerStep#%1").arg(step), 100 * step, 100);
             trace.launch(100 * step + 5, "gemm", 600 + 100 * step, 30);

@@ -53,7 +53,7 @@ Replay::Replay(const ReplayGraph &graph, int position, const Change &change)
 qint64 Replay::arrivalBy(const Link &link) const
 {
     // A graph's kernels follow each other within a microsecond.
-    const qint64 gapInGraphNs = 500 * int(m_outlook);
+    const qint64 gapInGraphNs = 500 * qint64(m_outlook);
     const auto scaled = [&](float share) {
         return share == 1 ? link.lengthNs : qint64(double(link.lengthNs) * share);
     };
@@ -64,7 +64,7 @@ qint64 Replay::arrivalBy(const Link &link) const
     const auto isOverlapped = [&] {
         const ReplayGraph::Node &from = m_graph.nodes[link.from];
         return m_hasOverlap && from.isCollective && !m_graph.nodes[link.to].isCollective
-               && !(m_outlook == Outlook::Worst && from.isLastCollective);
+               && (m_outlook != Outlook::Worst || !from.isLastCollective);
     };
     const qint64 fromNs = m_timesNs[link.from];
     qint64 lengthNs = link.lengthNs;

@@ -62,7 +62,7 @@ std::optional<NamedSpeedup> NamedSpeedup::parse(const QString &spelling)
     const QString text = spelling.section(u'=', 0, -2).trimmed();
     const double factor =
         spelling.section(u'=', -1).toLower().remove(QChar(u'x')).remove(QChar(u'×')).toDouble();
-    if (text.isEmpty() || !(factor >= 1 && factor <= largestFactor))
+    if (text.isEmpty() || qIsNaN(factor) || factor < 1 || factor > largestFactor)
         return std::nullopt;
     return NamedSpeedup{text, factor};
 }
