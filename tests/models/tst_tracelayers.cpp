@@ -110,8 +110,8 @@ private slots:
         for (qint64 token = 0; token < 3; ++token) {
             trace.range(QString("ProfilerStep#%1").arg(token), 100 * token, 100);
             trace.range(QString("token %1").arg(token), 100 * token + 1, 90);
-            for (int block = 0; block < 2; ++block) {
-                const int now = 100 * token + 40 * block + 5;
+            for (qint64 block = 0; block < 2; ++block) {
+                const qint64 now = 100 * token + 40 * block + 5;
                 trace.range(QString("block %1").arg(block), now, 10);
                 trace.launch(now + 1, "gemm", now + 3, 10 + block);
             }

@@ -267,14 +267,14 @@ std::vector<PathPiece> Replay::pathTo(NodeId node, qint64 fromNs) const
     return path;
 }
 
-Prediction predict(const Replay &replay)
+StepPrediction predict(const Replay &replay)
 {
     // No replay knows how a change moves clocks, caches and contention, and a larger one moves them
     // more. Published replays of this kind are off by up to about a tenth.
     const double likelyS = replay.stepTimeS();
     const double gainS = std::max(replay.recordedStepS() - likelyS, 0.0);
     const double marginS = std::min(0.02 * likelyS + 0.15 * gainS, 0.1 * likelyS);
-    Prediction prediction{likelyS, likelyS - marginS, likelyS + marginS};
+    StepPrediction prediction{likelyS, likelyS - marginS, likelyS + marginS};
     if (!replay.hasOpenQuestions())
         return prediction;
     Replay other = replay;

@@ -75,13 +75,13 @@ private:
     std::vector<qint64> m_timesNs;
 };
 
-struct Prediction
+struct StepPrediction
 {
     double stepTimeS = 0;
     double lowS = 0;
     double highS = 0;
 };
 
-Prediction predict(const Replay &replay);
+StepPrediction predict(const Replay &replay);
 
 } // namespace Layerscope

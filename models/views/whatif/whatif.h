@@ -23,7 +23,7 @@ struct WhatIf
     struct Alternative
     {
         Assumption assumption = Assumption::FastLoader;
-        Prediction prediction;
+        StepPrediction prediction;
     };
 
     struct Recorded
@@ -45,7 +45,7 @@ struct WhatIf
     QMap<QString, QString> mistakes; // By the option's key.
     QString refusal; // Why there is no prediction.
     std::optional<Replay> changed;
-    std::optional<Prediction> prediction;
+    std::optional<StepPrediction> prediction;
     // While there is no change: each assumption that the trace supports, the one to try first in
     // front.
     std::vector<Alternative> alternatives;

@@ -32,28 +32,29 @@ std::shared_ptr<ColumnsModel> alternativesTable(const WhatIf &result, const Capt
               return Cell(choice.key).shownAs(choice.text);
           })},
          {"predicted_step_time_s", Tr::tr("Step"), Unit::Seconds,
-          Tr::tr("As the replay predicts it"), predicted(&Prediction::stepTimeS)},
+          Tr::tr("As the replay predicts it"), predicted(&StepPrediction::stepTimeS)},
          {"predicted_low_s", Tr::tr("At best"), Unit::Seconds, Tr::tr("The bottom of the range"),
-          predicted(&Prediction::lowS)},
+          predicted(&StepPrediction::lowS)},
          {"predicted_high_s", Tr::tr("At worst"), Unit::Seconds, Tr::tr("The top of the range"),
-          predicted(&Prediction::highS)},
+          predicted(&StepPrediction::highS)},
          {"gain_s", Tr::tr("Gain"), Unit::Seconds, Tr::tr("Against the recorded step"),
-          predicted([=](const Prediction &one) { return std::max(stepS - one.stepTimeS, 0.0); }),
+          predicted(
+              [=](const StepPrediction &one) { return std::max(stepS - one.stepTimeS, 0.0); }),
           Visibility::Shown, true}},
         rows.size()});
 }
 
 Record figuresOf(const WhatIf &result)
 {
-    const auto predicted = [&](double Prediction::*member) {
+    const auto predicted = [&](double StepPrediction::*member) {
         return result.prediction ? QVariant((*result.prediction).*member) : QVariant();
     };
     return {{"step_time_s", result.recorded ? QVariant(result.stepTimeS()) : QVariant()},
             {"replayed_step_time_s",
              result.recorded ? QVariant(result.recorded->replay.stepTimeS()) : QVariant()},
-            {"predicted_step_time_s", predicted(&Prediction::stepTimeS)},
-            {"predicted_low_s", predicted(&Prediction::lowS)},
-            {"predicted_high_s", predicted(&Prediction::highS)}};
+            {"predicted_step_time_s", predicted(&StepPrediction::stepTimeS)},
+            {"predicted_low_s", predicted(&StepPrediction::lowS)},
+            {"predicted_high_s", predicted(&StepPrediction::highS)}};
 }
 
 std::shared_ptr<ColumnsModel> pathTable(const SharedWhatIf &result, const Caption &caption,

@@ -11,7 +11,7 @@ using Link = ReplayGraph::Link;
 // A smaller gain than this lies within any prediction's range.
 constexpr double leastGain = 0.02;
 
-QString describePrediction(const QString &change, const Prediction &prediction, double stepS)
+QString describePrediction(const QString &change, const StepPrediction &prediction, double stepS)
 {
     if (prediction.stepTimeS > (1 - leastGain) * stepS)
         return Tr::tr("With %1, a step would still take about %2")
