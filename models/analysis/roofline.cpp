@@ -120,7 +120,7 @@ QString aboveRoofNotice(const RunView &run, double leastShare)
             most = figures;
         }
     }
-    if (count == 0)
+    if (count == 0 || !furthest)
         return {};
     return Tr::tr("Above the roof: %1. The furthest, %2, reaches %3 (%4): %5.")
         .arg(Tr::tr("%Ln layer(s)", nullptr, count), shortened(furthest->name, 50),

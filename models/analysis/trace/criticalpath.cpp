@@ -89,7 +89,7 @@ public:
         m_rank = piece.link ? m_graph.nodes[piece.link->to].rank : 0;
         const qint64 shiftNs = m_graph.ranks[m_rank].shiftNs;
         const TimeSpan span{piece.span.startNs - shiftNs, piece.span.endNs - shiftNs};
-        if (side == PathSide::Gap)
+        if (!piece.link || side == PathSide::Gap)
             add(nameOfGap(piece.link), side, span, -1);
         else if (side == PathSide::Host || side == PathSide::Loader)
             addHostTime(chainOf(m_graph, piece.link->to), span);
