@@ -115,7 +115,6 @@ def write_threads(path: Path, threads: int) -> None:
     path.write_text(json.dumps({"schemaVersion": 1, "traceEvents": events}))
 
 
-# What is counted, the command, the smaller size, and what writes the input.
 def write_unmarked(path: Path, calls: int) -> None:
     """A loop without marks, whose steps have to be found: an embedding and 33 blocks of three."""
     names = ["embedding", *["linear", "relu", "add"] * 33]
@@ -124,6 +123,7 @@ def write_unmarked(path: Path, calls: int) -> None:
     path.write_text('{"schemaVersion":1,"traceEvents":[' + ",\n".join(events) + "]}")
 
 
+# What is counted, the command, the smaller size, and what writes the input.
 CASES: list[tuple[str, str, int, Callable[[Path, int], None]]] = [
     ("nodes", "summary", 40_000, write_model),
     ("rows", "layers --group-by type", 100_000, generate.write_sheet),

@@ -220,9 +220,7 @@ double Replay::stepTimeS() const
         for (const ReplayGraph::Intervals &intervals : *ofStreams)
             slowestNs = std::max(slowestNs, paceNs(intervals));
     }
-    const double recordedNs = recordedMeanNs(rank.steps);
-    return m_measured == m_position || recordedNs <= 0 ? slowestNs / 1e9
-                                                       : slowestNs / recordedNs * recordedStepS();
+    return slowestNs / 1e9;
 }
 
 double Replay::recordedStepS() const
