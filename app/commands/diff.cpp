@@ -119,9 +119,10 @@ ExitStatus printAndJudge(const View &view, Invocation &invocation)
         answersOnPair(view, invocation, invocation.arguments(), output.form()).first();
     const Diff &diff = static_cast<const DiffModel &>(answer.main()).diff();
     if (isMarkdown) {
-        const DiffModel largest(
-            regrouped(diffRuns(diff.oldRun, diff.newRun), diff.rows, diff.filter),
-            DiffModel::Order::MostLostFirst, rowsInMarkdown);
+        Diff ungrouped = diffRuns(diff.oldRun, diff.newRun);
+        ungrouped.waits = diff.waits;
+        const DiffModel largest(regrouped(ungrouped, diff.rows, diff.filter),
+                                DiffModel::Order::MostLostFirst, rowsInMarkdown);
         print(toMarkdown(largest, output.columnsOf(largest)).toUtf8());
     } else {
         output.print(answer.main(), answer.tables);

@@ -49,13 +49,19 @@ QList<int> Output::columnsOf(const TableModel &model) const
     return columns;
 }
 
+void Output::printParagraphs(const QStringList &paragraphs) const
+{
+    for (const QString &paragraph : m_form == Form::Text ? paragraphs : QStringList())
+        Layerscope::print(QString('\n' + printable(paragraph) + '\n').toUtf8());
+}
+
 void Output::printFindings(const Findings &findings) const
 {
     if (m_form != Form::Text || findings.isEmpty())
         return;
     QString text = '\n' + Tr::tr("Findings:") + '\n';
     for (const Finding &finding : findings)
-        text += "- " + printable(finding.text) + '\n';
+        text += "- " + printable(finding.fullText()) + '\n';
     Layerscope::print(text.toUtf8());
 }
 

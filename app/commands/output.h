@@ -18,6 +18,7 @@ public:
     // As text, those of `others` that have a place there stand around it.
     void print(const TableModel &model, const QList<Answer::Table> &others = {});
     // Only as text; JSON has them in its answer.
+    void printParagraphs(const QStringList &paragraphs) const;
     void printFindings(const Findings &findings) const;
     QList<int> columnsOf(const TableModel &model) const;
 

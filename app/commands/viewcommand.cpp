@@ -58,6 +58,7 @@ ExitStatus printAnswers(const View &view, Invocation &invocation)
             output.print(answer.main(), answer.tables);
         else
             output.print(*alone->model);
+        output.printParagraphs(answer.paragraphs);
         output.printFindings(answer.findings.value_or(Findings()));
     }
     return invocation.inputStatus();

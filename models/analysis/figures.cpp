@@ -107,6 +107,7 @@ Figures &Figures::operator+=(const Figures &other)
     hasDerivedParameters = hasDerivedParameters || other.hasDerivedParameters;
     mayShareWeights = mayShareWeights || other.mayShareWeights;
     lacksFlops = lacksFlops || other.lacksFlops;
+    lacksParameters = lacksParameters || other.lacksParameters;
     return *this;
 }
 
@@ -171,6 +172,7 @@ Figures figuresOf(const RunView &run, const Layer &layer)
     addActivations(figures, layer, cost);
     if (layer.parameters || cost.weights)
         figures.parameters = layer.parameters ? double(*layer.parameters) : *cost.weights;
+    figures.lacksParameters = figures.lacksFlops && !figures.parameters;
     figures.mayShareWeights = layer.mayShareWeights;
     figures.hasDerivedParameters = !layer.parameters && cost.weights;
     return figures;

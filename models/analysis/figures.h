@@ -25,6 +25,7 @@ struct Figures
     bool hasDerivedParameters = false; // From the geometry, so without biases.
     bool mayShareWeights = false; // With other layers.
     bool lacksFlops = false; // Of a layer that may have many, so the sum is only a lower bound.
+    bool lacksParameters = false; // Likewise.
 
     // Of the layers that have both a time and FLOPs, with passFactor() applied to nominal ones.
     double ratedFlops = 0;
@@ -38,6 +39,8 @@ struct Figures
     std::optional<double> savingS;
 
     bool mayOvercountParameters() const { return mayShareWeights && layers > 1; }
+    // A costly layer of unknown shapes, as in a graph's replay, has weights that nothing counts.
+    bool mayLackParameters() const { return hasDerivedParameters && lacksParameters; }
     std::optional<double> flopsPerSecond() const;
     // The part of the time that the rates are about, if that is not nearly all of it.
     std::optional<double> partlyRatedShare() const;

@@ -1,11 +1,11 @@
 #include "findings.h"
 
 #include "classfindings.h"
+#include "fixrules.h"
 #include "grouping.h"
 #include "memorywording.h"
 #include "notices.h"
 #include "quantity.h"
-#include "stepfindings.h"
 #include "timelinesummary.h"
 #include "tr.h"
 #include "tuning.h"
@@ -59,8 +59,7 @@ public:
         if (top == m_workloads.end() || top->layers.size() < 3 || top->own.timeS < 0.08 * m_totalS)
             return;
         add("repeated-workload", *top->own.timeS, top->layers,
-            Tr::tr(
-                "One workload, %1, occurs %2 times and takes %3 (%4), so tuning it pays %2 times.")
+            Tr::tr("One workload, %1, occurs %2 times and takes %3 (%4), so start tuning with it.")
                 .arg(shortened(top->name), formatCount(top->layers.size()),
                      formatTime(*top->own.timeS), formatShare(*top->own.timeS / m_totalS)));
     }
@@ -226,26 +225,27 @@ Findings findWeakWorkloads(const Comparison &comparison)
 // `series` is null for a run that is in none.
 Findings findingsOfOne(const RunView &run, const SeriesFacts *series)
 {
-    Findings findings = stepFindings(run) + memoryFindings(run);
+    Findings findings = memoryFindings(run);
+    if (run.trace() && run.profile->isComplete())
+        findings += candidateFixes(Evidence(run));
     if (hasTrials(run))
         findTuningGaps(run, findings);
     // Shares of a total that lost some layers would be wrong.
     if (const auto totalS = totalTime(run); totalS > 0 && run.profile->isComplete()) {
         NetworkRules rules(run, *totalS, findings);
-        rules.findRepeatedWorkload();
+        // A framework's trace leaves its user no kernel to tune, and has fixes instead.
+        const bool isOfGpu = run.trace() && run.trace()->wholeSplit;
+        if (!run.trace())
+            rules.findRepeatedWorkload();
         rules.findFarBelowRoof();
         findings += oddBlockFindings(run, *totalS);
-        rules.findCostlyRole(Role::Conversion, 0.05,
-                             Tr::tr("Layout conversions and copies take %1 (%2) in %3."));
-        const MeanStep *step = run.trace() ? run.trace()->leadingStep() : nullptr;
-        rules.findCostlyRole(
-            Role::Collective, 0.1,
-            step && step->split
-                ? Tr::tr("Communication takes %2 (%3) in %4, waiting for other "
-                         "ranks included; %1 of a step is not overlapped with compute.")
-                      .arg(formatTime(step->split->communicationS))
-                : Tr::tr("Communication takes %1 (%2) in %3, though some of it "
-                         "may overlap computation."));
+        if (!isOfGpu) {
+            rules.findCostlyRole(Role::Conversion, 0.05,
+                                 Tr::tr("Layout conversions and copies take %1 (%2) in %3."));
+            rules.findCostlyRole(Role::Collective, 0.1,
+                                 Tr::tr("Communication takes %1 (%2) in %3, though some of it may "
+                                        "overlap computation."));
+        }
         if (series)
             rules.findScaling(*series);
     }

@@ -5,13 +5,19 @@
 
 namespace Layerscope {
 
-// Something worth acting on, in one sentence. docs/formulas.md gives each rule and its threshold.
+struct Fix;
+
+// Something worth acting on. docs/formulas.md gives each rule and its threshold.
 struct Finding
 {
     QString rule;
     QString text;
     std::optional<double> stakeS; // The time that it is about, per iteration or call.
     LayerSet layers;
+    QString remedy; // Empty if the text has it, or there is none.
+    std::shared_ptr<const Fix> fix; // Null unless a replay could try the remedy.
+
+    QString fullText() const { return remedy.isEmpty() ? text : text + ' ' + remedy; }
 };
 using Findings = QList<Finding>;
 

@@ -70,12 +70,13 @@ QString describeRun(const RunView &run)
         facts += Tr::tr("%1 a step").arg(formatTime(*run.run->stepTimeS));
     if (total.timeS)
         facts += Tr::tr("%1 sum of listed layers").arg(formatTime(*total.timeS));
-    else if (total.parameters && !total.mayOvercountParameters())
+    else if (total.parameters && !total.mayOvercountParameters() && !total.mayLackParameters())
         facts += Tr::tr("%1 parameters").arg(formatQuantity(*total.parameters, Unit::Count));
     if (total.matrixFlops)
         facts += (total.lacksFlops ? Tr::tr("at least %1 of convolution and matrix products")
                                    : Tr::tr("%1 of convolution and matrix products"))
-                     .arg(formatQuantity(*total.matrixFlops, Unit::Flops));
+                     .arg(formatQuantity(*total.matrixFlops, Unit::Flops))
+                 + (forwardFlopsNotice(run).isEmpty() ? QString() : Tr::tr(" in the forward pass"));
     return facts.join(", ");
 }
 
@@ -158,6 +159,15 @@ QString unknownCostNotice(const RunView &run)
     return names.isEmpty() ? QString()
                            : Tr::tr("FLOPs are a lower bound: the cost of %1 is not known.")
                                  .arg(listed(names, 4));
+}
+
+QString forwardFlopsNotice(const RunView &run)
+{
+    const auto hasFlops = [](const Layer &layer) { return layer.workload || layer.statedFlops; };
+    return run.conditions[Condition::Pass] == trainingPass && !run.run->isBackwardOnly
+                   && std::ranges::any_of(run.layers(), hasFlops)
+               ? Tr::tr("FLOPs are those of the forward pass alone.")
+               : QString();
 }
 
 QString trainingRateNotice(const RunView &run)

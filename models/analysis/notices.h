@@ -23,6 +23,9 @@ QString statedTotalNotice(const RunView &run);
 // Names the operators that make the run's FLOPs a lower bound, costliest first.
 QString unknownCostNotice(const RunView &run);
 
+// That a training step's FLOPs leave out its backward pass, if they do.
+QString forwardFlopsNotice(const RunView &run);
+
 // That the run's rates count three times the forward FLOPs, if they do.
 QString trainingRateNotice(const RunView &run);
 

@@ -1,9 +1,9 @@
 #include "report.h"
 
+#include "advice.h"
 #include "jobs.h"
 #include "notices.h"
 #include "problemsmodel.h"
-#include "straggler.h"
 #include "summarymodel.h"
 #include "tr.h"
 
@@ -16,6 +16,7 @@ struct Chapter
 {
     QString title;
     QList<Answer> answers;
+    bool isAtTheStart = false;
 };
 
 // The current run comes first. The largest batch stands for the rest of its series, and one rank
@@ -47,7 +48,7 @@ Chapter chapterOf(const View &view, const Subject &subject, const RunViews &sing
             subjects += {.runs = subject.runs, .openRuns = subject.openRuns, .current = run};
     }
 
-    Chapter chapter{view.title};
+    Chapter chapter{view.title, {}, view.inReport == View::InReport::AtTheStart};
     QStringList shown; // A view that overlays all runs says the same for each.
     for (const Subject &one : std::as_const(subjects)) {
         const Answer answer = view.answer(one, state, stop);
@@ -66,9 +67,11 @@ void addFindings(HtmlPage &page, Findings findings)
     sortFindings(findings);
     QStringList texts;
     for (const Finding &finding : findings.mid(0, mostFindings))
-        texts += finding.text;
+        texts += finding.fullText();
+    if (texts.isEmpty())
+        return;
     page.addHeading(Tr::tr("Findings"));
-    page.addList(texts.isEmpty() ? QStringList{Tr::tr("Nothing stands out.")} : texts);
+    page.addList(texts);
 }
 
 void addRuns(HtmlPage &page, const RunViews &allRuns)
@@ -104,11 +107,14 @@ void addAnswer(HtmlPage &page, const Answer &answer)
     }
 
     page.addTable(answer.main());
+    for (const QString &paragraph : answer.paragraphs)
+        page.addParagraph(paragraph);
     for (const Answer::Table &table : answer.tables.sliced(1)) {
         const bool isWanted =
             table.inText != Answer::Table::InText::Never || table.name == answer.frontTable;
         if (isWanted && table.name != u"totals" && !table.title.isEmpty()) {
-            page.addParagraph(table.model->caption().headline);
+            if (const QString &lead = table.model->caption().headline; !lead.isEmpty())
+                page.addParagraph(lead);
             page.addTable(*table.model);
         }
     }
@@ -125,7 +131,8 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
     // What is said across runs matters most, so it comes first.
     QList<View> views = allViews();
     std::ranges::stable_sort(views, std::greater(), [](const View &view) {
-        return std::pair(view.takes == View::Takes::SeveralRuns, view.leadsReport);
+        return std::pair(view.takes == View::Takes::SeveralRuns,
+                         view.inReport != View::InReport::InOrder);
     });
     QList<Chapter> chapters;
     Findings findings;
@@ -140,15 +147,22 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
     page.addParagraph(
         Tr::tr("Of %1. Values in italics are inferred or estimated; a blank is unknown.")
             .arg(listed(sourceFiles(subject.runs))));
-    addFindings(page,
-                findings + jobFindings(subject.runs, stop) + findingsOf(subject.runs, series));
-    addRuns(page, oneRankPerJob(subject.runs));
-    for (const Chapter &chapter : std::as_const(chapters)) {
-        if (!chapter.answers.isEmpty())
+    const auto addChapters = [&](bool areAtTheStart) {
+        for (const Chapter &chapter : std::as_const(chapters)) {
+            if (chapter.isAtTheStart != areAtTheStart || chapter.answers.isEmpty())
+                continue;
             page.addHeading(chapter.title);
-        for (const Answer &answer : chapter.answers)
-            addAnswer(page, answer);
-    }
+            for (const Answer &answer : chapter.answers)
+                addAnswer(page, answer);
+        }
+    };
+    addChapters(true);
+    findings += findingsOf(subject.runs, series);
+    // The fixes stand above, with their gains.
+    findings.removeIf(isAboutAFix);
+    addFindings(page, findings);
+    addRuns(page, oneRankPerJob(subject.runs));
+    addChapters(false);
     if (single.size() > mostSingleRuns)
         page.addParagraph(Tr::tr("Not shown: the layers of %Ln more run(s).", nullptr,
                                  single.size() - mostSingleRuns));

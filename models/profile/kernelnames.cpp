@@ -135,7 +135,8 @@ Arithmetic arithmeticOfKernel(const QString &name)
     static const QRegularExpression wide(
         "s(884|1688|16816|161616)|tf32|f16f32_f32|^Cijk_.*(_MX_|XF32)");
     static const QRegularExpression plain(
-        "sgemm|scudnn|simt|ffma|gemv|gemmSN|gemmk1|conv_?depthwise|f32f32_f32f32_f32|^Cijk_");
+        "sgemm|scudnn|simt|ffma|gemv|gemmSN|gemmk1|conv_?depthwise|f32f32_f32f32_f32|^Cijk_"
+        "|[dw]grad\\w*_engine");
     if (name.contains(narrow))
         return Arithmetic::Fp16Accumulate;
     if (name.contains(wide))

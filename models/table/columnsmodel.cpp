@@ -8,6 +8,7 @@ ColumnsModel::ColumnsModel(Definition definition)
     setTable({.caption = m_definition.caption,
               .columns = m_definition.columns,
               .rows = int(m_definition.rows),
+              .parents = m_definition.parents,
               .largestFirstKey = m_definition.largestFirstKey});
 }
 

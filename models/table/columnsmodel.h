@@ -4,7 +4,7 @@
 
 namespace Layerscope {
 
-// A flat table that needs nothing but its columns. These own the rows that they read.
+// A table that needs nothing but its columns. These own the rows that they read.
 class ColumnsModel : public TableModel
 {
     Q_OBJECT
@@ -19,6 +19,7 @@ public:
         QString largestFirstKey;
         std::function<LayerSet(int row)> layersOf; // May be null, as may the next.
         std::function<Record()> furtherContent;
+        std::vector<int> parents; // For a tree: each row's parent, or -1.
     };
 
     explicit ColumnsModel(Definition definition);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "findings.h"
+#include "fix.h"
 #include "record.h"
 
 namespace Layerscope {
@@ -16,9 +16,10 @@ inline QVariantList findingRecords(const Findings &findings, const RunViews &run
             names += run.layers()[layer].name;
         records += toVariant({{"rule", finding.rule},
                               {"run", run.label},
-                              {"text", finding.text},
+                              {"text", finding.fullText()},
                               {"time_at_stake_s", finding.stakeS},
-                              {"layers", names}});
+                              {"layers", names},
+                              {"fix", finding.fix ? finding.fix->key : QVariant()}});
     }
     return records;
 }

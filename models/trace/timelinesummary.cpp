@@ -16,4 +16,31 @@ void TimelineSummary::countIn(Recorded &recorded) const
     }
 }
 
+std::vector<Step> TimelineSummary::countedSteps() const
+{
+    std::vector<Step> counted;
+    std::ranges::copy_if(steps, std::back_inserter(counted), [this](const Step &step) {
+        return step.isCounted() && step.kind == leadingKind;
+    });
+    return counted;
+}
+
+std::shared_ptr<const TimelineSummary> withAStep(std::shared_ptr<const TimelineSummary> summary)
+{
+    if (summary->leadingStep())
+        return summary;
+    std::optional<TimeSpan> onGpus;
+    for (const TimelineSummary::Gpu &gpu : summary->gpus) {
+        if (!gpu.span.isEmpty())
+            onGpus = onGpus.value_or(gpu.span).united(gpu.span);
+    }
+    TimelineSummary whole = *summary;
+    whole.steps = {{.kind = whole.leadingKind,
+                    .span = onGpus.value_or(whole.span),
+                    .onHost = whole.span,
+                    .split = whole.wholeSplit}};
+    whole.means = meanSteps(whole.steps);
+    return std::make_shared<const TimelineSummary>(std::move(whole));
+}
+
 } // namespace Layerscope

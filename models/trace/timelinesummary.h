@@ -46,6 +46,11 @@ struct TimelineSummary
         return found == means.end() ? nullptr : &*found;
     }
     const MeanStep *leadingStep() const { return meanOf(leadingKind); }
+    // Those that leadingStep() is the mean of, in order.
+    std::vector<Step> countedSteps() const;
 };
+
+// The summary itself if a step counts, and else one that has the whole recording for its only step.
+std::shared_ptr<const TimelineSummary> withAStep(std::shared_ptr<const TimelineSummary> summary);
 
 } // namespace Layerscope

@@ -5,9 +5,11 @@
 #include "kernels/kernelsview.h"
 #include "layers/layersview.h"
 #include "memory/memoryview.h"
+#include "overview/overviewview.h"
 #include "ranks/ranksview.h"
 #include "roofline/rooflineview.h"
 #include "scaling/scalingview.h"
+#include "source/sourceview.h"
 #include "steps/stepsview.h"
 #include "timeline/timelineview.h"
 #include "tuning/tuningview.h"
@@ -17,9 +19,10 @@ namespace Layerscope {
 
 QList<View> allViews()
 {
-    return {layersView(),  stepsView(),    whatIfView(),   timelineView(), kernelsView(),
-            memoryView(),  graphView(),    rooflineView(), tuningView(),   scalingView(),
-            compareView(), estimateView(), diffView(),     ranksView()};
+    return {overviewView(), layersView(),   stepsView(),  whatIfView(),
+            timelineView(), kernelsView(),  sourceView(), memoryView(),
+            graphView(),    rooflineView(), tuningView(), scalingView(),
+            compareView(),  estimateView(), diffView(),   ranksView()};
 }
 
 } // namespace Layerscope

@@ -53,6 +53,7 @@ struct Answer
     // Functions, since a command that prints a table draws nothing.
     std::function<ChartSpec()> chart;
     std::function<QList<ChartSpec>()> furtherCharts; // For the report. May be empty.
+    QStringList paragraphs; // What is too long for the main table. They follow it in text.
     QMap<QString, Applied> applied; // By the option's key.
     std::optional<Findings> findings; // If it is about something other than the current run.
     RunViews shownRuns; // Unless it is just the current run.

@@ -38,6 +38,8 @@ struct View
     // The roles that its command gives its files.
     enum class Files { AllAlike, OldAndNew, NetworkAndCatalogs };
 
+    enum class InReport { AtTheStart, BeforeOthersOfItsRun, InOrder };
+
     // An option's place in the row above the chart.
     struct Control
     {
@@ -52,14 +54,15 @@ struct View
     QString purpose; // One line of help.
     Takes takes = Takes::SeveralRuns;
     std::optional<int> shortcutDigit; // With Ctrl. A view keeps its digit when others are added.
-    bool leadsReport = false; // It comes before the other views of a run.
+    bool isHome = false; // The window shows it when no other view is wanted.
+    InReport inReport = InReport::InOrder;
     Files files = Files::AllAlike;
     bool usesBaseline = false;
     bool readsEvents = false; // Its command must load them.
     bool showsEvents = false; // A moment of a trace is shown there.
     // Whether these runs could fill it. It must be quick.
     bool (*fits)(const RunViews &runs) = nullptr;
-    // Whether the file of these runs opens on it, and not on the first view.
+    // Whether the file of these runs opens on it. Of several such views, the last one wins.
     bool (*leadsFor)(const RunViews &runs) = nullptr;
     QList<Option::Flag> tableFlags; // Each prints only the table of its name.
     // For a view that is printed in sections, such as one per run.

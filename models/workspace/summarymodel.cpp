@@ -3,6 +3,7 @@
 #include "attachment.h"
 #include "notices.h"
 #include "stepwording.h"
+#include "throughput.h"
 #include "timelinesummary.h"
 
 namespace Layerscope {
@@ -46,6 +47,9 @@ SummaryModel::SummaryModel(const ProfilePtr &profile, const RunViews &runs)
             caption.notices += runs.size() == 1 ? gap : run.label + ": " + gap;
         if (m_totals.last().flops && m_totals.last().lacksFlops)
             caption.notices += unknownCostNotice(run);
+        if (const QString notice = forwardFlopsNotice(run);
+            !notice.isEmpty() && !caption.notices.contains(notice))
+            caption.notices += notice;
     }
     setTable({caption, makeColumns(), int(runs.size())});
 }
@@ -81,6 +85,12 @@ QList<Column> SummaryModel::makeColumns() const
     const auto flops = [this](auto member) {
         return [this, member](int row) {
             return Cell(m_totals[row].*member).marked(Emphasis::AtLeast, m_totals[row].lacksFlops);
+        };
+    };
+    const auto rate = [this](auto member) {
+        return [this, member](int row) {
+            const auto stepS = m_runs[row].run->stepTimeS;
+            return stepS ? perSecond(itemsOfStep(m_runs[row]).*member, stepS) : std::nullopt;
         };
     };
     QList<Column> columns = {
@@ -126,8 +136,12 @@ QList<Column> SummaryModel::makeColumns() const
                 [this](int row) {
                     const Figures &sum = m_totals[row];
                     // A file cannot mark a bound, so it gets no number.
+                    if (sum.mayOvercountParameters() && sum.mayLackParameters())
+                        return Cell();
                     if (sum.parameters && sum.mayOvercountParameters())
                         return Cell().shownAs("≤ " + formatQuantity(*sum.parameters, Unit::Count));
+                    if (sum.parameters && sum.mayLackParameters())
+                        return Cell().shownAs("≥ " + formatQuantity(*sum.parameters, Unit::Count));
                     return Cell(sum.parameters)
                         .marked(Emphasis::Inferred, sum.hasDerivedParameters);
                 }},
@@ -152,6 +166,10 @@ QList<Column> SummaryModel::makeColumns() const
                     return attachment ? Cell(attachment->share) : Cell();
                 },
                 Visibility::Shown, false, true},
+               {"samples_per_s", tr("Samples/s"), Unit::Number, tr("The batch over the step"),
+                rate(&StepWork::samples), Visibility::Optional, false, true},
+               {"tokens_per_s", tr("Tokens/s"), Unit::Number, tr("A step’s tokens over the step"),
+                rate(&StepWork::tokens), Visibility::Optional, false, true},
                {"file",
                 tr("File"),
                 Unit::None,

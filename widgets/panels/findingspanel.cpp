@@ -1,5 +1,7 @@
 #include "findingspanel.h"
 
+#include "advice.h"
+#include "jobreplay.h"
 #include "jobs.h"
 #include "straggler.h"
 #include "tablewriter.h"
@@ -55,7 +57,13 @@ LatestJob::Work FindingsPanel::search()
         Findings findings =
             jobFindings(jobOf(all, runs.first().id), stop) + findingsOf(runs, findSeries(all));
         sortFindings(findings);
-        return [this, findings] { list(findings); };
+        const auto advice = runs.size() == 1 && canBeReplayed(runs.first())
+                                ? adviceFor(runs.first(), all, std::nullopt, stop)
+                                : nullptr;
+        return [this, advice, findings = advice ? withAdvice(findings, *advice) : findings] {
+            m_advice = advice;
+            list(findings);
+        };
     };
 }
 
@@ -67,7 +75,7 @@ void FindingsPanel::list(const std::optional<Findings> &findings)
         return;
     clear();
     for (const Finding &finding : std::as_const(m_findings))
-        addItem(printable(finding.text));
+        addItem(printable(finding.fullText()));
     if (m_findings.isEmpty()) {
         addItem(findings ? tr("Nothing stands out.") : tr("Looking…"));
         item(0)->setFlags(Qt::ItemIsEnabled);

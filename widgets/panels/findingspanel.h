@@ -7,6 +7,8 @@
 
 namespace Layerscope {
 
+struct Advice;
+
 // Lists the findings of the runs that the view in front shows, or its own. Picking one selects its
 // layers.
 class FindingsPanel : public WrappingList
@@ -36,6 +38,8 @@ private:
     Selection *m_selection;
     bool m_showsView = false;
     Findings m_findings;
+    std::shared_ptr<const Advice>
+        m_advice; // Held, so that the Overview need not work it out again.
     LatestJob m_job{[this] { return search(); }, this};
 };
 

@@ -59,6 +59,7 @@ signals:
     void stateChanged();
     void filesWanted();
     void frontWanted();
+    void eventsWanted(); // The selection is best seen in the timeline.
     void selectionShown();
 
 protected:
@@ -75,6 +76,8 @@ protected:
                         const std::function<bool()> &hasMatches);
     // For a chart that is taller than wide.
     void putTablesBesideChart();
+    // For a page that lays the tables' content out by itself, above and below the chart.
+    void replaceTables(QWidget *above, QWidget *below);
     // For the subclass to place.
     QWidget *createControl(const QString &key);
 

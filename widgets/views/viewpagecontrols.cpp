@@ -97,6 +97,14 @@ void ViewPage::putTablesBesideChart()
     m_splitter->setSizes({2100, 1000});
 }
 
+void ViewPage::replaceTables(QWidget *above, QWidget *below)
+{
+    auto *page = static_cast<QBoxLayout *>(layout());
+    page->insertWidget(page->indexOf(m_splitter), above);
+    m_splitter->addWidget(below);
+    m_tables->hide();
+}
+
 // Controls are added after the chart and the tables, but should be reached before them.
 void ViewPage::orderTabs()
 {

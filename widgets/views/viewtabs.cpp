@@ -49,10 +49,11 @@ ViewTabs::ViewTabs(Workspace *workspace, Selection *selection, QWidget *parent)
         addTab(m_pages.emplace_back(page), view.title);
         connect(page, &ViewPage::filesWanted, this, &ViewTabs::filesWanted);
         connect(page, &ViewPage::frontWanted, this, [this, page] { showView(page->view().name); });
+        connect(page, &ViewPage::eventsWanted, this, &ViewTabs::showEvents);
         connect(page, &ViewPage::stateChanged, this, &ViewTabs::stateChanged);
         connect(page, &ViewPage::answered, this, &ViewTabs::announceFront);
     }
-    setCurrentWidget(m_pages.first());
+    setCurrentWidget(homePage());
     connect(this, &QTabWidget::currentChanged, this, &ViewTabs::announceFront);
     connect(this, &QTabWidget::currentChanged, this, &ViewTabs::showFittingTabs);
     connect(workspace, &Workspace::runsChanged, this, &ViewTabs::showFittingTabs);
@@ -61,6 +62,11 @@ ViewTabs::ViewTabs(Workspace *workspace, Selection *selection, QWidget *parent)
 ViewPage *ViewTabs::currentPage() const
 {
     return static_cast<ViewPage *>(currentWidget());
+}
+
+ViewPage *ViewTabs::homePage() const
+{
+    return *std::ranges::find_if(m_pages, &View::isHome, &ViewPage::view);
 }
 
 void ViewTabs::showFittingTabs()
@@ -85,7 +91,7 @@ void ViewTabs::announceFront()
 void ViewTabs::showView(const QString &name)
 {
     const auto found = std::ranges::find(m_pages, name, &QObject::objectName);
-    ViewPage *page = found == m_pages.end() ? m_pages.first() : *found;
+    ViewPage *page = found == m_pages.end() ? homePage() : *found;
     setTabVisible(indexOf(page), true);
     setCurrentWidget(page);
 }
@@ -93,24 +99,25 @@ void ViewTabs::showView(const QString &name)
 void ViewTabs::showUsefulView()
 {
     if (!currentPage()->view().fits(m_workspace->runs()))
-        showView(m_pages.first()->view().name);
-    if (currentPage() != m_pages.first())
+        showView(homePage()->view().name);
+    if (currentPage() != homePage())
         return;
     RunViews ofFile = m_workspace->runs();
     ofFile.removeIf(
         [this](const RunView &run) { return run.profile != m_selection->run()->profile; });
-    showFirstView([&](const View &view) { return view.leadsFor && view.leadsFor(ofFile); });
+    showLastView([&](const View &view) { return view.leadsFor && view.leadsFor(ofFile); });
 }
 
 void ViewTabs::showEvents()
 {
-    showFirstView(&View::showsEvents);
+    showLastView(&View::showsEvents);
 }
 
-void ViewTabs::showFirstView(const std::function<bool(const View &)> &isWanted)
+void ViewTabs::showLastView(const std::function<bool(const View &)> &isWanted)
 {
-    const auto found = std::ranges::find_if(m_pages, isWanted, &ViewPage::view);
-    if (found != m_pages.end())
+    const auto found =
+        std::ranges::find_if(m_pages.crbegin(), m_pages.crend(), isWanted, &ViewPage::view);
+    if (found != m_pages.crend())
         showView((*found)->view().name);
 }
 

@@ -41,7 +41,8 @@ signals:
     void filesWanted();
 
 private:
-    void showFirstView(const std::function<bool(const View &)> &isWanted);
+    ViewPage *homePage() const;
+    void showLastView(const std::function<bool(const View &)> &isWanted);
     void showFittingTabs();
     void announceFront();
 

@@ -1,9 +1,8 @@
 #include "criticalpath.h"
 
 #include "eventinspection.h"
+#include "hostplace.h"
 #include "tr.h"
-
-#include <QRegularExpression>
 
 #include <map>
 
@@ -17,49 +16,6 @@ const ReplayGraph::Chain &chainOf(const ReplayGraph &graph, ReplayGraph::NodeId 
     return *std::ranges::upper_bound(graph.ranks[graph.nodes[node].rank].chains, node, {},
                                      &ReplayGraph::Chain::end);
 }
-
-// What a chain's threads were inside at one time. Each part may be null.
-struct HostPlace
-{
-    HostPlace(const Timeline &timeline, const ReplayGraph::Chain &chain, TimeSpan span)
-    {
-        for (const size_t lane : chain.lanes) {
-            for (const EventId id : Timeline::stackAround(timeline.lanes[lane], span)) {
-                const TimelineEvent &event = timeline.event(id);
-                enter(timeline.labelOf(event));
-                layer = layer < 0 ? event.layer : layer;
-            }
-        }
-    }
-
-    void enter(const EventLabel &label)
-    {
-        if (label.kind == EventKind::DataLoading && !loader)
-            loader = &label;
-        if (label.kind == EventKind::Python)
-            frames.push_back(&label);
-        else if (label.isApiCall || label.nesting == Nesting::Operator)
-            call = call ? call : &label;
-        else if (label.step == StepMarking::None)
-            range = &label;
-    }
-
-    // The innermost of the user's own, which is where a change would be made.
-    const EventLabel *function() const
-    {
-        static const QRegularExpression library(R"(^(<|torch/|nn\.Module)|-packages/)");
-        const auto own = std::ranges::find_if(frames.rbegin(), frames.rend(), [](auto frame) {
-            return !frame->name.contains(library);
-        });
-        return own != frames.rend() ? *own : frames.empty() ? nullptr : frames.back();
-    }
-
-    const EventLabel *loader = nullptr;
-    const EventLabel *call = nullptr; // The outermost operator, or else a call of the GPU's API.
-    const EventLabel *range = nullptr;
-    std::vector<const EventLabel *> frames;
-    int layer = -1;
-};
 
 // A change that has removed the loader leaves only a small part of its link.
 bool isLoading(const ReplayGraph &graph, const PathPiece &piece)

@@ -13,8 +13,8 @@ std::shared_ptr<const ReplayGraph> buildGraph(const RunViews &job, const std::st
         job.size() > 1 ? matchCollectives(job, stop) : CollectiveMatches{.shiftsNs = {0}};
     std::vector<ReplayGraph::Rank> ranks;
     for (const RunView &run : job) {
-        ranks.push_back(
-            {run.timeline(stop), run.run->timelineSummary, matches.shiftsNs[ranks.size()]});
+        ranks.push_back({run.timeline(stop), withAStep(run.run->timelineSummary),
+                         matches.shiftsNs[ranks.size()]});
         throwIfStopped(stop);
         if (!ranks.back().timeline)
             return nullptr;
@@ -32,13 +32,20 @@ std::shared_ptr<const ReplayGraph> buildGraph(const RunViews &job, const std::st
 
 } // namespace
 
+bool canBeReplayed(const RunView &run)
+{
+    return run.trace() && (run.trace()->leadingStep() || run.trace()->wholeSplit);
+}
+
 std::shared_ptr<const ReplayGraph> replayGraphOf(const RunViews &job, const std::stop_token &stop)
 {
-    static WeakCache<std::vector<const TimelineSummary *>, ReplayGraph> graphs;
-    std::vector<const TimelineSummary *> key;
+    // The key is owned, since a graph may hold only a copy of a summary.
+    using Key = std::vector<std::shared_ptr<const TimelineSummary>>;
+    static WeakCache<Key, ReplayGraph> graphs;
+    Key key;
     key.reserve(job.size());
     for (const RunView &run : job)
-        key.push_back(run.trace());
+        key.push_back(run.run->timelineSummary);
     return graphs.get(key, [&] { return buildGraph(job, stop); });
 }
 

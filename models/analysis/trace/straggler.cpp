@@ -1,6 +1,7 @@
 #include "straggler.h"
 
 #include "eventinspection.h"
+#include "fix.h"
 #include "jobs.h"
 #include "lateness.h"
 #include "notices.h"
@@ -206,7 +207,13 @@ Findings stragglerFindings(const JobWaits &waits, const std::stop_token &stop)
     return {{"straggler",
              (text + ' ' + describeDoing(waits, holds, stop)).trimmed(),
              stakeS,
-             {run.id, {}, holds.front()}}};
+             {run.id, {}, holds.front()},
+             Tr::tr("Give the ranks equal work, and look at that rank’s host, input and clocks."),
+             std::make_shared<const Fix>(
+                 Fix{"straggler",
+                     Tr::tr("Make rank %1 keep up with the others").arg(rankOf(run)),
+                     {},
+                     {{Assumption::NoStraggler}}})}};
 }
 
 Findings jobFindings(const RunViews &runs, const std::stop_token &stop)

@@ -11,12 +11,18 @@ using Active = quint32;
 constexpr size_t loaderBit = Change::mostSpeedups;
 constexpr size_t graphsBit = loaderBit + 1;
 
-double shareLeft(const Change &change, Active active)
+double shareLeft(const Change &change, Outlook outlook, Active active)
 {
     double share = active >> loaderBit ? 0 : 1;
-    for (; active != 0 && share > 0; active &= active - 1)
-        share *= change.speedups[std::countr_zero(active)].timeLeft;
-    return share;
+    double ofNewCode = 1;
+    for (; active != 0 && share > 0; active &= active - 1) {
+        const Speedup &speedup = change.speedups[std::countr_zero(active)];
+        if (speedup.range)
+            ofNewCode = std::min(ofNewCode, speedup.timeLeftAt(outlook));
+        else
+            share *= speedup.timeLeft;
+    }
+    return share * ofNewCode;
 }
 
 // Where the parts of a change apply along one chain.
@@ -31,7 +37,15 @@ public:
         const Timeline &timeline = *m_rank.timeline;
         const bool hasGraphs = change.assumes(Assumption::Graphs);
         const bool hasFastLoader = change.assumes(Assumption::FastLoader);
+        for (size_t bit = 0; bit < change.speedups.size(); ++bit) {
+            const EventPick &pick = change.speedups[bit].picks[position];
+            m_takingWork |= Active(pick.goesByName()) << bit;
+            if (&chain == &m_rank.chains.front())
+                std::ranges::for_each(pick.hostSpans, [&](TimeSpan span) { add(span, bit, 1); });
+        }
         for (const size_t lane : chain.lanes) {
+            if (m_takingWork == 0 && !hasGraphs && !hasFastLoader)
+                break;
             for (const TimelineEvent &event : timeline.lanes[lane].events) {
                 for (size_t bit = 0; bit < change.speedups.size(); ++bit) {
                     if (change.speedups[bit].picks[position].takes(event))
@@ -52,9 +66,10 @@ public:
         std::ranges::stable_sort(m_turns, {}, &Turn::timeNs);
     }
 
-    // Calls `take` for each node with the share left since the one before, and what applies at it.
+    // Calls `take` for each node with the share left since the one before, and the speedups that
+    // apply to the work that it launches.
     template<typename Take>
-    void walk(const Change &change, const Take &take) const
+    void walk(const Change &change, Outlook outlook, const Take &take) const
     {
         std::array<int, graphsBit + 1> depths{};
         Active active = 0;
@@ -72,10 +87,11 @@ public:
                 depths[turn->bit] += turn->step;
                 active =
                     (active & ~(1U << turn->bit)) | (Active(depths[turn->bit] > 0) << turn->bit);
-                share = shareLeft(change, active);
+                share = shareLeft(change, outlook, active);
             }
             leftNs += share * double(toNs - nowNs);
-            take(index, toNs > fromNs ? leftNs / double(toNs - fromNs) : shareBefore, active);
+            take(index, toNs > fromNs ? leftNs / double(toNs - fromNs) : shareBefore,
+                 active & m_takingWork);
         }
     }
 
@@ -122,23 +138,24 @@ private:
     const ReplayGraph::Rank &m_rank;
     std::span<const ReplayGraph::Node> m_nodes;
     std::vector<Turn> m_turns;
+    Active m_takingWork = 0;
 };
 
 } // namespace
 
-std::vector<float> sharesLeft(const ReplayGraph &graph, const Change &change)
+std::vector<float> sharesLeft(const ReplayGraph &graph, const Change &change, Outlook outlook)
 {
-    constexpr Active speedupBits = (1U << Change::mostSpeedups) - 1;
     Q_ASSERT(change.speedups.size() <= Change::mostSpeedups);
-    std::vector<float> shares(graph.nodes.size(), 1);
+    std::vector<float> shares = change.withoutProfiler ? *change.withoutProfiler
+                                                       : std::vector<float>(graph.nodes.size(), 1);
     std::vector<Active> atCalls(graph.nodes.size());
     for (int position = 0; position < std::ssize(graph.ranks) && !change.isEmpty(); ++position) {
         const ReplayGraph::Rank &rank = graph.ranks[position];
         for (const ReplayGraph::Chain &chain : rank.chains) {
             Coverage(graph, position, chain, change)
-                .walk(change, [&](size_t index, double share, Active active) {
-                    shares[chain.first + index] = float(share);
-                    atCalls[chain.first + index] = active & speedupBits;
+                .walk(change, outlook, [&](size_t index, double share, Active active) {
+                    shares[chain.first + index] *= float(share);
+                    atCalls[chain.first + index] = active;
                 });
         }
         for (size_t stream = 0; stream < rank.firstNodes.size(); ++stream) {
@@ -148,10 +165,14 @@ std::vector<float> sharesLeft(const ReplayGraph &graph, const Change &change)
                 const NodeId start = rank.firstNodes[stream] + NodeId(2 * index);
                 const NodeId launch = graph.nodes[start].launch;
                 Active active = launch == ReplayGraph::none ? 0 : atCalls[launch];
-                for (size_t bit = 0; bit < change.speedups.size(); ++bit)
-                    active |= Active(change.speedups[bit].picks[position].takes(lane.events[index]))
+                for (size_t bit = 0; bit < change.speedups.size(); ++bit) {
+                    const EventPick &pick = change.speedups[bit].picks[position];
+                    const auto id = size_t(lane.idAt(index));
+                    active |= Active(pick.takes(lane.events[index])
+                                     || (id < pick.work.size() && pick.work[id]))
                               << bit;
-                shares[start + 1] = float(shareLeft(change, active));
+                }
+                shares[start + 1] = float(shareLeft(change, outlook, active));
             }
         }
     }

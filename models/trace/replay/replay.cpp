@@ -24,13 +24,14 @@ int usualRank(const ReplayGraph &graph)
 
 } // namespace
 
-Replay::Replay(const ReplayGraph &graph, int position, const Change &change)
+Replay::Replay(const ReplayGraph &graph, int position, Change change)
     : m_graph(graph)
     , m_position(position)
     , m_measured(change.assumes(Assumption::NoStraggler) ? usualRank(graph) : position)
+    , m_change(std::move(change))
     , m_shares(graph.nodes.size(), 1)
 {
-    if (change.isEmpty()) {
+    if (m_change.isEmpty()) {
         run({});
         return;
     }
@@ -42,11 +43,11 @@ Replay::Replay(const ReplayGraph &graph, int position, const Change &change)
     const ReplayGraph::Intervals &steps = graph.ranks[m_measured].steps;
     m_wasSettled = std::abs(meanNs(steps) - recordedMeanNs(steps)) <= 0.002 * recordedMeanNs(steps);
 
-    m_hasGraphs = change.assumes(Assumption::Graphs);
-    m_hasNoSync = change.assumes(Assumption::NoSync);
-    m_hasOverlap = change.assumes(Assumption::Overlap);
-    m_hasNoStraggler = change.assumes(Assumption::NoStraggler);
-    m_shares = sharesLeft(graph, change);
+    m_hasGraphs = m_change.assumes(Assumption::Graphs);
+    m_hasNoSync = m_change.assumes(Assumption::NoSync);
+    m_hasOverlap = m_change.assumes(Assumption::Overlap);
+    m_hasNoStraggler = m_change.assumes(Assumption::NoStraggler);
+    m_shares = sharesLeft(graph, m_change, Outlook::Likely);
     take(Outlook::Likely);
 }
 
@@ -141,7 +142,8 @@ void Replay::run(const std::vector<std::pair<NodeId, qint64>> &earliest)
 
 void Replay::take(Outlook outlook)
 {
-    m_outlook = outlook;
+    if (std::exchange(m_outlook, outlook) != outlook && m_change.hasRanges())
+        m_shares = sharesLeft(m_graph, m_change, outlook);
     run({});
     startAsItEnded();
 }
@@ -286,8 +288,8 @@ StepPrediction predict(const Replay &replay)
 
 bool Replay::hasOpenQuestions() const
 {
-    return m_hasGraphs || m_hasOverlap || m_hasNoStraggler || m_graph.has(Link::Kind::GuessedWait)
-           || m_graph.has(Link::Kind::UnseenRanks);
+    return m_change.hasRanges() || m_hasGraphs || m_hasOverlap || m_hasNoStraggler
+           || m_graph.has(Link::Kind::GuessedWait) || m_graph.has(Link::Kind::UnseenRanks);
 }
 
 } // namespace Layerscope

@@ -6,9 +6,6 @@
 
 namespace Layerscope {
 
-// Which way to take what a trace leaves open.
-enum class Outlook : quint8 { Best, Likely, Worst };
-
 // A part of a critical path, on the job's clock. Time that nothing explains has no link.
 struct PathPiece
 {
@@ -25,7 +22,7 @@ public:
 
     // The steps are those of the rank at that position, and a step time needs some. Without a
     // change, the nodes get their recorded times.
-    Replay(const ReplayGraph &graph, int position, const Change &change = {});
+    Replay(const ReplayGraph &graph, int position, Change change = {});
 
     // Runs it again. It starts out as likely.
     void take(Outlook outlook);
@@ -65,6 +62,7 @@ private:
     const ReplayGraph &m_graph;
     int m_position;
     int m_measured;
+    Change m_change;
     bool m_hasGraphs = false;
     bool m_hasNoSync = false;
     bool m_hasOverlap = false;

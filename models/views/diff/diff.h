@@ -46,6 +46,16 @@ struct Diff
         double lostS() const { return lacksTime() ? 0 : newS.value_or(0) - oldS.value_or(0); }
     };
 
+    // The GPU's idle time that a function, range or operator causes, with its callees.
+    struct Wait
+    {
+        QString name;
+        double oldS = 0;
+        double newS = 0;
+
+        double lostS() const { return newS - oldS; }
+    };
+
     RunView oldRun;
     RunView newRun;
     std::optional<double> oldS;
@@ -60,6 +70,7 @@ struct Diff
     bool isComparable = false;
     bool areStepsComparable = false; // That takes no matching of layers.
     QStringList notices;
+    std::vector<Wait> waits; // From withWaits(). The first explains the change, if any one does.
 
     // 0.05 for 5% slower.
     std::optional<double> growth() const

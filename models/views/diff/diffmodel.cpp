@@ -301,6 +301,7 @@ Record DiffModel::content() const
             {"new_step_time_s", stepOf(m_diff.newRun)},
             {"step_growth", m_diff.stepGrowth()},
             {"step_parts", partChangesTable(m_diff)->rowRecords()},
+            {"idle_changes", waitChangesTable(m_diff)->rowRecords()},
             {"old_time_s", m_diff.oldS},
             {"new_time_s", m_diff.newS},
             {"growth", m_diff.growth()},

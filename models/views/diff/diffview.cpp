@@ -58,20 +58,24 @@ Answer answerDiff(const Subject &subject, const DiffOptions &options, const std:
     const bool lacksKernels =
         options.rows == Diff::Rows::Kernels && (!hasKernels(oldRun) || !hasKernels(newRun));
     const auto model = std::make_shared<DiffModel>(
-        oldRun && newRun ? regrouped(diffRuns(*oldRun, *newRun, stop),
+        oldRun && newRun ? regrouped(withWaits(diffRuns(*oldRun, *newRun, stop), stop),
                                      lacksKernels ? Diff::Rows::Layers : options.rows,
                                      TextFilter(options.filter), stop)
                          : Diff(),
         options.order);
     const auto parts = partChangesTable(model->diff());
+    const auto waits = waitChangesTable(model->diff());
     Answer answer{
         .tables = {{"main", Tr::tr("Changes"), model},
                    {"step", parts->rowCount() > 0 ? Tr::tr("Parts of the step") : QString(), parts,
-                    Answer::Table::InText::Before}},
+                    Answer::Table::InText::Before},
+                   {"waits", waits->rowCount() > 0 ? Tr::tr("Idle time by function") : QString(),
+                    waits, Answer::Table::InText::Before}},
         .chart = [=] { return diffChart(*model); },
         .applied = {{"old", Answer::Applied::run(oldId, candidates)},
                     {"new", Answer::Applied::run(newId, candidates)}},
         .shownRuns = oldRun && newRun ? RunViews{*oldRun, *newRun} : RunViews(),
+        .frontTable = waits->rowCount() > 0 ? "waits" : "main",
         .isWorthReporting = isChosen || isRunAndItsChange(model->diff())};
     if (lacksKernels)
         answer.applied["group_by"] = {

@@ -20,8 +20,11 @@ struct PartChange
 std::vector<PartChange> partChanges(const Diff &diff);
 // The part that moved most in the step's own direction, if the step changed notably.
 std::optional<PartChange> mainPartChange(const Diff &diff);
+// Where the idle time changed most, it reads the events to find the functions that caused that.
+Diff withWaits(Diff diff, const std::stop_token &stop = {});
 // Empty unless both runs have a step time that can be compared.
 QString describeStepChange(const Diff &diff);
 std::shared_ptr<ColumnsModel> partChangesTable(const Diff &diff);
+std::shared_ptr<ColumnsModel> waitChangesTable(const Diff &diff);
 
 } // namespace Layerscope

@@ -173,6 +173,7 @@ QList<Column> LayerModel::costColumns() const
              const Figures figures = inclusiveFigures(row);
              return Cell(figures.parameters)
                  .marked(Emphasis::Inferred, figures.hasDerivedParameters)
+                 .marked(Emphasis::AtLeast, figures.mayLackParameters())
                  .marked(Emphasis::AtMost, figures.mayOvercountParameters());
          },
          Visibility::Shown, m_leadingKey == u"parameters"},

@@ -109,6 +109,7 @@ Caption LayerModel::makeCaption() const
         if (run.isCatalog())
             caption.notices += tr("A catalog lists each workload once, so its times do not add up "
                                   "to any model’s latency.");
+        caption.notices += forwardFlopsNotice(run);
         caption.notices += trainingRateNotice(run);
     }
     if (m_listing.groupBy == GroupBy::Class)

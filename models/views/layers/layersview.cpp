@@ -113,6 +113,7 @@ View layersView()
               .purpose = Tr::tr("Show where the time goes, layer by layer."),
               .takes = View::Takes::CurrentRun,
               .shortcutDigit = 1,
+              .isHome = true,
               .fits = [](const RunViews &runs) { return !runs.isEmpty(); },
               .tableFlags = {{"parameters", {}, Tr::tr("List the parameter tensors instead.")}},
               .sections = eachRunAlone};

@@ -66,7 +66,7 @@ Answer answerSteps(const Subject &subject, const StepsOptions &options, const st
 {
     throwIfStopped(stop);
     const RunViews runs = subject.currentOrAll();
-    const auto causes = idleCausesTable(runs);
+    const auto causes = idleCausesTable(runs, stop);
     const auto gpus = gpusTable(runs);
     const auto steps = stepsTable(runs, [=] { return causes->content() + gpus->content(); });
     const bool hasGpus = gpus->rowCount() > 0;
@@ -99,7 +99,7 @@ View stepsView()
                   Tr::tr("Split each step into compute, communication, copies and idle time."),
               .takes = View::Takes::CurrentRun,
               .shortcutDigit = 8,
-              .leadsReport = true, // Layers are only a part of the step.
+              .inReport = View::InReport::BeforeOthersOfItsRun, // Layers are a part of it.
               .fits = haveStepsOrGpus,
               .tableFlags = {{"idle-causes", {}, Tr::tr("List only the causes of idle time.")},
                              {"gpus", {}, Tr::tr("List only each GPU’s whole recording.")}},

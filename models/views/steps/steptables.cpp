@@ -1,5 +1,7 @@
 #include "steptables.h"
 
+#include "calltree.h"
+#include "hostplace.h"
 #include "notices.h"
 #include "splitbars.h"
 #include "stepwording.h"
@@ -147,7 +149,7 @@ std::shared_ptr<ColumnsModel> stepsTable(const RunViews &runs,
         .furtherContent = [=] { return furtherContent() << Field("step_time_s", stepTimeS); }});
 }
 
-std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs)
+std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs, const std::stop_token &stop)
 {
     struct Row
     {
@@ -156,6 +158,7 @@ std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs)
         double timeS;
         double share;
         Stall stall;
+        QString function;
     };
     std::vector<Row> found;
     bool isPerStep = false;
@@ -165,10 +168,16 @@ std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs)
         const MeanStep *step = run.trace()->leadingStep();
         isPerStep = step && step->split;
         const Split &split = isPerStep ? *step->split : *run.trace()->wholeSplit;
+        // The events may have to be read again, which a GPU that hardly waits is not worth.
+        const bool waits =
+            split.sum(IdleCause::DataLoading, IdleCause::Python) > 0.05 * split.lengthS();
+        const CallTree calls = waits ? callTreeOf(run, CallTree::Frames::Own, stop) : CallTree();
         for (size_t cause = 0; cause < idleCauseCount; ++cause) {
+            const CallTree::Node *holder = calls.holderOfMost(
+                [=](const CallCosts &costs) { return costs.waits.gapsS[cause]; });
             if (const double timeS = split.gapsS[cause]; timeS > 0)
                 found.push_back({run, IdleCause(cause), timeS, timeS / split.lengthS(),
-                                 run.trace()->stalls[cause]});
+                                 run.trace()->stalls[cause], holder ? holder->name : QString()});
         }
     }
     const SharedRows rows(std::move(found));
@@ -191,7 +200,13 @@ std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs)
                      rows.cells([](const Row &row) {
                          return row.stall.timeS > 0 ? Cell(row.stall.timeS) : Cell();
                      })},
-                    runColumn(rows)},
+                    runColumn(rows),
+                    {"function", Tr::tr("Most of all in"), Unit::None,
+                     Tr::tr("The function, range or operator that the host was in"),
+                     rows.cells([](const Row &row) {
+                         return Cell(row.function).shownAs(describeFrame(row.function));
+                     }),
+                     Visibility::Shown, false, true}},
         .rows = rows.size(),
         .largestFirstKey = "time_s",
         .layersOf = [=](int row) {

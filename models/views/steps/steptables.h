@@ -8,7 +8,7 @@ namespace Layerscope {
 std::shared_ptr<ColumnsModel> stepsTable(const RunViews &runs,
                                          const std::function<Record()> &furtherContent);
 // Of the mean step, or of the whole recording where there is none.
-std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs);
+std::shared_ptr<ColumnsModel> idleCausesTable(const RunViews &runs, const std::stop_token &stop);
 std::shared_ptr<ColumnsModel> gpusTable(const RunViews &runs);
 
 } // namespace Layerscope

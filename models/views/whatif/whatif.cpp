@@ -1,5 +1,6 @@
 #include "whatif.h"
 
+#include "fixrules.h"
 #include "jobreplay.h"
 #include "notices.h"
 #include "tr.h"
@@ -35,13 +36,34 @@ void addSpeedup(WhatIf &result, const QString &key, const NamedSpeedup &speedup)
     }
 }
 
-void readChange(WhatIf &result, const WhatIfOptions &options)
+void addFixes(WhatIf &result, const QStringList &keys, const std::stop_token &stop)
+{
+    const Findings suggested = suggestedFixes(result.job, *result.graph, stop);
+    for (const QString &key : fixKeys()) {
+        if (!keys.contains(key))
+            continue;
+        const auto found =
+            std::ranges::find(suggested, key, [](const Finding &one) { return one.fix->key; });
+        if (found == suggested.end()) {
+            result.mistakes["fix"] =
+                Tr::tr("the trace has too little that the fix “%1” would change").arg(key);
+        } else {
+            result.change.add(found->fix->change);
+            result.fixes += *found;
+        }
+    }
+}
+
+void readChange(WhatIf &result, const WhatIfOptions &options, const std::stop_token &stop)
 {
     const QList<Option::Choice> choices = assumptionChoices();
     for (int index = 0; index < choices.size(); ++index) {
         if (options.assume.contains(choices[index].key))
-            result.change.assumptions += Assumption(index);
+            result.assumptions += Assumption(index);
     }
+    result.change.assumptions = result.assumptions;
+    if (!options.fixes.isEmpty())
+        addFixes(result, options.fixes, stop);
     for (const QString &text : options.remove)
         addSpeedup(result, "remove", {text.trimmed()});
     for (const QString &spelling : options.faster) {
@@ -58,10 +80,9 @@ QString refusalOf(const WhatIf &result)
 {
     if (!result.mistakes.isEmpty())
         return result.mistakes.first();
-    if (std::ranges::any_of(
-            result.job, [](const RunView &run) { return run.run->caveat == Caveat::LostKernels; }))
-        return Tr::tr("the profiler lost kernels, whose time would count as waiting");
-    for (const Assumption assumption : result.change.assumptions) {
+    if (QString obstacle = obstacleToReplay(result.job); !obstacle.isEmpty())
+        return obstacle;
+    for (const Assumption assumption : result.assumptions) {
         if (QString objection = objectionTo(assumption, *result.graph, result.position);
             !objection.isEmpty())
             return objection;
@@ -103,13 +124,9 @@ WhatIf whatIf(const RunView &run, const RunViews &openRuns, const WhatIfOptions 
 {
     throwIfStopped(stop);
     WhatIf result{run};
-    if (!run.run || !run.trace()) {
-        result.obstacle = Tr::tr("What If needs a trace, such as one from torch.profiler.");
-        return result;
-    }
-    if (!run.trace()->leadingStep()) {
-        result.obstacle = Tr::tr("The trace has no whole step to replay. If it holds several "
-                                 "iterations, or just one, the setting “iterations” says so.");
+    if (!run.run || !canBeReplayed(run)) {
+        result.obstacle = Tr::tr(
+            "What If needs a trace with steps or with GPU work, such as one from torch.profiler.");
         return result;
     }
     result.job = replayedWith(run, openRuns);
@@ -121,7 +138,7 @@ WhatIf whatIf(const RunView &run, const RunViews &openRuns, const WhatIfOptions 
     }
     result.recorded = replayAsRecorded(result, options.by, stop);
 
-    readChange(result, options);
+    readChange(result, options, stop);
     result.refusal = refusalOf(result);
     throwIfStopped(stop);
     if (!result.refusal.isEmpty())

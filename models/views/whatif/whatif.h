@@ -1,5 +1,6 @@
 #pragma once
 
+#include "advice.h"
 #include "changes.h"
 #include "criticalpath.h"
 
@@ -11,6 +12,7 @@ struct WhatIfOptions
     enum class Chart { Steps, Factor };
 
     QStringList assume;
+    QStringList fixes;
     QStringList faster;
     QStringList remove;
     PathBy by = PathBy::Kernel;
@@ -41,7 +43,9 @@ struct WhatIf
     std::shared_ptr<const Recorded> recorded;
 
     Change change;
-    QList<NamedSpeedup> speedups; // Those of the change.
+    Findings fixes; // Those of the change, as are the next two.
+    QList<Assumption> assumptions;
+    QList<NamedSpeedup> speedups;
     QMap<QString, QString> mistakes; // By the option's key.
     QString refusal; // Why there is no prediction.
     std::optional<Replay> changed;
@@ -50,7 +54,7 @@ struct WhatIf
     // front.
     std::vector<Alternative> alternatives;
 
-    double stepTimeS() const { return run.trace()->leadingStep()->timeS; }
+    double stepTimeS() const { return recorded->replay.recordedStepS(); }
 };
 
 WhatIf whatIf(const RunView &run, const RunViews &openRuns, const WhatIfOptions &options,

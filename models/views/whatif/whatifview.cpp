@@ -1,6 +1,8 @@
 #include "whatifview.h"
 
 #include "columnsmodel.h"
+#include "fixrules.h"
+#include "jobreplay.h"
 #include "jobs.h"
 #include "tr.h"
 #include "whatifcharts.h"
@@ -49,12 +51,15 @@ Record figuresOf(const WhatIf &result)
     const auto predicted = [&](double StepPrediction::*member) {
         return result.prediction ? QVariant((*result.prediction).*member) : QVariant();
     };
-    return {{"step_time_s", result.recorded ? QVariant(result.stepTimeS()) : QVariant()},
-            {"replayed_step_time_s",
-             result.recorded ? QVariant(result.recorded->replay.stepTimeS()) : QVariant()},
-            {"predicted_step_time_s", predicted(&StepPrediction::stepTimeS)},
-            {"predicted_low_s", predicted(&StepPrediction::lowS)},
-            {"predicted_high_s", predicted(&StepPrediction::highS)}};
+    const bool hasSteps = result.recorded && result.run.trace()->leadingStep();
+    return {
+        {"step_time_s", hasSteps ? QVariant(result.stepTimeS()) : QVariant()},
+        {"recording_s", result.recorded && !hasSteps ? QVariant(result.stepTimeS()) : QVariant()},
+        {"replayed_step_time_s",
+         result.recorded ? QVariant(result.recorded->replay.stepTimeS()) : QVariant()},
+        {"predicted_step_time_s", predicted(&StepPrediction::stepTimeS)},
+        {"predicted_low_s", predicted(&StepPrediction::lowS)},
+        {"predicted_high_s", predicted(&StepPrediction::highS)}};
 }
 
 std::shared_ptr<ColumnsModel> pathTable(const SharedWhatIf &result, const Caption &caption,
@@ -109,6 +114,8 @@ QList<Answer::Remedy> remediesOf(const WhatIf &result, const WhatIfOptions &opti
             remedies += {Tr::tr("Undo %1").arg(describe(all[index])), {{key, others}}};
         }
     };
+    offerUndoing("fix", options.fixes,
+                 [](const QString &key) { return Tr::tr("the fix “%1”").arg(key); });
     offerUndoing("remove", options.remove,
                  [](const QString &text) { return NamedSpeedup{text}.description(); });
     offerUndoing("faster", options.faster, [](const QString &spelling) {
@@ -116,7 +123,8 @@ QList<Answer::Remedy> remediesOf(const WhatIf &result, const WhatIfOptions &opti
     });
     // There is room for only a few buttons.
     if (remedies.size() > 2)
-        remedies = {remedies.last(), {Tr::tr("Undo All"), {{"faster", {}}, {"remove", {}}}}};
+        remedies = {remedies.last(),
+                    {Tr::tr("Undo All"), {{"fix", {}}, {"faster", {}}, {"remove", {}}}}};
     if (!result.alternatives.empty()
         && result.alternatives.front().prediction.highS < result.stepTimeS()) {
         const Assumption best = result.alternatives.front().assumption;
@@ -126,16 +134,11 @@ QList<Answer::Remedy> remediesOf(const WhatIf &result, const WhatIfOptions &opti
     return remedies;
 }
 
-bool hasStep(const RunView &run)
-{
-    return run.trace() && run.trace()->leadingStep();
-}
-
 Answer answerWhatIf(const Subject &subject, const WhatIfOptions &options,
                     const std::stop_token &stop)
 {
     const RunViews runs = subject.currentOrAll();
-    const auto fitting = std::ranges::find_if(runs, hasStep);
+    const auto fitting = std::ranges::find_if(runs, canBeReplayed);
     const auto result = std::make_shared<const WhatIf>(
         whatIf(fitting == runs.end() ? runs.value(0) : *fitting, subject.openRuns, options, stop));
     const Caption caption = whatIfCaption(*result);
@@ -168,7 +171,7 @@ View whatIfView()
                   Tr::tr("Show a step’s critical path, and predict the step after a change."),
               .takes = View::Takes::CurrentRun,
               .readsEvents = true,
-              .fits = [](const RunViews &runs) { return std::ranges::any_of(runs, hasStep); },
+              .fits = [](const RunViews &runs) { return std::ranges::any_of(runs, canBeReplayed); },
               .tableFlags = {{"assumptions", {}, Tr::tr("List only what each assumption gains.")}},
               .sections =
                   [](const Subject &subject) {
@@ -180,6 +183,11 @@ View whatIfView()
                         .flag = {"assume", "WHAT",
                                  Tr::tr("Replay with fast-loader, graphs, no-sync, overlap or "
                                         "no-straggler. May be repeated.")}};
+    Option fix{
+        .key = "fix",
+        .flag = {"fix", "FIX", Tr::tr("Replay with a fix that overview lists. May be repeated.")}};
+    for (const QString &key : fixKeys())
+        fix.choices += {key, key};
     const Option faster{.key = "faster",
                         .flag = {"faster", "TEXT=FACTOR",
                                  Tr::tr("Replay with the kernels, category, layers, ranges or "
@@ -207,6 +215,7 @@ View whatIfView()
         .isForChartOnly = true};
     view.controls = {{"chart"}, {"path_by"}, {"assume", false}};
     view.define(answerWhatIf, {{&WhatIfOptions::assume, assume},
+                               {&WhatIfOptions::fixes, fix},
                                {&WhatIfOptions::faster, faster},
                                {&WhatIfOptions::remove, remove},
                                {&WhatIfOptions::by, by},

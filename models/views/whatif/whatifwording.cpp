@@ -1,5 +1,6 @@
 #include "whatifwording.h"
 
+#include "fixrules.h"
 #include "notices.h"
 #include "tr.h"
 
@@ -8,17 +9,13 @@ namespace {
 
 using Link = ReplayGraph::Link;
 
-// A smaller gain than this lies within any prediction's range.
-constexpr double leastGain = 0.02;
-
 QString describePrediction(const QString &change, const StepPrediction &prediction, double stepS)
 {
     if (prediction.stepTimeS > (1 - leastGain) * stepS)
         return Tr::tr("With %1, a step would still take about %2")
             .arg(change, formatPredicted(prediction.stepTimeS));
-    return Tr::tr("With %1, a step would take about %2 (%3 to %4) instead of %5")
-        .arg(change, formatPredicted(prediction.stepTimeS), formatPredicted(prediction.lowS),
-             formatPredicted(prediction.highS), formatPredicted(stepS));
+    return Tr::tr("With %1, a step would take about %2 instead of %3")
+        .arg(change, formatPredicted(prediction), formatPredicted(stepS));
 }
 
 // "62% GPU work and 31% host code"
@@ -42,7 +39,9 @@ QString describeShares(const std::array<double, pathSideCount> &timesS)
 QString describeChanged(const WhatIf &result)
 {
     QStringList changes;
-    for (const Assumption assumption : result.change.assumptions)
+    for (const Finding &finding : result.fixes)
+        changes += Tr::tr("the fix “%1”").arg(finding.fix->title);
+    for (const Assumption assumption : result.assumptions)
         changes += describe(assumption);
     for (const NamedSpeedup &speedup : result.speedups)
         changes += speedup.description();
@@ -87,10 +86,16 @@ QStringList noticesOf(const WhatIf &result)
         for (const Assumption assumption : result.change.assumptions)
             notices += noticeOf(assumption);
     }
+    if (result.prediction && result.change.hasRanges())
+        notices += Tr::tr(
+            "The time of the new code is an estimate, and all else keeps its recorded time.");
     if (result.prediction && !result.speedups.isEmpty())
         notices += Tr::tr("All else is taken to keep its recorded time. A layer, range or function "
                           "takes along the kernels that it launches.");
-    if (trace.leadingStep()->count > 1)
+    if (!trace.leadingStep())
+        notices +=
+            Tr::tr("The trace has no whole step, so all of the recording is replayed as one.");
+    else if (trace.leadingStep()->count > 1)
         notices += Tr::tr("The recorded step is the one nearest to the mean, and takes %1.")
                        .arg(formatTime(
                            result.recorded->replay.spanOf(result.recorded->replay.typicalStep())
@@ -114,11 +119,6 @@ QStringList noticesOf(const WhatIf &result)
 }
 
 } // namespace
-
-QString formatPredicted(double timeS)
-{
-    return formatRoundQuantity(QString::number(timeS, 'g', 3).toDouble(), Unit::Seconds);
-}
 
 Caption whatIfCaption(const WhatIf &result)
 {

@@ -111,6 +111,12 @@ void WhatIfPage::addChange(const QString &key, const QString &spelling)
     emit frontWanted();
 }
 
+void WhatIfPage::showFixes(const QStringList &keys)
+{
+    setOptions({{"fix", keys}, {"assume", {}}, {"faster", {}}, {"remove", {}}});
+    emit frontWanted();
+}
+
 void WhatIfPage::offerChangesIn(ViewPage *page, Selection *selection)
 {
     const auto offer = [&](const QString &title, const QString &key, std::optional<double> factor) {

@@ -17,6 +17,8 @@ public:
 
     // Adds to the context menus of that page's rows and events.
     void offerChangesIn(ViewPage *page, Selection *selection);
+    // In place of all other changes.
+    void showFixes(const QStringList &keys);
 
 private:
     void takeSpeedup();
