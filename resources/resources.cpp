@@ -11,9 +11,9 @@ namespace Layerscope {
 QStringList samplePaths()
 {
     registerResources();
-    return {":/samples/inception-a100.csv", ":/samples/tophub-cuda.csv",
-            ":/samples/smallnet-batch1.json.gz", ":/samples/smallnet-batch4.json.gz",
-            ":/samples/smallnet-batch16.json.gz"};
+    return {":/samples/inception-a100.csv",       ":/samples/tophub-cuda.csv",
+            ":/samples/smallnet-batch1.json.gz",  ":/samples/smallnet-batch4.json.gz",
+            ":/samples/smallnet-batch16.json.gz", ":/samples/made-up-gpu.json.gz"};
 }
 
 QString builtInPeaksPath()

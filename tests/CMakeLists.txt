@@ -3,7 +3,7 @@ layerscope_pch(test HEADERS <QRegularExpression> <QTemporaryDir> <QTest> <functi
 
 layerscope_library(layerscope_testing STATIC PCH test
     FOLDERS support
-    PUBLIC layerscope_export layerscope_parsers Qt6::Test Qt6::Widgets
+    PUBLIC layerscope_export layerscope_parsers layerscope_resources Qt6::Test Qt6::Widgets
     PRIVATE PkgConfig::Decompression)
 set_property(SOURCE support/testing.cpp PROPERTY COMPILE_DEFINITIONS
     FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
@@ -37,9 +37,9 @@ endfunction()
 layerscope_test(models/tst_workload)
 layerscope_test(models/tst_analysis)
 layerscope_test(models/tst_chartspecs)
-layerscope_test(models/tst_costs LINKS layerscope_resources)
+layerscope_test(models/tst_costs)
 layerscope_test(models/tst_diff)
-layerscope_test(models/tst_explanations LINKS layerscope_resources)
+layerscope_test(models/tst_explanations)
 layerscope_test(models/tst_items)
 layerscope_test(models/tst_properties)
 layerscope_test(models/tst_views)
@@ -49,6 +49,8 @@ layerscope_test(models/tst_stepchoice)
 layerscope_test(models/tst_traceagreement)
 layerscope_test(models/tst_replay)
 layerscope_test(models/tst_whatif)
+layerscope_test(models/tst_fixes)
+layerscope_test(models/tst_overview)
 layerscope_test(models/tst_steps)
 layerscope_test(models/tst_timeline)
 layerscope_test(models/tst_ranks)
@@ -97,6 +99,7 @@ layerscope_test(gui/tst_runs LINKS layerscope_window)
 layerscope_test(gui/tst_window LINKS layerscope_window)
 layerscope_test(gui/tst_timelinepage LINKS layerscope_window)
 layerscope_test(gui/tst_whatifpage LINKS layerscope_window)
+layerscope_test(gui/tst_overviewpage LINKS layerscope_window)
 layerscope_test(gui/tst_graphpage LINKS layerscope_window)
 layerscope_test(gui/tst_randominput LINKS layerscope_resources layerscope_window)
 

@@ -206,14 +206,14 @@ void MainWindow::greet()
     if (!Preferences().recentPaths().isEmpty())
         return;
     m_opener.showSamplesUntilFirstFile();
-    const auto showTimeline = [this] {
+    const auto showLastSample = [this] {
         const RunViews &runs = m_workspace.runs();
         if (!runs.isEmpty() && runs.last().profile->path == samplePaths().last()) {
             m_selection.setRun(runs.last().id);
-            m_views->showEvents();
+            m_views->showUsefulView();
         }
     };
-    connect(&m_loader, &Loader::finished, this, showTimeline, Qt::SingleShotConnection);
+    connect(&m_loader, &Loader::finished, this, showLastSample, Qt::SingleShotConnection);
 }
 
 void MainWindow::openData(const QMimeData *data)

@@ -106,6 +106,9 @@ def measure_format(program: Path, folder: Path, kind: str, large: bool) -> None:
           f"{peer.seconds / ours.seconds:.1f} times as fast; totals agree")
     for tool, result in zip(copies, unpacked):
         print(f"  {tool}: {result}; {result.seconds / ours.seconds:.2f} times the plain time")
+    if kind == "trace":
+        summary, overview = race([commands[0], [program, "overview", path]], 5)
+        print(f"  overview: {overview}; {overview.seconds / summary.seconds:.2f} times the summary")
     if large:
         # Ten small runs last as long as a large one, and so meet as many disturbances.
         cache: Command = ["wc", "-l", sized(3000)]  # It may have left the page cache meanwhile.

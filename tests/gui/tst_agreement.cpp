@@ -89,6 +89,7 @@ void stackFilterAndSort(WindowDriver &driver)
 
 void zoomToAStep(WindowDriver &driver)
 {
+    driver.showView("layers");
     driver.choose("group_by", "Type");
     driver.showView("timeline");
     driver.type(driver.find<QSpinBox>("step"), "2");

@@ -133,6 +133,7 @@ private slots:
         WindowDriver &driver = *m_driver;
         driver.window.open({fixturePath("pytorch/gpu-training.json")});
         driver.settle();
+        driver.showView("layers");
         QCOMPARE(driver.cellText(0, "name"), "c10d::allreduce_");
         QCOMPARE(driver.cellText(1, "name"), "aten::mm");
         QCOMPARE(driver.cellText(2, "name"), "Conv2d_0 aten::conv2d");

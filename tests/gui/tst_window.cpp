@@ -43,7 +43,7 @@ private slots:
         WindowDriver driver;
         driver.window.greet();
         driver.settle();
-        QCOMPARE(driver.window.currentPage()->view().name, "timeline");
+        QCOMPARE(driver.window.currentPage()->view().name, "overview");
         QVERIFY(driver.window.currentPage()->chart()->isVisible());
 
         QMimeData data;
@@ -333,16 +333,15 @@ private slots:
         QCOMPARE(driver.window.selection()->layers(), QList{0});
     }
 
-    void findingAndIcicleSelectLayers()
+    void findingLeadsToItsMomentAndIcicleSelectsLayers()
     {
         WindowDriver driver({fixturePath("pytorch/gpu-training.json")});
         auto *findings = driver.window.findChild<FindingsPanel *>();
-        QVERIFY(findings->item(0)->text().startsWith("Communication"));
+        QVERIFY(findings->item(0)->text().startsWith("Replay the launches"));
         driver.click(findings->viewport(), findings->visualItemRect(findings->item(0)).center());
-        QCOMPARE(
-            driver.table()->tableModel()->cell(driver.table()->pickedRows().value(0), "name").value,
-            "c10d::allreduce_");
+        QCOMPARE(driver.window.currentPage()->view().name, "timeline");
 
+        driver.showView("layers");
         driver.choose("chart", "Icicle of time");
         const QList<ChartPoint> blocks = driver.chart()->plot().spec().series[0].points;
         const qsizetype forward =

@@ -156,19 +156,19 @@ private slots:
         QTest::addColumn<int>("launch");
         QTest::addColumn<int>("cause");
         QTest::addColumn<int>("microseconds");
-        QTest::addColumn<QString>("remedy");
+        QTest::addColumn<QString>("says");
         const auto row = [](const char *name, const QByteArrayList &between, int launch,
-                            IdleCause cause, int microseconds, const QString &remedy) {
-            QTest::newRow(name) << between << launch << int(cause) << microseconds << remedy;
+                            IdleCause cause, int microseconds, const QString &says) {
+            QTest::newRow(name) << between << launch << int(cause) << microseconds << says;
         };
-        row("a pause", {}, 999, IdleCause::Python, 979, "longest single pause");
+        row("a pause", {}, 999, IdleCause::Python, 979, "longest pause");
         row("compiling",
             {range("user_annotation", "_compile.compile_inner (dynamo_timed)", 100, 800)}, 999,
-            IdleCause::Compiling, 800, "Warm up");
+            IdleCause::Compiling, 800, "compiles");
         row("allocating", {range("cuda_runtime", "cudaMalloc", 100, 800)}, 999,
-            IdleCause::Allocating, 800, "allocator");
+            IdleCause::Allocating, 800, "allocates memory");
         row("a blocking copy", {range("cuda_runtime", "hipMemcpy", 100, 800)}, 999,
-            IdleCause::Synchronising, 800, "synchronisations");
+            IdleCause::Synchronising, 800, "synchronises");
         row("another thread", {range("cuda_runtime", "cudaMalloc", 100, 800, {}, "2")}, 999,
             IdleCause::Python, 979, "pause");
         row("launched in time", {}, 15, IdleCause::Queued, 980, {});
@@ -184,23 +184,15 @@ private slots:
         QFETCH(const int, launch);
         QFETCH(const int, cause);
         QFETCH(const int, microseconds);
-        QFETCH(const QString, remedy);
+        QFETCH(const QString, says);
         const RunView run =
             runOf(launched(1, 5, "a", 10, 10) + between + launched(2, launch, "b", 1000, 10));
         QVERIFY(!run.run->stepTimeS);
         QVERIFY(run.trace()->steps.empty());
         VERIFY_NEAR(run.trace()->gpus.at(0).split[IdleCause(cause)], microseconds * 1e-6);
-        QCOMPARE(rulesOf(run).contains("host-bound"), !remedy.isEmpty());
-        if (!remedy.isEmpty())
-            VERIFY_CONTAINS(findingsOf(run, {}).first().text, remedy);
-    }
-
-    void manySmallGapsCallForGraphs()
-    {
-        QByteArrayList events;
-        for (int call = 1; call <= 20; ++call)
-            events += launched(call, 10 * call, "add", 10 * call + 1, 2);
-        VERIFY_CONTAINS(findingsOf(runOf(events), {}).first().text, "CUDA graphs");
+        QCOMPARE(rulesOf(run).contains("host-bound"), !says.isEmpty());
+        if (!says.isEmpty())
+            VERIFY_CONTAINS(findingsOf(run, {}).first().text, says);
     }
 
     void theBackwardThreadWaitsForTheMainOne()

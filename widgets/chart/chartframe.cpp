@@ -128,7 +128,9 @@ void ChartFrame::paint(QPainter &painter, const QString &remark) const
         const QRectF rect = area;
         const QColor color = colorOf(series, m_palette);
         if (series.style == ChartSeries::Bars || series.style == ChartSeries::Blocks) {
-            painter.fillRect(rect.adjusted(3, 3, -3, -3), color);
+            QColor fill = color;
+            fill.setAlphaF(series.style == ChartSeries::Blocks ? blockOpacity : 1);
+            painter.fillRect(rect.adjusted(3, 3, -3, -3), fill);
         } else if (series.style == ChartSeries::Ranges) {
             drawRange(painter,
                       {rect.left() + 2, rect.center().y(), rect.right() - 2, rect.center().y()},

@@ -8,6 +8,9 @@
 
 namespace Layerscope {
 
+// Blocks are tinted towards the background, so that the text colour reads on every one.
+constexpr float blockOpacity = 0.5F;
+
 QColor colorOf(const ChartSeries &series, const QPalette &palette);
 QPen linePen(const ChartSeries &series, const QPalette &palette);
 

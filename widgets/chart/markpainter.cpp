@@ -170,9 +170,10 @@ void MarkPainter::paintBlock(QPainter &painter, const QPalette &palette, const C
 {
     if (block.width() < 0.5 || block.isEmpty())
         return;
-    // Tinted towards the background, so that the text colour reads on every block.
+
     const QColor color = point.color.isValid() ? point.color : Theme::ink(palette, 0.45);
-    painter.fillRect(block.adjusted(0, 0, block.width() > 3 ? -1 : 0, 0), translucent(color, 0.5F));
+    painter.fillRect(block.adjusted(0, 0, block.width() > 3 ? -1 : 0, 0),
+                     translucent(color, blockOpacity));
     const QFontMetrics metrics = painter.fontMetrics();
     if (block.width() < 4 * metrics.averageCharWidth() || block.height() < metrics.ascent())
         return;
@@ -292,7 +293,8 @@ void MarkPainter::paintLabels(QPainter &painter, const QPalette &palette) const
         const QSizeF size(metrics.horizontalAdvance(text), metrics.height());
         const QRectF mark = areaOf(series, index);
         const double radius = sizeOf(point) * 0.6;
-        const bool isBar = !m_bars[series].isEmpty();
+        const bool isBar =
+            !m_bars[series].isEmpty() || m_spec->series[series].style == ChartSeries::Ranges;
         const auto place =
             isBar ? placer.besideBar(size, mark, point.x < 0)
                   : placer.besidePoint(size, mark.adjusted(-radius, -radius, radius, radius));

@@ -23,19 +23,22 @@ std::optional<double> tokensOf(const RunView &run)
     return tokens;
 }
 
-// The time of matrix kernels in layers of unknown cost, and in all layers.
+// The time of the forward pass's matrix kernels in layers of unknown cost, and in all layers.
 std::pair<double, double> unknownMatrixTime(const RunView &run)
 {
     double unknownS = 0;
     double allS = 0;
-    const auto lacks = [&](int layer) { return lacksFlops(run, run.layers()[layer]); };
     for (const KernelTotal &kernel : run.kernels()) {
-        if (!kernel.label.isGpuWork() || !mayMultiplyMatrices(kernel.label.category)
-            || kernel.layers.isEmpty())
+        if (!mayMultiplyMatrices(kernel.label.category))
             continue;
-        allS += kernel.perIterationS;
-        unknownS += kernel.perIterationS * double(std::ranges::count_if(kernel.layers, lacks))
-                    / double(kernel.layers.size());
+        for (const int index : kernel.layers) {
+            const Layer &layer = run.layers()[index];
+            const double partS = layer.phase == Phase::Backward
+                                     ? 0
+                                     : kernel.perIterationS / double(kernel.layers.size());
+            allS += partS;
+            unknownS += lacksFlops(run, layer) ? partS : 0;
+        }
     }
     return {unknownS, allS};
 }
@@ -55,7 +58,8 @@ void addFlops(StepWork &work, const RunView &run)
             backward += isMatrix ? figures.ratedFlops : 0;
             isBackwardKnown = isBackwardKnown
                               && (isMatrix || !mayBeCostly(layer) || !layer.type.contains(u"conv"));
-        } else if (const double flops = figures.matrixFlops.value_or(0); flops > 0 && !layer.module.startsWith(u"optimizer")) {
+        } else if (const double flops = figures.matrixFlops.value_or(0);
+                   flops > 0 && !layer.module.startsWith(u"optimizer")) {
             first = forward == 0 ? flops : first;
             forward += flops;
             if (const auto peak = computeRoofOf(run, layer))

@@ -30,11 +30,14 @@ ChartSpec overviewChart(const Overview &overview, const Caption &caption)
             {.x = prediction.stepTimeS,
              .y = y,
              .toolTip = name + '\n' + Tr::tr("about %1").arg(formatPredicted(prediction)),
-             .label = formatPredicted(prediction.stepTimeS),
+
              .layers = row < 0 ? LayerSet{overview.run.id} : advice.fixes[row].layers,
              .row = row,
              .accent = ChartPoint::Accent::Estimated};
-        ranges.points += {.x = prediction.highS, .y = y, .start = prediction.lowS};
+        ranges.points += {.x = prediction.highS,
+                          .y = y,
+                          .label = Tr::tr("about %1").arg(formatPredicted(prediction.stepTimeS)),
+                          .start = prediction.lowS};
     };
     for (int row = 0; row < std::min<qsizetype>(advice.fixes.size(), 3); ++row) {
         const Fix &fix = *advice.fixes[row].fix;

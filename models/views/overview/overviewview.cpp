@@ -11,6 +11,7 @@ namespace {
 struct OverviewOptions
 {
     std::optional<double> measuredS;
+    RunId measuredRun = RunId::None; // The only one that it holds for, if it is set.
 };
 
 std::shared_ptr<ColumnsModel> fixesTable(const Overview &overview, const Caption &caption)
@@ -74,7 +75,11 @@ Answer answerOverview(const Subject &subject, const OverviewOptions &options,
     Overview overview{fitting == runs.end() ? runs.value(0) : *fitting};
     QStringList paragraphs;
     if (fitting != runs.end()) {
-        overview.measuredS = overview.run.run->stepTimeS ? options.measuredS : std::nullopt;
+        const bool isItsOwn =
+            options.measuredRun == RunId::None
+            || findRun(replayedWith(overview.run, subject.openRuns), options.measuredRun);
+        if (isItsOwn && overview.run.run->stepTimeS)
+            overview.measuredS = options.measuredS;
         overview.advice = adviceFor(overview.run, subject.openRuns, overview.measuredS, stop);
         overview.work = stepWorkOf(overview.run);
         for (const Finding &finding : overview.advice->fixes)
@@ -91,8 +96,10 @@ Answer answerOverview(const Subject &subject, const OverviewOptions &options,
                   .isWorthReporting = overview.advice != nullptr};
     if (overview.advice && options.measuredS && !overview.measuredS)
         answer.applied["measured_step_ms"] = {
-            .value = *options.measuredS * 1000,
-            .objection = Tr::tr("the trace has no step to set a measured one against")};
+            .value = 0.0,
+            .objection = overview.run.run->stepTimeS
+                             ? QString()
+                             : Tr::tr("the trace has no step to set a measured one against")};
     return answer;
 }
 
@@ -116,10 +123,13 @@ View overviewView()
     const Option measured{
         .key = "measured_step_ms",
         .title = Tr::tr("Step without the &profiler"),
-        .flag = {"measured-step", "TIME",
-                 Tr::tr("How long a step takes without the profiler, such as 2.2ms.")}};
+        .flag = {"measured-step",
+                 "TIME",
+                 Tr::tr("How long a step takes without the profiler, such as 2.2ms."),
+                 {{"measured_run", {}}}}};
     view.controls = {{"measured_step_ms"}};
-    view.define(answerOverview, {{&OverviewOptions::measuredS, measured}});
+    view.define(answerOverview, {{&OverviewOptions::measuredS, measured},
+                                 {&OverviewOptions::measuredRun, {.key = "measured_run"}}});
     return view;
 }
 

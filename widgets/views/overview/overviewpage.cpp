@@ -2,6 +2,7 @@
 
 #include "chartview.h"
 #include "flowlayout.h"
+#include "optioncontrols.h"
 #include "overview/overviewview.h"
 #include "tablewriter.h"
 
@@ -65,6 +66,11 @@ OverviewPage::OverviewPage(Workspace *workspace, Selection *selection)
     m_fixes->setFrameShape(QFrame::NoFrame);
     m_fixes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     replaceTables(m_figures, m_fixes);
+    // A measured step is of one run, and must not rate the others.
+    connect(findChild<OptionControls *>(), &OptionControls::typed, this, [this] {
+        if (const RunView *run = m_selection->run())
+            setOptions({{"measured_run", QVariant::fromValue(run->id)}});
+    });
     connect(this, &ViewPage::answered, this, [this] {
         showFigures();
         showFixes();
@@ -99,9 +105,10 @@ void OverviewPage::showFixes()
         layout->addWidget(createCard(row));
     layout->addStretch();
     m_fixes->setWidget(cards);
-    // The axis and the legend take about three rows.
-    const qsizetype rows = chart()->spec().y.categories.size();
-    chart()->setFixedHeight(int(fontMetrics().height() * (4.2 + 1.35 * double(rows))));
+    // The cards get all that the chart's title, legend, rows and axis leave.
+    const int line = fontMetrics().height();
+    chart()->setFixedHeight(2 * (line + 6) + axisHeight(line)
+                            + int(chart()->spec().y.categories.size()) * categoryPixels({}, line));
 }
 
 QWidget *OverviewPage::createCard(int row)
@@ -120,7 +127,6 @@ QWidget *OverviewPage::createCard(int row)
         evidence += ' ' + text("may_be_overhead");
     words->addWidget(paragraph(evidence));
     words->addWidget(paragraph("→ " + text("remedy")));
-    words->addStretch();
 
     auto *side = new QGridLayout;
     side->setSpacing(2);
@@ -144,7 +150,6 @@ QWidget *OverviewPage::createCard(int row)
     keys += fixes.cell(row, "fix").value.toString();
     connect(addButton(tr("What If"), "replayFix", 1), &QPushButton::clicked, this,
             [this, keys] { emit replayWanted(keys); });
-    side->setRowStretch(3, 1);
 
     QFrame *card = panel();
     auto *layout = new QHBoxLayout(card);
@@ -152,6 +157,7 @@ QWidget *OverviewPage::createCard(int row)
     layout->addLayout(words, 1);
     layout->addSpacing(8);
     layout->addLayout(side);
+    layout->setAlignment(side, Qt::AlignTop);
     return card;
 }
 
