@@ -129,11 +129,11 @@ private slots:
         VERIFY_CONTAINS(headline, "bound by compute, and reach 6.9% of their roof");
     }
 
-    // Each operator costs 0.62 µs and half of its launch of 4 µs, of the host's 10 µs.
+    // Each operator costs 0.65 µs and half of its launch of 4 µs, of the host's 10 µs.
     void theProfilersCostIsTakenOffTheHost()
     {
         const QJsonObject json = jsonOf("overview", launchBound());
-        QVERIFY(std::abs(json["unprofiled_step_time_s"].toDouble() - 738e-6) < 3e-6);
+        QVERIFY(std::abs(json["unprofiled_step_time_s"].toDouble() - 735e-6) < 3e-6);
         QVERIFY(json["unprofiled_low_s"].toDouble() < 650e-6);
         QVERIFY(!json["fixes"][0]["may_be_overhead"].toBool());
 

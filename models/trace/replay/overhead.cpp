@@ -6,11 +6,11 @@ namespace Layerscope {
 namespace {
 
 // tests/bench/overhead.py measures these for torch.profiler.
-constexpr double operatorNs = 620;
-constexpr double shapesNs = 510;
-constexpr double frameNs = 1340;
-constexpr double allocationNs = 210;
-constexpr double asStridedNs = 360; // On the host that they were measured on.
+constexpr double operatorNs = 650;
+constexpr double shapesNs = 560;
+constexpr double frameNs = 1320;
+constexpr double allocationNs = 350;
+constexpr double asStridedNs = 580; // On the host that they were measured on.
 // Lin et al., arXiv 2201.07821.
 constexpr double launchNs = 4000;
 
@@ -88,8 +88,8 @@ ProfilerOverhead::ProfilerOverhead(const ReplayGraph &graph, bool recordsShapes)
 
 std::vector<float> ProfilerOverhead::sharesWithoutProfiler(double scale) const
 {
-    // The calibration's programs were at most 2.5 times as slow under the profiler.
-    const double leastShare = std::pow(0.4, scale);
+    // The calibration's programs were at most three times as slow under the profiler.
+    const double leastShare = std::pow(1.0 / 3, scale);
     std::vector<float> shares(m_costsNs.size(), 1);
     for (size_t node = 1; node < shares.size(); ++node) {
         const qint64 lengthNs = m_graph.nodes[node].timeNs - m_graph.nodes[node - 1].timeNs;
