@@ -129,8 +129,7 @@ void Invocation::requireAttachment() const
 {
     bool isExplained = false;
     for (const ProfilePtr &profile : m_profiles) {
-        if (std::ranges::any_of(profile->runs,
-                                [](const Run &run) { return run.attachment != nullptr; }))
+        if (profile->hasAttachment())
             return;
         isExplained = isExplained || !profile->modelPath.isEmpty();
     }

@@ -116,7 +116,7 @@ QStringList sourceFiles(const RunViews &runs)
         names += run.profile->fileName();
         for (const QString &path : run.profile->companionPaths)
             names += QFileInfo(path).fileName();
-        if (run.run->attachment)
+        if (run.profile->hasAttachment())
             names += QFileInfo(run.profile->modelPath).fileName();
     }
     names.removeDuplicates();

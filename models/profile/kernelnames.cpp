@@ -22,6 +22,44 @@ QString withoutReturnType(const QString &name)
     return demangled(name).remove("(anonymous namespace)::").remove(returnType);
 }
 
+// Empty if it fails.
+QString demangledByRuntime(const QString &name)
+{
+    // The demangler's time and stack grow steeply with a hostile name.
+    constexpr qsizetype longest = 1000;
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        name.size() > longest
+            ? nullptr
+            : abi::__cxa_demangle(name.toUtf8().constData(), nullptr, nullptr, nullptr),
+        &std::free);
+    return QString::fromUtf8(text.get());
+}
+
+// Without its arguments, which may use newer parts of the mangling than the runtime knows.
+QString mangledFunctionOf(const QString &name)
+{
+    static const QRegularExpression length(R"(\G\d{1,3})");
+    const bool isNested = name.startsWith(u"_ZN");
+    qsizetype end = isNested ? 3 : 2;
+    for (auto match = length.match(name, end); match.hasMatch(); match = length.match(name, end))
+        end = std::min(match.capturedEnd() + match.captured().toInt(), name.size());
+    return name.first(end) + (isNested ? "E" : "");
+}
+
+// Generators write every choice into a name, and most are the same for all of a model's kernels.
+QString withoutUsualChoices(QString name)
+{
+    static const QList<std::pair<QRegularExpression, QString>> cuts = {
+        {QRegularExpression(R"(^(Cijk_A\w{3}_B\w{3}_[A-Z0-9]+)_.*?(MT\d+x\d+x\d+).*)"), R"(\1_\2)"},
+        {QRegularExpression(R"(^(?:[Kk]ernel2?|device_kernel)<(cutlass\w+)>$)"), R"(\1)"},
+        {QRegularExpression(R"(^cutlass(?:3x)?_(?:sm)?(?:\d+_)?(?:wmma_)?tensorop_)"), "cutlass_"},
+        {QRegularExpression(R"(_tilesize(\d+x\d+x\d+).*)"), R"(_\1)"},
+        {QRegularExpression("^triton_(?:poi|red|per|tem|for)_fused_+(?=[a-z])"), "triton_"}};
+    for (const auto &[pattern, replacement] : cuts)
+        name.replace(pattern, replacement);
+    return name;
+}
+
 // Captures the innermost namespace and the function.
 QRegularExpressionMatch matchFunction(const QString &signature)
 {
@@ -50,13 +88,15 @@ QString functorName(const QString &arguments)
 
 QString demangled(const QString &name)
 {
-    // The demangler's time and stack grow steeply with a hostile name.
-    constexpr qsizetype longest = 1000;
-    if (!name.startsWith(u"_Z") || name.size() > longest)
+    if (!name.startsWith(u"_Z"))
         return name;
-    const std::unique_ptr<char, decltype(&std::free)> text(
-        abi::__cxa_demangle(name.toUtf8().constData(), nullptr, nullptr, nullptr), &std::free);
-    return text ? QString::fromUtf8(text.get()) : name;
+    // Older runtimes do not know the 16-bit types, so those stand in as types that no kernel has.
+    if (QString text =
+            demangledByRuntime(QString(name).replace("DF16b", "Dd").replace("DF16_", "Df"));
+        !text.isEmpty())
+        return text.replace("decimal64", "__bf16").replace("decimal32", "_Float16");
+    const QString function = demangledByRuntime(mangledFunctionOf(name));
+    return function.isEmpty() ? name : function;
 }
 
 KernelCategory categoryOfKernel(const QString &name)
@@ -106,8 +146,8 @@ QString kernelFunctionName(const QString &name)
 
 QString shortKernelName(const QString &name)
 {
-    static const QRegularExpression generic(
-        "elementwise_kernel|^(reduce_kernel|multi_tensor_apply_kernel|[Kk]ernel2?|device_kernel)$");
+    static const QRegularExpression generic("elementwise_kernel|^(reduce_kernel|multi_tensor_apply_"
+                                            "kernel|[Kk]ernel2?|device_kernel|kentry)$");
     QString text = withoutReturnType(name);
     const QRegularExpressionMatch match = matchFunction(text);
     if (!match.hasMatch())
@@ -117,7 +157,7 @@ QString shortKernelName(const QString &name)
         return match.captured(1) + "::" + own;
     const QString argument =
         own.contains(generic) ? functorName(text.sliced(match.capturedEnd())) : QString();
-    return argument.isEmpty() ? own : own + '<' + argument + '>';
+    return withoutUsualChoices(argument.isEmpty() ? own : own + '<' + argument + '>');
 }
 
 bool mayMultiplyMatrices(KernelCategory category)

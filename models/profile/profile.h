@@ -14,6 +14,7 @@
 namespace Layerscope {
 
 struct Attachment;
+struct LaunchRecord;
 struct Timeline;
 struct TimelineSummary;
 
@@ -189,6 +190,9 @@ struct Run
     std::optional<double> peakBytes; // The most that was allocated at once.
     std::shared_ptr<const Attachment> attachment; // Null unless a model is attached.
     std::optional<StatedPeaks> statedPeaks;
+    // The layers of a serving trace's other kinds of step, each with its kind as its variant.
+    std::vector<Run> otherPhases;
+    std::shared_ptr<const LaunchRecord> launches; // Only if it was read for another trace's graphs.
 
     void addNote(const QString &note)
     {
@@ -286,6 +290,10 @@ struct Profile
     QString modelRefusal; // Why it fits no run.
 
     bool isComplete() const;
+    bool hasAttachment() const
+    {
+        return !runs.empty() && !modelPath.isEmpty() && modelRefusal.isEmpty();
+    }
     QString fileName() const;
     const QString &identityOrPath() const { return identity.isEmpty() ? path : identity; }
     Source source() const;

@@ -1,6 +1,7 @@
 #include "eventlabel.h"
 
 #include "collectives.h"
+#include "servingmarks.h"
 #include "tr.h"
 
 #include <QRegularExpression>
@@ -44,8 +45,10 @@ EventLabel labelOfRange(const QString &name)
         QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression compiles(
         R"(dynamo_timed|^_compile\b|_compile$|^compile_fx|CachingAutotuner)");
-    if (servingStepKind(name))
+    if (servingMarkOf(name))
         return {.name = name, .step = StepMarking::Iteration};
+    if (capturedSizeOf(name))
+        return {name};
     EventLabel label{.name = name,
                      .nesting = Nesting::Range,
                      .isBackward = name.compare(u"backward", Qt::CaseInsensitive) == 0,

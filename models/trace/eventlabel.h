@@ -106,6 +106,8 @@ struct EventLabel
     std::optional<qint64> bytes; // Of a copy.
     qint64 graph = 0; // Of replayed work, as is the next; 0 for none.
     qint64 graphNode = 0;
+    QString module; // Of replayed work that names it, with dots between its parts.
+    QString kernel; // Of a launch that names it.
 
     bool isGpuWork() const { return kind == EventKind::Kernel || kind == EventKind::Copy; }
     const QString &nameInPath() const { return pathName.isEmpty() ? name : pathName; }

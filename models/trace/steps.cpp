@@ -8,6 +8,18 @@
 
 namespace Layerscope {
 
+std::optional<double> meanLoadOf(const std::vector<Step> &steps,
+                                 std::optional<qint64> StepLoad::*amount)
+{
+    double sum = 0;
+    for (const Step &step : steps) {
+        if (!(step.load.*amount))
+            return std::nullopt;
+        sum += double(*(step.load.*amount));
+    }
+    return steps.empty() ? std::nullopt : std::optional(sum / double(steps.size()));
+}
+
 double medianOf(std::vector<double> values)
 {
     std::ranges::sort(values);
@@ -17,25 +29,6 @@ double medianOf(std::vector<double> values)
 QString stepKindKey(StepKind kind)
 {
     return QStringList{{}, "prefill", "decode", "mixed"}[qsizetype(kind)];
-}
-
-std::optional<StepKind> servingStepKind(const QString &name)
-{
-    if (name.startsWith(u"step[")) {
-        if (name.contains(u"MIXED"))
-            return StepKind::Mixed;
-        return name.contains(u"EXTEND") || name.contains(u"PREFILL") ? StepKind::Prefill
-                                                                     : StepKind::Decode;
-    }
-    // The numbers count the requests in each phase.
-    static const QRegularExpression vllm(
-        R"(^execute_(?:\d+_)?(?:context|new)_(\d+).*_(?:generation|cached)_(\d+))");
-    const auto match = name.startsWith(u"execute_") ? vllm.match(name) : QRegularExpressionMatch();
-    if (!match.hasMatch())
-        return std::nullopt;
-    if (match.captured(1).toInt() == 0)
-        return StepKind::Decode;
-    return match.captured(2).toInt() == 0 ? StepKind::Prefill : StepKind::Mixed;
 }
 
 QString withoutNumbers(QString name)

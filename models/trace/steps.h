@@ -13,8 +13,23 @@ inline constexpr std::array stepKinds = {StepKind::Plain, StepKind::Prefill, Ste
 
 // "prefill"; empty for a plain step.
 QString stepKindKey(StepKind kind);
-// Nothing unless it is the name that vLLM or SGLang gives to the range of one iteration.
-std::optional<StepKind> servingStepKind(const QString &name);
+
+// What a serving engine says that an iteration works on.
+struct StepLoad
+{
+    std::optional<qint64> requests;
+    std::optional<qint64> tokens; // Those that go into the model.
+    std::optional<qint64> cachedTokens; // Of all the requests that decode.
+    bool isSpeculative = false; // Some of its tokens are drafts, which may be rejected.
+};
+
+// The time of a step's kernels, each counted in full.
+struct StepKernels
+{
+    double productsS = 0;
+    double attentionS = 0;
+    double othersS = 0; // That compute.
+};
 
 // "batch 17" gives "batch".
 QString withoutNumbers(QString name);
@@ -47,6 +62,8 @@ struct Step
     double dataLoadingS = 0; // On the host, whether or not a GPU waited for it.
     int synchronisations = 0;
     Mark mark = Mark::None;
+    StepLoad load;
+    StepKernels kernels;
 
     bool isCounted() const { return mark == Mark::None || mark == Mark::Outlier; }
     // An open-ended step lacks only a wait, and so its layers are as good as any.
@@ -66,6 +83,9 @@ struct MeanStep
     double synchronisations = 0;
 };
 
+// Nothing unless every one of the steps has that amount.
+std::optional<double> meanLoadOf(const std::vector<Step> &steps,
+                                 std::optional<qint64> StepLoad::*amount);
 double medianOf(std::vector<double> values);
 // One for each kind that has a counted step.
 std::vector<MeanStep> meanSteps(const std::vector<Step> &steps);

@@ -3,6 +3,7 @@
 #include "collectives.h"
 #include "kerneltotals.h"
 #include "memoryuse.h"
+#include "modelblock.h"
 #include "steps.h"
 
 namespace Layerscope {
@@ -27,6 +28,8 @@ struct TimelineSummary
     qint64 recordedSteps = 0; // With those that hold no work.
     std::vector<MeanStep> means;
     StepKind leadingKind = StepKind::Plain; // The run's layers and step time are of this kind.
+    QString engine; // That marked the steps, if it serves a language model.
+    std::optional<ModelBlock> block; // Only of a trace that generates text.
     Stalls stalls; // Within the steps of leadingStep(), if there is one.
     std::vector<KernelTotal> kernels;
     std::vector<Collective> collectives;

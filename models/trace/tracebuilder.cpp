@@ -83,6 +83,11 @@ void TraceBuilder::addWait(const Wait &wait)
     m_draft->waits.push_back(wait);
 }
 
+void TraceBuilder::addGraphNode(qint64 id, LaneId thread, qint64 madeNs)
+{
+    m_draft->graphNodes.push_back({id, thread, madeNs});
+}
+
 void TraceBuilder::addDeviceStep(const QString &name, TimeSpan span)
 {
     m_draft->deviceSteps.emplace_back(withoutHomeFolders(name), span);

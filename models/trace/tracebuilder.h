@@ -39,13 +39,15 @@ struct LayerCall
     QString longestKernel;
     bool changesShapes = false; // Other calls of the layer compute something else.
     bool isOptimizer = false;
+    int position =
+        -1; // Among the run's layers; -1 if it is of a capture or of another kind of step.
 };
 
 // What a parser knows about its trace beyond the events. Everything is optional.
 struct TraceFacts
 {
-    // Adds what the arguments mean, such as tensors and a workload. Layers come in their order, and
-    // a measured cost is that of one call.
+    // Adds what the arguments mean, such as tensors and a workload. A measured cost is that of one
+    // call.
     std::function<void(const LayerCall &, Layer &)> describeLayer;
     std::function<bool(quint32 label, quint32 otherLabel)> computeTheSame;
     qint64 clockBaseNs = 0; // Added to the times, it gives those of the machine's clock.
@@ -80,6 +82,9 @@ public:
     // A counter keeps each value until its next.
     void addSample(LaneId lane, qint64 timeNs, double value, quint32 line = 0);
     void addWait(const Wait &wait);
+    // When a thread made the node that replayed work has as its `graphNode`, or that node's
+    // original.
+    void addGraphNode(qint64 id, LaneId thread, qint64 madeNs);
     // A step that is marked around its work on the device, and not around the launches.
     void addDeviceStep(const QString &name, TimeSpan span);
     void addMemory(const QString &device, std::optional<double> capacityBytes,

@@ -9,6 +9,7 @@
 #include "ranks/ranksview.h"
 #include "roofline/rooflineview.h"
 #include "scaling/scalingview.h"
+#include "serving/servingview.h"
 #include "source/sourceview.h"
 #include "steps/stepsview.h"
 #include "timeline/timelineview.h"
@@ -19,10 +20,10 @@ namespace Layerscope {
 
 QList<View> allViews()
 {
-    return {overviewView(), layersView(),   stepsView(),  whatIfView(),
-            timelineView(), kernelsView(),  sourceView(), memoryView(),
-            graphView(),    rooflineView(), tuningView(), scalingView(),
-            compareView(),  estimateView(), diffView(),   ranksView()};
+    return {overviewView(), layersView(), stepsView(),   whatIfView(),  timelineView(),
+            kernelsView(),  sourceView(), servingView(), memoryView(),  graphView(),
+            rooflineView(), tuningView(), scalingView(), compareView(), estimateView(),
+            diffView(),     ranksView()};
 }
 
 } // namespace Layerscope

@@ -28,6 +28,7 @@ struct Answer
         RunViews runs; // Those that it could take, if it is a run.
         qint64 largest = 0; // If it is a number.
         QString objection; // Why it did not take the value that it was given.
+        bool isOffered = false; // For a control that shows only where it makes a difference.
 
         static Applied run(RunId chosen, const RunViews &runs)
         {

@@ -47,6 +47,7 @@ struct View
         bool showsTitle = true;
         // It shows only while that other option has this value.
         std::optional<std::pair<QString, QString>> onlyWith;
+        bool showsOnlyIfOffered = false;
     };
 
     QString name; // Of its command, its kind of chart and its entry in a workspace.

@@ -41,10 +41,11 @@ Run &ParseContext::addTrace(TraceBuilder trace, ProfileBuilder &builder)
     const auto kind = [this](const QStringList &kinds) {
         return setting("step-kind", Tr::tr("Kind of step that the layers are of"), kinds);
     };
-    Run run =
-        analyseTrace(std::move(trace), {.steps = {range, [this] { return iterations(); }, kind},
-                                        .keepsEvents = input().keepsEvents(),
-                                        .checkCancelled = [this] { input().reportProgress(1); }});
+    TraceOptions options{.steps = {range, [this] { return iterations(); }, kind},
+                         .keepsEvents = input().keepsEvents(),
+                         .checkCancelled = [this] { input().reportProgress(1); }};
+    offerCaptures(options);
+    Run run = analyseTrace(std::move(trace), options);
     run.timelineSummary->countIn(builder.recorded());
     return builder.addRun(RunKind::Network) = std::move(run);
 }

@@ -6,6 +6,7 @@ namespace Layerscope {
 
 class ProfileBuilder;
 class TraceBuilder;
+struct TraceOptions;
 
 // What a parser is given: the file, the files around it, and what the user said about it.
 class ParseContext
@@ -41,6 +42,8 @@ public:
 protected:
     // Returns the user's value.
     virtual QString offer(Setting setting) = 0;
+    // Adds the files that may give a trace's graphs their layers.
+    virtual void offerCaptures(TraceOptions &options) = 0;
 };
 
 } // namespace Layerscope

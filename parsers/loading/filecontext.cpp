@@ -1,6 +1,7 @@
 #include "filecontext.h"
 
 #include "tr.h"
+#include "tracepipeline.h"
 
 #include <QDir>
 
@@ -9,6 +10,7 @@ namespace Layerscope {
 FileContext::FileContext(const QString &path, LoadOptions options)
     : m_options(std::move(options))
     , m_input(path, m_options)
+    , m_captures(path, m_options)
 {}
 
 QString FileContext::offer(Setting setting)
@@ -17,6 +19,15 @@ QString FileContext::offer(Setting setting)
     if (std::ranges::find(m_offeredSettings, setting.key, &Setting::key) == m_offeredSettings.end())
         m_offeredSettings += setting;
     return setting.value;
+}
+
+void FileContext::offerCaptures(TraceOptions &options)
+{
+    options.recordsLaunches = m_options.recordsLaunches;
+    options.findLaunchSources = [this](const QList<qint64> &tokens) {
+        return m_captures.sourcesFor(tokens, m_input);
+    };
+    options.reportSources = std::bind_front(&CaptureFiles::takeOutcome, &m_captures);
 }
 
 QStringList FileContext::companionCandidates(const QStringList &namePatterns) const
@@ -87,8 +98,9 @@ void FileContext::describe(Profile &profile) const
     profile.settings = m_offeredSettings;
     profile.preview = m_preview;
     profile.companionPaths = m_companions;
+    m_captures.describe(profile);
     // A renamed one has been found again.
-    for (const QString &path : m_companions.size() < m_options.formerCompanions.size()
+    for (const QString &path : profile.companionPaths.size() < m_options.formerCompanions.size()
                                    ? m_options.formerCompanions
                                    : QStringList()) {
         if (QFileInfo::exists(path))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capturefiles.h"
 #include "fileinput.h"
 #include "parsecontext.h"
 #include "parserregistry.h"
@@ -32,10 +33,12 @@ public:
 
 private:
     QString offer(Setting setting) override;
+    void offerCaptures(TraceOptions &options) override;
     QStringList companionCandidates(const QStringList &namePatterns) const;
 
     LoadOptions m_options;
     FileInput m_input;
+    CaptureFiles m_captures;
     const ParserRegistry *m_registry = nullptr;
     const ParserPlugin *m_parser = nullptr;
     QList<Setting> m_offeredSettings;

@@ -1,5 +1,6 @@
 #include "folder.h"
 
+#include "capturefiles.h"
 #include "fileinput.h"
 #include "quantity.h"
 
@@ -24,7 +25,7 @@ void listFiles(const QDir &folder, int levelsBelow, QStringList &paths)
             return;
         if (entry.isFile())
             paths += entry.filePath();
-        else if (levelsBelow > 0 && !entry.isSymLink())
+        else if (levelsBelow > 0 && !entry.isSymLink() && entry.fileName() != captureFolderName)
             listFiles(entry.filePath(), levelsBelow - (isFixedPart(entry) ? 0 : 1), paths);
     }
 }
@@ -56,6 +57,16 @@ FolderContents profilesIn(const QString &folder)
             {},
             Tr::tr("only the first %1 files were looked at").arg(formatCount(mostFiles))};
     }
+    // vLLM's front end writes a trace too, which is of no rank and has no GPU.
+    const auto isOfFrontEnd = [](const QString &path) {
+        return QFileInfo(path).fileName().contains(u".async_llm.");
+    };
+    if (!std::ranges::all_of(paths, isOfFrontEnd) && paths.removeIf(isOfFrontEnd) > 0)
+        report.diagnostics +=
+            Diagnostic{Warning,
+                       folder,
+                       {},
+                       Tr::tr("the trace of vLLM’s front end is of no rank, and was passed over")};
     QStringList others;
     for (const QString &path : std::exchange(paths, {})) {
         if (isProfile(path))

@@ -7,6 +7,7 @@
 #include "plausibility.h"
 #include "quantity.h"
 #include "timelinesummary.h"
+#include "tracepipeline.h"
 
 #include <QFileInfo>
 #include <mutex>
@@ -145,6 +146,7 @@ void shortenHomeFolders(Run &run)
         shorten(layer.name, layer.type, layer.module);
     for (QString &note : run.notes)
         shorten(note);
+    std::ranges::for_each(run.otherPhases, shortenHomeFolders);
     run.conditions.set(Condition::Model, withoutHomeFolders(run.conditions[Condition::Model]),
                        run.conditions.origin(Condition::Model));
 }
@@ -202,6 +204,11 @@ LoadResult loadAs(const QString &wantedFormat, const QString &path, const LoadOp
         return {Outcome::Cancelled, std::make_shared<const Profile>(Profile{.path = path})};
     } catch (const ParseError &thrown) {
         error = thrown;
+    } catch (const OnlyACapture &) {
+        error = ParseError(
+            Tr::tr("this is the capture of CUDA graphs, in which the model does not run; open the "
+                   "trace that replays them, and attach this file or keep it in %1/ beside that")
+                .arg(captureFolderName));
     } catch (const std::bad_alloc &) {
         error = ParseError(Tr::tr("out of memory"));
     } catch (const std::exception &thrown) {
@@ -221,7 +228,8 @@ LoadResult loadAs(const QString &wantedFormat, const QString &path, const LoadOp
         dropImplausibleFigures(profile, context->input());
         context->describe(profile);
     }
-    if (!options.modelPath.isEmpty() && !attachModel(profile, options, registry))
+    if (!options.modelPath.isEmpty() && profile.modelPath.isEmpty()
+        && !attachModel(profile, options, registry))
         return {Outcome::Cancelled, std::make_shared<const Profile>(Profile{.path = path})};
     profile.readTrial = [paths = QStringList(path) + profile.companionPaths, format,
                          content = options.content](const Trial &trial,
@@ -251,6 +259,20 @@ LoadOptions optionsOf(const Source &source)
 bool isWorthKeepingEvents(const Source &source, qsizetype filesOpened)
 {
     return filesOpened <= 2 || source.pastedText || !QFileInfo(source.path).isFile();
+}
+
+QString formatOfFile(const QString &path)
+{
+    try {
+        const LoadOptions options;
+        const ParserPlugin *parser =
+            QFileInfo(path).isFile()
+                ? ParserRegistry::installed().recognize(FileInput(path, options).head())
+                : nullptr;
+        return parser ? parser->format().id : QString();
+    } catch (const ParseError &) {
+        return {};
+    }
 }
 
 LoadResult load(const QString &path, const LoadOptions &options, const ParserRegistry &registry)

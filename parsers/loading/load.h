@@ -19,6 +19,9 @@ LoadOptions optionsOf(const Source &source);
 // needed.
 bool isWorthKeepingEvents(const Source &source, qsizetype filesOpened);
 
+// By its first bytes. Empty if it is not known, or no plain file.
+QString formatOfFile(const QString &path);
+
 // Reads one file, on the calling thread. Throws nothing.
 LoadResult load(const QString &path, const LoadOptions &options = {},
                 const ParserRegistry &registry = ParserRegistry::installed());

@@ -21,7 +21,9 @@ struct LoadOptions
     qsizetype chunkBytes = qsizetype(256) << 10; // It stays in a core's cache.
     Limits limits;
     bool keepsEvents = true; // Of a trace; else only the summary of its timeline is kept.
-    QString modelPath; // Of a model to attach to the timed networks.
+    QString
+        modelPath; // Of a model to attach to the timed networks, or of a trace for their graphs.
+    bool recordsLaunches = false; // A trace is read for the graphs of another.
 };
 
 } // namespace Layerscope

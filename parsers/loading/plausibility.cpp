@@ -57,6 +57,8 @@ public:
     {
         for (Layer &layer : run.layers)
             check(layer);
+        for (Run &phase : run.otherPhases)
+            check(phase);
         m_place = {};
         checkTime(run.statedTimeS);
         checkSize(run.peakBytes, mostElements);

@@ -28,7 +28,7 @@ EventLabel labelOfTorchRange(const QString &name, TorchRange range)
     if (name.startsWith(u"ProfilerStep#"))
         return labelOfStep(name);
     EventLabel label = labelOfRange(name);
-    if (label.step != StepMarking::None)
+    if (label.nesting == Nesting::None)
         return label;
     const bool isEngine = name.startsWith(u"autograd::engine::");
     if (name.contains(compiled)) {

@@ -121,7 +121,7 @@ private slots:
                                   "\"${COMP_WORDS[-2]}\"; echo -n \"${COMPREPLY[*]}\"")
                 .out;
         };
-        QCOMPARE(completions("s"), "summary steps source scaling");
+        QCOMPARE(completions("s"), "summary steps source serving scaling");
         QCOMPARE(completions("chart ro"), "roofline");
         QCOMPARE(completions("diff --fa"), "--fail-over");
         QCOMPARE(completions("layers --format te"), "tensorrt");

@@ -143,11 +143,6 @@ private slots:
         // The user's own count goes first, as it does for any trace without the profiler's steps.
         VERIFY_NEAR(runOf(events, {.settings = {{"iterations", "1"}}}).layers().front().timeS,
                     45e-6);
-
-        QCOMPARE(servingStepKind("execute_32_context_2(sq9)_generation_30(sq30)"), StepKind::Mixed);
-        QCOMPARE(servingStepKind("execute_new_0_cached_8"), StepKind::Decode);
-        QCOMPARE(servingStepKind("step[EXTEND bs=1 toks=9]"), StepKind::Prefill);
-        QCOMPARE(servingStepKind("execute_model"), std::nullopt);
     }
 
     void blamesTheHostOnlyWhereItIsLate_data()

@@ -37,6 +37,10 @@ void ViewPage::addListedControls()
                   Label::Shown);
     for (const View::Control &control : std::as_const(m_view.controls)) {
         addOption(control.key, control.showsTitle ? Label::Shown : Label::Hidden);
+        if (control.showsOnlyIfOffered)
+            m_conditions[control.key] = [key = control.key](const auto &applied) {
+                return applied.value(key).isOffered;
+            };
         if (control.onlyWith)
             m_conditions[control.key] = [this, other = *control.onlyWith](const auto &) {
                 return m_options[other.first].toString() == other.second;

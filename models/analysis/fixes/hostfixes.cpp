@@ -98,10 +98,16 @@ MaybeFinding findLaunchOverhead(const Evidence &evidence)
                                           evidence.placeOf(spans),
                                           {{Assumption::Graphs}},
                                           {"loader", "host-code"}});
-    if (evidence.summary->leadingKind != StepKind::Plain)
-        finding.remedy = Tr::tr("Let the engine capture graphs for this batch size: leave out "
-                                "vLLM’s --enforce-eager or SGLang’s --disable-cuda-graph, and "
-                                "raise the largest captured size.");
+    const QHash<QString, QString> engineOptions = {
+        {"vLLM", Tr::tr("leave out --enforce-eager, and raise max_cudagraph_capture_size")},
+        {"SGLang", Tr::tr("leave out --disable-cuda-graph, and raise --cuda-graph-max-bs")},
+        {"TensorRT-LLM", Tr::tr("set cuda_graph_config, with a max_batch_size that holds it")}};
+    if (const QString options = engineOptions.value(evidence.summary->engine); !options.isEmpty())
+        finding.remedy = Tr::tr("Let the engine capture graphs for this batch: %1.").arg(options);
+    else if (evidence.summary->leadingKind == StepKind::Decode)
+        finding.remedy =
+            evidence.remedy(Tr::tr("Give the cache a fixed size, and capture the step as a graph"),
+                            R"(torch.compile(model.forward, mode="reduce-overhead"))");
     else
         finding.remedy = evidence.remedy(
             evidence.summary->usesGraphs

@@ -105,6 +105,16 @@ QString stepsBesideLayers(const RunViews &runs, const QStringList &labels)
     return texts.isEmpty() ? QString() : Tr::tr("A step takes %1.").arg(listed(texts.values(), 3));
 }
 
+QStringList lateStartNotices(const RunView &run)
+{
+    const MeanStep *step = run.trace() ? run.trace()->leadingStep() : nullptr;
+    if (!step || !step->split || (*step->split)[IdleCause::AfterLaunch] < step->timeS / 2)
+        return {};
+    return {Tr::tr("For %1 of a step, launched work waits while nothing is recorded. The GPU is "
+                   "probably busy with another process, or with work that the file lacks.")
+                .arg(formatTime((*step->split)[IdleCause::AfterLaunch]))};
+}
+
 QStringList stepNotices(const RunView &run)
 {
     const TimelineSummary *trace = run.trace();
@@ -132,6 +142,7 @@ QStringList stepNotices(const RunView &run)
     if (!trace->wholeSplit)
         return notices;
 
+    notices += lateStartNotices(run);
     if (trace->gpus.size() > 1)
         notices +=
             Tr::tr("Steps are split over %1 GPUs together, so idle means that none was working.")

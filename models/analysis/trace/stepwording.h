@@ -13,6 +13,8 @@ QString describeStep(const RunView &run);
 QString stepBesideLayers(const RunView &run);
 // The same for several runs, if all have a step time.
 QString stepsBesideLayers(const RunViews &runs, const QStringList &labels);
+// That the GPU starts its work long after the launches, if it does.
+QStringList lateStartNotices(const RunView &run);
 // What a reader must know about the run's steps and idle time.
 QStringList stepNotices(const RunView &run);
 

@@ -88,7 +88,12 @@ void addFlops(StepWork &work, const RunView &run)
 
 StepWork itemsOfStep(const RunView &run)
 {
-    return {run.conditions.batch(), tokensOf(run)};
+    if (!run.trace() || run.trace()->engine.isEmpty())
+        return {run.conditions.batch(), tokensOf(run)};
+    // A request is no sample, and a draft may be rejected.
+    const std::vector<Step> steps = run.trace()->countedSteps();
+    const bool isSpeculative = std::ranges::any_of(steps, &StepLoad::isSpeculative, &Step::load);
+    return {.tokens = isSpeculative ? std::nullopt : meanLoadOf(steps, &StepLoad::tokens)};
 }
 
 StepWork stepWorkOf(const RunView &run)
@@ -102,6 +107,11 @@ StepWork stepWorkOf(const RunView &run)
 std::optional<double> perSecond(std::optional<double> amount, std::optional<double> stepTimeS)
 {
     return amount && stepTimeS > 0 ? std::optional(*amount / *stepTimeS) : std::nullopt;
+}
+
+QString formatRate(double rate)
+{
+    return rate < 100 ? QString::number(rate, 'g', 3) : formatCount(qRound64(std::min(rate, 1e18)));
 }
 
 std::optional<double> overlappedShare(const RunViews &job)

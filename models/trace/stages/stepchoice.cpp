@@ -1,6 +1,7 @@
 #include "stepchoice.h"
 
 #include "foundsteps.h"
+#include "generateloop.h"
 #include "tr.h"
 #include "wholesteps.h"
 
@@ -89,7 +90,7 @@ StepKind chooseKind(const std::vector<Step> &steps, const StepSettings &settings
     return kind;
 }
 
-void noteWorkOutsideSteps(const Calls &calls, QStringList &notes)
+void noteWhatIsLeftOut(const std::vector<Step> &steps, const Calls &calls, QStringList &notes)
 {
     qint64 early = 0;
     qint64 earlyNs = 0;
@@ -107,6 +108,11 @@ void noteWorkOutsideSteps(const Calls &calls, QStringList &notes)
     if (otherNs > 0)
         notes +=
             Tr::tr("Left out, as outside the steps: work of %1.").arg(formatTime(otherNs / 1e9));
+    if (const qint64 count = std::ranges::count(steps, Step::Mark::WarmUp, &Step::mark); count > 0)
+        notes += Tr::tr("Left out as warm-up: %Ln step(s).", nullptr, count);
+    if (const qint64 count = std::ranges::count(steps, Step::Mark::Irregular, &Step::mark);
+        count > 0)
+        notes += Tr::tr("Left out, as holding other work: %Ln step(s).", nullptr, count);
 }
 
 // A lone step has no successor to show what it waits for, so its range on the host has to.
@@ -143,12 +149,17 @@ StepChoice chooseSteps(TraceDraft &draft, Calls &calls, const StepSettings &sett
     StepChoice choice{.steps = timeSteps(marks, contents, positions, isOnGpu),
                       .source = marks.source,
                       .recordedSteps = std::ssize(marks.all),
-                      .rangeName = marks.rangeName};
+                      .iterations = std::max(iterations, 1),
+                      .rangeName = marks.rangeName,
+                      .engine = marks.engine,
+                      .marks = positions,
+                      .areEvenCuts = marks.areEvenCuts};
+    if (marks.engine.isEmpty())
+        findGeneratePhases(timeline, calls, positions, choice.steps);
     choice.kind = chooseKind(choice.steps, settings, run.notes);
     if (positions.size() == 1)
         widenLoneStep(choice.steps.front(), marks.all[positions.front()], calls);
 
-    std::vector<qint32> stepOfMark(contents.size(), -1);
     int counted = 0;
     double markedS = 0;
     for (size_t index = 0; index < positions.size(); ++index) {
@@ -157,36 +168,49 @@ StepChoice chooseSteps(TraceDraft &draft, Calls &calls, const StepSettings &sett
         timeline.stepsSpan = timeline.stepsSpan.value_or(step.span).united(step.span);
         if (timeline.lanes[mark.lane].kind == Lane::Kind::Thread)
             timeline.stepsLane = mark.lane;
-        // The last of a loop without marks may run into whatever follows the loop.
-        const bool isSure = marks.source == StepSource::Marked || marks.areEvenCuts;
-        if (step.kind == choice.kind && (isSure ? step.countsInLayers() : step.isCounted())) {
-            stepOfMark[positions[index]] = counted++;
-            markedS += mark.span.seconds();
+        counted += step.countsInLayers() ? 1 : 0;
+        markedS += step.countsInLayers() ? mark.span.seconds() : 0;
+    }
+    // The GPU works on after a step's range ends, so only on the host is that the file's own total.
+    if (counted > 0 && !isOnGpu && marks.source == StepSource::Marked && marks.engine.isEmpty()
+        && draft.facts.marksStateTotal)
+        run.statedTimeS = markedS / counted;
+    return choice;
+}
+
+StepChoice countSteps(StepChoice choice, StepKind kind, Calls &calls, QStringList &notes)
+{
+    const bool isLeading = std::exchange(choice.kind, kind) == kind;
+    // The last of a loop without marks may run into whatever follows the loop.
+    const bool isSure = choice.source == StepSource::Marked || choice.areEvenCuts;
+    const auto takeThose = [&](const auto &counts) {
+        for (size_t index = 0; index < choice.steps.size(); ++index) {
+            if (choice.steps[index].kind == kind && counts(choice.steps[index]))
+                choice.counted.push_back(index);
         }
+    };
+    takeThose([=](const Step &step) { return isSure ? step.countsInLayers() : step.isCounted(); });
+    if (choice.counted.empty() && !isLeading) {
+        takeThose([](const Step &) { return true; });
+        notes += Tr::tr("No %1 step is whole and past the warm-up, so all of them count.")
+                     .arg(stepKindKey(kind));
     }
     // A serving engine's lone iteration is all that was recorded, the work around its range
     // included.
-    if (counted == 0 || (marks.all.size() == 1 && choice.kind != StepKind::Plain)) {
+    if (choice.counted.empty() || (choice.recordedSteps == 1 && kind != StepKind::Plain)) {
         for (Call &call : calls.all)
             call.step = 0;
-        choice.iterations = std::max(iterations, 1);
         return choice;
     }
-    noteWorkOutsideSteps(calls, run.notes);
-    const auto countOf = [&](Step::Mark mark) {
-        return std::ranges::count(choice.steps, mark, &Step::mark);
-    };
-    if (const qint64 count = countOf(Step::Mark::WarmUp); count > 0)
-        run.notes += Tr::tr("Left out as warm-up: %Ln step(s).", nullptr, count);
-    if (const qint64 count = countOf(Step::Mark::Irregular); count > 0)
-        run.notes += Tr::tr("Left out, as holding other work: %Ln step(s).", nullptr, count);
+    if (isLeading)
+        noteWhatIsLeftOut(choice.steps, calls, notes);
+    std::vector<qint32> stepOfMark(choice.recordedSteps, -1);
+    for (size_t number = 0; number < choice.counted.size(); ++number)
+        stepOfMark[choice.marks[choice.counted[number]]] = qint32(number);
     for (Call &call : calls.all)
         call.step = call.step < 0 ? -1 : stepOfMark[call.step];
-    choice.iterations = counted;
-    choice.samples = marks.areEvenCuts ? 1 : counted;
-    // The GPU works on after a step's range ends, so only on the host is that the file's own total.
-    if (!isOnGpu && marks.source == StepSource::Marked && draft.facts.marksStateTotal)
-        run.statedTimeS = markedS / counted;
+    choice.iterations = int(choice.counted.size());
+    choice.samples = choice.areEvenCuts ? 1 : choice.iterations;
     return choice;
 }
 

@@ -27,11 +27,23 @@ struct StepChoice
     int iterations = 1; // That the layers' times are divided by.
     int samples = 1; // How many measurements they are the mean of.
     QString rangeName; // Without its numbers, if ranges were taken for steps by their name.
+    QString engine;
+    std::vector<size_t> marks; // The position of each step's.
+    std::vector<size_t> counted; // The steps that the layers are the mean of.
+    bool areEvenCuts = false;
+
+    // By a call's `step`, once that counts.
+    StepLoad loadOf(qint32 step) const
+    {
+        return size_t(step) < counted.size() ? steps[counted[step]].load : StepLoad();
+    }
 };
 
-// The Steps stage. It finds the steps, judges which of them count, and gives each call its step.
+// The Steps stage. It finds the steps, judges them, and gives each call the position of its mark.
 // The run's notes and caveat say what was left out.
 StepChoice chooseSteps(TraceDraft &draft, Calls &calls, const StepSettings &settings, Run &run);
+// Takes the steps of that kind for the layers. Each call's `step` becomes its number among those.
+StepChoice countSteps(StepChoice steps, StepKind kind, Calls &calls, QStringList &notes);
 
 // For a file that is not cut into steps. `iterations` is the setting, or 0.
 QString wholeRecordingNote(int iterations);

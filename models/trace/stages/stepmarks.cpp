@@ -1,5 +1,6 @@
 #include "stepmarks.h"
 
+#include "servingmarks.h"
 #include "tr.h"
 
 #include <QMap>
@@ -43,8 +44,7 @@ StepMarks marksOfLongestLoop(const Timeline &timeline,
                 && event.startNs < marks.back().span.endNs)
                 continue;
             marks.push_back(
-                {label.name, event.span(), event.endNs(), index,
-                 servingStepKind(label.name).value_or(StepKind::Plain),
+                {label.name, event.span(), event.endNs(), index, StepKind::Plain,
                  label.step == StepMarking::WarmUpCall ? Step::Mark::WarmUp : Step::Mark::None});
             loop.marks.areBlockingCalls = isBlockingCall(label);
             loop.marks.rangeName =
@@ -59,6 +59,40 @@ StepMarks marksOfLongestLoop(const Timeline &timeline,
     for (size_t index = 0; marks.areBlockingCalls && index < marks.all.size(); ++index)
         marks.all[index].name = Tr::tr("call %1").arg(index + 1);
     return marks;
+}
+
+// A speculative iteration is its drafts, their verification, and the draft model's catching up.
+void describeIterations(StepMarks &marks)
+{
+    using enum ServingMark::Part;
+    std::vector<ServingMark> all;
+    for (const StepMark &mark : marks.all)
+        all.push_back(servingMarkOf(mark.name).value_or(ServingMark()));
+    const bool verifies = std::ranges::count(all, Verify, &ServingMark::part) > 0;
+    std::vector<StepMark> iterations;
+    bool awaitsVerification = false;
+    for (size_t index = 0; index < all.size(); ++index) {
+        const ServingMark &own = all[index];
+        const bool isLate = own.part == AfterVerify;
+        // Older versions name a draft model's pass as they do any other.
+        const bool isDraft =
+            own.part == Draft || (verifies && own.part == Whole && own.kind == StepKind::Decode);
+        const bool continues =
+            isLate ? !iterations.empty() : awaitsVerification && (isDraft || own.part == Verify);
+        awaitsVerification = isDraft && verifies;
+        StepMark &iteration =
+            continues ? iterations.back() : iterations.emplace_back(marks.all[index]);
+        iteration.untilNs = iteration.span.endNs = marks.all[index].span.endNs;
+        if (continues && own.part != Verify)
+            continue;
+        iteration.name = marks.all[index].name;
+        iteration.kind = own.kind;
+        iteration.load = own.load;
+        iteration.mark = own.part == Idle || isLate || awaitsVerification ? Step::Mark::Irregular
+                                                                          : Step::Mark::None;
+        marks.engine = own.engine;
+    }
+    marks.all = std::move(iterations);
 }
 
 std::span<const Call> callsIn(const Calls &calls, TimeSpan span)
@@ -104,6 +138,7 @@ StepMarks iterationMarks(const Timeline &timeline, const Calls &calls)
     StepMarks marks = marksOfLongestLoop(timeline, [](const EventLabel &label) {
         return label.step == StepMarking::Iteration ? QStringLiteral("iteration") : QString();
     });
+    describeIterations(marks);
     extendToNextMarks(marks, calls);
     return marks;
 }

@@ -13,6 +13,7 @@ struct StepMark
     size_t lane = 0;
     StepKind kind = StepKind::Plain;
     Step::Mark mark = Step::Mark::None; // What is known before it is measured.
+    StepLoad load;
 };
 
 struct StepMarks
@@ -22,6 +23,7 @@ struct StepMarks
     bool areBlockingCalls = false;
     bool areOnDevice = false; // They are around their work there, and not around its launches.
     bool areEvenCuts = false; // Of a recording in which nothing repeats.
+    QString engine; // That marked them, if it serves a language model.
     QString rangeName; // Without its numbers, if ranges were taken for steps by their name.
 
     // The position of the mark that owns that time. Calls on several threads may overlap, and then

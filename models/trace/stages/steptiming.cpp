@@ -32,6 +32,16 @@ void findLateRank(const Timeline &timeline, const Calls &calls, std::vector<Mark
                             && 5 * firstNs > step.busy->lengthNs();
 }
 
+void addKernel(StepKernels &kernels, const EventLabel &label, double timeS)
+{
+    if (label.category == KernelCategory::Matmul)
+        kernels.productsS += timeS;
+    else if (label.category == KernelCategory::Attention)
+        kernels.attentionS += timeS;
+    else if (label.kind == EventKind::Kernel && label.category != KernelCategory::Communication)
+        kernels.othersS += timeS;
+}
+
 // The host runs ahead, so a step lasts from its first work on the GPU to the next step's first.
 void closeWindows(std::vector<Step> &steps)
 {
@@ -138,6 +148,7 @@ std::vector<MarkContents> assignCalls(const Timeline &timeline, const StepMarks 
         for (const TimelineEvent *piece : work) {
             if (piece->durationNs > 0)
                 addBusy(piece->span());
+            addKernel(own.kernels, timeline.labelOf(*piece), piece->span().seconds());
         }
     }
     for (size_t lane = 0; lane < timeline.lanes.size() && !contents.empty(); ++lane) {
@@ -176,7 +187,9 @@ std::vector<Step> timeSteps(const StepMarks &marks, const std::vector<MarkConten
                                              .span = isOnGpu ? busy : mark.span.united(busy),
                                              .onHost = {mark.span.startNs, mark.untilNs},
                                              .synchronisations = own.synchronisations,
-                                             .mark = mark.mark});
+                                             .mark = mark.mark,
+                                             .load = mark.load,
+                                             .kernels = own.kernels});
         if (marks.areBlockingCalls)
             step.span = mark.span;
         if (own.waitsForLateRank && positions.size() > 1 && step.mark == Step::Mark::None)

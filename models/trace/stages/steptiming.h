@@ -12,6 +12,7 @@ struct MarkContents
     qint64 launches = 0; // Of kernels, as is the next.
     qint64 lostLaunches = 0;
     int synchronisations = 0;
+    StepKernels kernels;
     std::optional<TimeSpan> busy; // Its GPU work, or in a trace without any its calls.
     bool waitsForLateRank = false;
 };

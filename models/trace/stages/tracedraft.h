@@ -18,9 +18,17 @@ struct TraceDraft
         std::vector<MemoryEvent> events; // In order.
     };
 
+    struct GraphNode
+    {
+        qint64 id = 0;
+        LaneId thread{};
+        qint64 madeNs = 0;
+    };
+
     Timeline timeline;
     TraceFacts facts;
     std::vector<Wait> waits;
+    std::vector<GraphNode> graphNodes;
     std::vector<std::pair<QString, TimeSpan>> deviceSteps;
     std::vector<Memory> memory;
     QHash<std::pair<QString, QString>, LaneId> streams;

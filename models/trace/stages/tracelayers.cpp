@@ -19,6 +19,8 @@ struct Row
     StepTimes times;
     qint64 inclusiveNs = 0;
     QList<std::pair<quint32, qint64>> kernelsNs; // By name.
+    const Layer *ofGraph = nullptr; // Where it is of replayed work whose layer is known.
+    const Call *lastReplay = nullptr;
 };
 
 // The calls that have one name in one module and phase.
@@ -32,16 +34,31 @@ struct Slot
 class LayerMaker
 {
 public:
-    LayerMaker(TraceDraft &draft, Calls &calls, const StepChoice &steps)
+    LayerMaker(TraceDraft &draft, const Calls &calls, const StepChoice &steps,
+               const GraphLayers &ofGraphs)
         : m_timeline(draft.timeline)
         , m_facts(draft.facts)
         , m_calls(calls)
         , m_steps(steps)
+        , m_ofGraphs(ofGraphs)
+        , m_rowsOfGraphs(ofGraphs.layers.size(), -1)
         , m_paths(draft.timeline, calls, steps)
         , m_hasOperators(std::ranges::count(calls.all, Call::Operator, &Call::origin) > 0)
     {}
 
-    void fill(Run &run) &&
+    std::vector<Layer> describe(std::span<const Call *const> operators) &&
+    {
+        for (const Call *call : operators)
+            setLayer(*call, rowOf(*call, *call->event));
+        std::vector<Layer> layers;
+        layers.reserve(m_rows.size());
+        const bool hasBackward = this->hasBackward();
+        for (const Row &row : m_rows)
+            layers.push_back(layerOf(row, hasBackward, -1));
+        return layers;
+    }
+
+    void fill(Run &run, bool isLeading) &&
     {
         // Calls of a runtime on several threads overlap.
         std::vector<const Call *> counted;
@@ -55,11 +72,14 @@ public:
         for (const Call *call : counted)
             call->isLayer() ? addOperator(*call) : addKernels(*call);
 
-        const bool hasBackward =
-            std::ranges::any_of(m_rows, [this](const Row &row) { return isBackward(*row.call); });
+        const bool hasBackward = this->hasBackward();
         run.layers.reserve(m_rows.size());
-        for (const Row &row : m_rows)
-            run.layers.push_back(layerOf(row, hasBackward));
+        for (const Row &row : m_rows) {
+            run.layers.push_back(
+                row.ofGraph ? *row.ofGraph
+                            : layerOf(row, hasBackward, isLeading ? int(run.layers.size()) : -1));
+            addTimes(row, run.layers.back());
+        }
         if (std::ranges::count(run.layers, Phase::Backward, &Layer::phase) > 0)
             run.conditions.set(Condition::Pass, trainingPass, Origin::Inferred);
         if (m_hasOperators || !m_calls.work.empty())
@@ -81,6 +101,12 @@ private:
     bool isBackward(const Call &call) const
     {
         return m_calls.scopes[call.scope].isBackward || m_timeline.labelOf(*call.event).isBackward;
+    }
+
+    bool hasBackward() const
+    {
+        return std::ranges::any_of(m_rows,
+                                   [this](const Row &row) { return isBackward(*row.call); });
     }
 
     int slotOf(const Call &call, const TimelineEvent &event)
@@ -143,9 +169,30 @@ private:
             row.changesShapes = !m_facts.computeTheSame(row.event->label, call.event->label);
     }
 
+    // An operator's kernels in one replay are one call of it.
+    void addReplayed(const Call &call, TimelineEvent &work, qint32 layer)
+    {
+        int &index = m_rowsOfGraphs[layer];
+        if (index < 0) {
+            index = int(m_rows.size());
+            m_rows.push_back({.call = &call, .event = &work, .ofGraph = &m_ofGraphs.layers[layer]});
+        }
+        Row &row = m_rows[work.layer = index];
+        const bool continuesCall =
+            std::exchange(row.lastReplay, &call) == &call && !row.ofGraph->type.startsWith(u'(');
+        row.times.add(call.step, work.durationNs, continuesCall ? 0 : 1);
+        addKernelTime(row, work);
+    }
+
     void addKernels(const Call &call)
     {
-        for (TimelineEvent *work : m_calls.workOf(call)) {
+        for (quint32 at = call.firstWork; at < call.firstWork + call.workCount; ++at) {
+            TimelineEvent *work = m_calls.work[at];
+            if (!m_ofGraphs.ofWork.empty() && m_ofGraphs.ofWork[at] >= 0) {
+                addReplayed(call, *work, m_ofGraphs.ofWork[at]);
+                continue;
+            }
+
             work->layer = rowOf(call, *work);
             // The kernels of one call of a keyed layer follow each other, and none follows itself.
             const bool continuesCall =
@@ -188,7 +235,14 @@ private:
         return layer;
     }
 
-    Layer layerOf(const Row &row, bool hasBackward)
+    QString longestKernelOf(const Row &row) const
+    {
+        const auto longest =
+            std::ranges::max_element(row.kernelsNs, {}, &std::pair<quint32, qint64>::second);
+        return longest == row.kernelsNs.end() ? QString() : m_timeline.labels[longest->first].name;
+    }
+
+    Layer layerOf(const Row &row, bool hasBackward, int position)
     {
         const Call &call = *row.call;
         const Scope &scope = m_calls.scopes[call.scope];
@@ -199,26 +253,15 @@ private:
         else if (hasBackward && m_hasOperators && !scope.isOptimizer)
             layer.phase = Phase::Forward;
 
-        auto kernels = row.kernelsNs;
-        std::ranges::stable_sort(kernels, std::greater(), &std::pair<quint32, qint64>::second);
-        const QString longest =
-            kernels.isEmpty() ? QString() : m_timeline.labels[kernels.first().first].name;
         if (m_facts.describeLayer)
             m_facts.describeLayer({call.isLayer() ? call.events() : std::span(row.event, 1),
                                    !call.isLayer(), m_paths.moduleOf(call.scope), call.moduleCall,
-                                   longest, row.changesShapes, scope.isOptimizer},
+                                   longestKernelOf(row), row.changesShapes, scope.isOptimizer,
+                                   position},
                                   layer);
         if (m_timeline.labelOf(*row.event).layerKey.isEmpty())
             layer.module = modulePathOf(call, layer);
         layer.module = *m_modules.insert(layer.module);
-        addTimes(row, layer);
-        if (!kernels.isEmpty())
-            layer.arithmetic = arithmeticOfKernel(longest);
-        static const QString section = Tr::tr("Kernels");
-        for (const auto &[kernel, timeNs] : std::as_const(kernels)) {
-            if (const QString &name = m_timeline.labels[kernel].name; name != layer.name)
-                layer.details += {section, formatTime(timeNs / 1e9 / m_steps.iterations), name};
-        }
         return layer;
     }
 
@@ -245,12 +288,24 @@ private:
             layer.statedInclusiveS = row.inclusiveNs / 1e9 / m_steps.iterations;
         if (layer.measured)
             layer.measured = layer.measured->times(*layer.calls);
+
+        auto kernels = row.kernelsNs;
+        std::ranges::stable_sort(kernels, std::greater(), &std::pair<quint32, qint64>::second);
+        if (!kernels.isEmpty())
+            layer.arithmetic = arithmeticOfKernel(longestKernelOf(row));
+        static const QString section = Tr::tr("Kernels");
+        for (const auto &[kernel, timeNs] : std::as_const(kernels)) {
+            if (const QString &name = m_timeline.labels[kernel].name; name != layer.name)
+                layer.details += {section, formatTime(timeNs / 1e9 / m_steps.iterations), name};
+        }
     }
 
     const Timeline &m_timeline;
     const TraceFacts &m_facts;
     const Calls &m_calls;
     const StepChoice &m_steps;
+    const GraphLayers &m_ofGraphs;
+    std::vector<int> m_rowsOfGraphs;
     ScopePaths m_paths;
     bool m_hasOperators;
     std::vector<Row> m_rows;
@@ -263,9 +318,16 @@ private:
 
 } // namespace
 
-void makeLayers(TraceDraft &draft, Calls calls, const StepChoice &steps, Run &run)
+void makeLayers(TraceDraft &draft, const Calls &calls, const StepChoice &steps,
+                const GraphLayers &ofGraphs, bool isLeading, Run &run)
 {
-    LayerMaker(draft, calls, steps).fill(run);
+    LayerMaker(draft, calls, steps, ofGraphs).fill(run, isLeading);
+}
+
+std::vector<Layer> describeCalls(TraceDraft &draft, const Calls &calls,
+                                 std::span<const Call *const> operators)
+{
+    return LayerMaker(draft, calls, {}, {}).describe(operators);
 }
 
 } // namespace Layerscope

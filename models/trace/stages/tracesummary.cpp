@@ -54,9 +54,36 @@ std::vector<MemoryUse> summariseMemory(const TraceDraft &draft, int iterations, 
     return uses;
 }
 
+// Of the decode steps, if they are the leading ones and all have as many.
+std::optional<qint64> requestsOf(const TimelineSummary &summary)
+{
+    const std::vector<Step> steps = summary.countedSteps();
+    const auto differs = [&](const Step &step) {
+        return step.load.requests != steps.front().load.requests;
+    };
+    return summary.leadingKind != StepKind::Decode || steps.empty()
+                   || std::ranges::any_of(steps, differs)
+               ? std::nullopt
+               : steps.front().load.requests;
+}
+
+// It gets only the steps, since all else in the summary refers to the leading layers.
+void describePhase(Run &phase, const TimelineSummary &leading)
+{
+    TimelineSummary own{.span = leading.span,
+                        .steps = leading.steps,
+                        .stepSource = leading.stepSource,
+                        .means = leading.means,
+                        .leadingKind = *std::ranges::find(stepKinds, phase.variant, stepKindKey)};
+    if (const MeanStep *step = own.leadingStep())
+        phase.stepTimeS = step->timeS;
+    phase.timelineSummary = std::make_shared<const TimelineSummary>(std::move(own));
+}
+
 } // namespace
 
-void summarise(TraceDraft &draft, StepChoice steps, bool addsLanes, Run &run)
+void summarise(TraceDraft &draft, StepChoice steps, std::optional<ModelBlock> block, bool addsLanes,
+               Run &run)
 {
     Timeline &timeline = draft.timeline;
     if (addsLanes)
@@ -67,6 +94,8 @@ void summarise(TraceDraft &draft, StepChoice steps, bool addsLanes, Run &run)
         .stepSource = steps.source,
         .recordedSteps = steps.recordedSteps,
         .leadingKind = steps.kind,
+        .engine = steps.engine,
+        .block = std::move(block),
         .clockBaseNs = draft.facts.clockBaseNs,
         .hasLaunches = std::ranges::any_of(timeline.labels, &EventLabel::startsKernels),
         .usesGraphs = std::ranges::any_of(timeline.labels, &EventLabel::launchesGraph),
@@ -103,6 +132,10 @@ void summarise(TraceDraft &draft, StepChoice steps, bool addsLanes, Run &run)
     if (const MeanStep *step = summary.leadingStep();
         step && step->timeS > 0 && isPlausibleTime(step->timeS))
         run.stepTimeS = step->timeS;
+    if (const auto requests = requestsOf(summary))
+        run.conditions.setBatch(requests);
+    for (Run &phase : run.otherPhases)
+        describePhase(phase, summary);
     run.timelineSummary = std::make_shared<const TimelineSummary>(std::move(summary));
 }
 

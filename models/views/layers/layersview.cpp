@@ -5,6 +5,7 @@
 #include "moduleclasses.h"
 #include "notices.h"
 #include "parametersmodel.h"
+#include "serving.h"
 #include "tr.h"
 
 #include <numeric>
@@ -20,6 +21,7 @@ struct LayersOptions
     Grouping grouping = Grouping::Automatic;
     Chart chart = Chart::Bars;
     QString filter;
+    StepKind phase = StepKind::Plain; // That stands for the run's own.
 };
 
 // The finest grouping whose ten largest rows hold much of the time, or else of the FLOPs: half of
@@ -72,7 +74,18 @@ QList<ChartSpec> barsAndIcicle(const LayerModel &model)
 Answer answerLayers(const Subject &subject, const LayersOptions &options,
                     const std::stop_token &stop)
 {
-    const RunViews runs = subject.currentOrAll();
+    RunViews runs = subject.currentOrAll();
+    const auto lacksPhase = [&](const RunView &run) { return !inPhase(run, options.phase); };
+    const bool isInPhase =
+        options.phase != StepKind::Plain && std::ranges::none_of(runs, lacksPhase);
+    Answer::Applied phase{.value = isInPhase ? stepKindKey(options.phase) : "auto",
+                          .isOffered = std::ranges::any_of(runs, [](const RunView &run) {
+                              return !run.run->otherPhases.empty();
+                          })};
+    if (!isInPhase && options.phase != StepKind::Plain)
+        phase.objection = Tr::tr("there are no %1 steps").arg(stepKindKey(options.phase));
+    for (RunView &run : runs)
+        run = isInPhase ? inPhase(run, options.phase).value_or(run) : run;
     GroupBy groupBy = GroupBy::None;
     if (options.grouping != LayersOptions::Grouping::Automatic)
         groupBy = GroupBy(int(options.grouping) - 1);
@@ -85,7 +98,7 @@ Answer answerLayers(const Subject &subject, const LayersOptions &options,
         listLayers(runs, groupBy, TextFilter(options.filter), stop),
         isPlainList ? LayerModel::Order::AsInFile : LayerModel::Order::LargestFirst);
 
-    Answer answer{.tables = {{"main", Tr::tr("Layers"), model}}};
+    Answer answer{.tables = {{"main", Tr::tr("Layers"), model}}, .applied = {{"phase", phase}}};
     answer.chart = [=] {
         return options.chart == LayersOptions::Chart::Bars
                    ? layersChart(*model)
@@ -141,9 +154,19 @@ View layersView()
                  .help = Tr::tr("For layers: an icicle of time, flops or parameters."),
                  .choicePrefix = "icicle_"},
         .isForChartOnly = true};
-    view.controls = {{"group_by"}, {"chart", false}, {"filter"}};
+    const Option phase{
+        .key = "phase",
+        .title = Tr::tr("Phase"),
+        .choices = {{"auto", Tr::tr("Commonest phase")},
+                    {"prefill", Tr::tr("Prefill")},
+                    {"decode", Tr::tr("Decode")},
+                    {"mixed", Tr::tr("Mixed")}},
+        .flag = {"phase", "KIND",
+                 Tr::tr("List the layers of a serving trace’s prefill, decode or mixed steps.")}};
+    view.controls = {{"phase", false, {}, true}, {"group_by"}, {"chart", false}, {"filter"}};
     view.define(answerLayers, {{&LayersOptions::grouping, groupBy},
                                {&LayersOptions::chart, chart},
+                               {&LayersOptions::phase, phase},
                                {&LayersOptions::filter, filterOption()}});
     return view;
 }

@@ -41,14 +41,12 @@ std::optional<KeyFigure> throughputFigure(const Overview &overview)
     const auto rate = perSecond(amount, overview.ratedStepS());
     if (!rate)
         return std::nullopt;
-    const QString note =
-        (overview.run.run->rank && overview.run.trace()->leadingKind == StepKind::Plain
-             ? Tr::tr("%1 a step on each rank")
-             : Tr::tr("%1 a step"))
-            .arg(formatMeanCount(*amount));
+    const QString note = (overview.run.run->rank && overview.run.trace()->engine.isEmpty()
+                              ? Tr::tr("%1 a step on each rank")
+                              : Tr::tr("%1 a step"))
+                             .arg(formatMeanCount(*amount));
     return KeyFigure{work.tokens ? Tr::tr("Tokens a second") : Tr::tr("Samples a second"),
-                     *rate < 100 ? QString::number(*rate, 'g', 3) : formatCount(qRound64(*rate)),
-                     note};
+                     formatRate(*rate), note};
 }
 
 std::optional<KeyFigure> mfuFigure(const Overview &overview)

@@ -2,6 +2,7 @@
 #include "kernelgroups.h"
 #include "notices.h"
 #include "overview.h"
+#include "serving.h"
 #include "stepwording.h"
 #include "tr.h"
 
@@ -47,6 +48,8 @@ QString describeHealthy(const RunView &run)
     const QString lead = run.run->stepTimeS
                              ? Tr::tr("No known fix would gain 2% of a step.")
                              : Tr::tr("No known fix would gain 2% of the recording.");
+    if (servesText(run))
+        return describeServing(servingOf(run), run) + ' ' + lead;
     return lead + ' '
            + (step.split->computeS > 0.8 * step.timeS ? describeBusyGpu(run, step)
                                                       : describeStep(run));
@@ -61,8 +64,10 @@ QString headlineOf(const Overview &overview)
     if (advice.fixes.isEmpty())
         return describeHealthy(overview.run);
     const Fix &first = *advice.fixes.first().fix;
+    const QString kind = stepKindKey(overview.run.trace()->leadingKind);
     QString text = (overview.run.run->stepTimeS
-                        ? Tr::tr("%1 first: a step would go from %2 to about %3.")
+                        ? Tr::tr("%1 first: a %4step would go from %2 to about %3.")
+                              .replace("%4", kind.isEmpty() ? kind : kind + ' ')
                         : Tr::tr("%1 first: the recording would go from %2 to about %3."))
                        .arg(first.title, formatPredicted(advice.stepTimeS()),
                             formatPredicted(first.prediction));
@@ -81,6 +86,8 @@ QStringList noticesOf(const Overview &overview)
     const RunView &run = overview.run;
     const Advice &advice = *overview.advice;
     QStringList notices;
+    if (servesText(run) && !advice.fixes.isEmpty())
+        notices += describeServing(servingOf(run), run);
     if (advice.fixes.size() > 1)
         notices += Tr::tr("Gains do not add up.");
     if (overview.measuredS && advice.graph && *overview.measuredS > advice.stepTimeS())
@@ -100,7 +107,7 @@ QStringList noticesOf(const Overview &overview)
                        .arg(run.run->rank->rank);
     else if (advice.graph && advice.graph->has(ReplayGraph::Link::Kind::UnseenRanks))
         notices += Tr::tr("The other ranks are not open, so the waits for them stay as recorded.");
-    return notices + sourceNotices({run});
+    return notices + lateStartNotices(run) + sourceNotices({run});
 }
 
 } // namespace

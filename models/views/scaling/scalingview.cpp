@@ -2,6 +2,7 @@
 
 #include "matching.h"
 #include "scalingchart.h"
+#include "serving.h"
 #include "superlinearmodel.h"
 #include "tr.h"
 
@@ -22,7 +23,7 @@ struct ScalingOptions
 // The anchor's series, with those of the same network on other devices; else all of them.
 QList<RunViews> seriesToShow(const Subject &subject)
 {
-    const QList<Series> all = findSeries(subject.runs);
+    const QList<Series> all = findSeries(withDecodeBatches(subject.runs));
     const auto own = std::ranges::find_if(
         all, [&](const Series &series) { return findRun(series.runs, subject.anchor) != nullptr; });
     QList<RunViews> shown;
@@ -32,6 +33,20 @@ QList<RunViews> seriesToShow(const Subject &subject)
             shown.push_back(series.runs);
     }
     return shown;
+}
+
+// The batches of a serving trace are no open runs, so the trace stands for them.
+RunViews openRunsOf(const RunViews &runs, const Subject &subject)
+{
+    RunViews open;
+    for (const RunView &run : runs) {
+        const auto trace = std::ranges::find(subject.openRuns, run.profile, &RunView::profile);
+        if (run.id != RunId::None)
+            open += run;
+        else if (trace != subject.openRuns.end() && !findRun(open, trace->id))
+            open += *trace;
+    }
+    return open;
 }
 
 Answer answerScaling(const Subject &subject, const ScalingOptions &options,
@@ -67,9 +82,11 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
         notices += Tr::tr("Throughputs do not add up, so the stack shows time per sample.");
     }
 
+    RunViews shown;
     for (const RunViews &runs : seriesToShow(subject))
-        answer.shownRuns += runs;
-    ScalingResult result = scalingOf(answer.shownRuns, options.budgetS, part, stop);
+        shown += runs;
+    answer.shownRuns = openRunsOf(shown, subject);
+    ScalingResult result = scalingOf(shown, options.budgetS, part, stop);
     const auto capacityBytes = parseBytes(options.capacity);
     for (ScalingResult::Line &line : result.lines) {
         line.memory = memoryTrend(line.series, capacityBytes);
@@ -90,10 +107,11 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
              superlinear, Answer::Table::InText::After};
 
     for (const Series &series : model->result().series)
-        answer.chips += {series.label, series.runs};
-    for (const Series &series : findSeries(subject.openRuns)) {
-        if (!findRun(answer.shownRuns, series.leadingRun().id))
-            answer.otherChips += {series.label, series.runs};
+        answer.chips += {series.label, openRunsOf(series.runs, subject)};
+    for (const Series &series : findSeries(withDecodeBatches(subject.openRuns))) {
+        if (const RunViews own = openRunsOf(series.runs, subject);
+            !own.isEmpty() && !findRun(answer.shownRuns, own.first().id))
+            answer.otherChips += {series.label, own};
     }
 
     const RunId current = subject.current ? subject.current->id : RunId::None;
@@ -125,13 +143,14 @@ bool isSweep(const RunViews &runs)
 
 View scalingView()
 {
-    View view{.name = "scaling",
-              .title = Tr::tr("Scaling"),
-              .purpose = Tr::tr("Show latency and throughput against batch size."),
-              .shortcutDigit = 4,
-              .fits = [](const RunViews &runs) { return !findSeries(runs).isEmpty(); },
-              .leadsFor = isSweep,
-              .sections = seriesToShow};
+    View view{
+        .name = "scaling",
+        .title = Tr::tr("Scaling"),
+        .purpose = Tr::tr("Show latency and throughput against batch size."),
+        .shortcutDigit = 4,
+        .fits = [](const RunViews &runs) { return !findSeries(withDecodeBatches(runs)).isEmpty(); },
+        .leadsFor = isSweep,
+        .sections = seriesToShow};
     const Option metric{
         .key = "metric",
         .title = Tr::tr("&Show"),

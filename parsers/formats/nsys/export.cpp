@@ -41,6 +41,7 @@ public:
         readKernels();
         readCopies();
         readCalls();
+        readGraphNodes();
         if (input.keepsEvents())
             readWaits();
         while (ranges.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout)
@@ -176,6 +177,29 @@ private:
         };
         m_database.forEachRow(activity + "RUNTIME",
                               {"start", "end", "globalTid", "correlationId", "nameId"}, take);
+    }
+
+    // A graph that is replayed is a copy of the one that was captured, or a copy of a copy.
+    void readGraphNodes()
+    {
+        enum { Start, Thread, Node, Original };
+        std::map<std::pair<qint64, qint64>, std::pair<qint64, qint64>>
+            made; // The thread and the time, by process and node.
+        m_database.forEachRow(
+            "CUDA_GRAPH_NODE_EVENTS", {"start", "globalTid", "graphNodeId", "originalGraphNodeId"},
+            [&](const Row &row) {
+                const qint64 id = row[Thread] >> idFieldBits;
+                const auto original = made.find({id, row[Original]});
+                made.try_emplace({id, row[Node]}, original == made.end()
+                                                      ? std::pair(row[Thread], row[Start])
+                                                      : original->second);
+            });
+        for (const auto &[node, place] : made) {
+            if (OpenProcess *process = processOf(place.first);
+                process && node.second != 0 && place.second >= 0)
+                process->trace.addGraphNode(node.second, threadOf(*process, place.first),
+                                            place.second);
+        }
     }
 
     void addRanges(NvtxRanges ranges)

@@ -35,6 +35,15 @@ CollectiveShape collectiveOfRange(const Trace::Signature &range)
     return shape;
 }
 
+// ROCm's launches name their kernel.
+EventLabel labelOfLaunch(const Trace::Signature &call)
+{
+    EventLabel label = labelOfApiCall(call.name);
+    if (label.startsKernels && call.arguments.contains("\"kernel\""))
+        label.kernel = JsonParser().parse(call.arguments).value_or(Json())["kernel"].string();
+    return label;
+}
+
 CollectiveShape collectiveOfKernel(const Json &arguments)
 {
     static const QHash<QString, double> widths = {
@@ -87,7 +96,9 @@ QByteArrayList labelArgumentKeys()
     return Arguments::keys()
            + QByteArrayList{// Of GPU work.
                             "grid", "block", "blocks per SM", "est. achieved occupancy %", "bytes",
-                            "graph id", "graph node id",
+                            "graph id", "graph node id", "module_fqn",
+                            // Of a launch.
+                            "kernel",
                             // Of collectives.
                             "Collective name", "In msg nelems", "Out msg nelems", "Group size",
                             "Src Rank", "Dst Rank", "dtype", "Process Group Name",
@@ -100,7 +111,7 @@ EventLabel labelOnHost(const Trace::Signature &signature, Category category, Tor
     if (category == Category::Python)
         return {name, EventKind::Python};
     if (category == Category::ApiCall)
-        return labelOfApiCall(name);
+        return labelOfLaunch(signature);
     if (category == Category::Module)
         return {.name = name, .nesting = Nesting::Module, .pathName = name.section(": ", 1)};
     EventLabel label = labelOfTorchRange(
@@ -117,6 +128,7 @@ EventLabel labelOnGpu(const QString &name, Category category, const Json &argume
     if (const auto bytes = arguments["bytes"].integer(); bytes >= 0)
         label.bytes = bytes;
     label.graph = arguments["graph id"].integer().value_or(0);
+    label.module = arguments["module_fqn"].string();
     label.graphNode = arguments["graph node id"].integer().value_or(0);
     if (arguments["Collective name"].isString() && category == Category::Kernel)
         label.collective = collectiveOfKernel(arguments);

@@ -33,7 +33,10 @@ void LayerDescriber::describe(const LayerCall &call, Layer &layer)
                                        "aten::_to_copy"};
     const CallWork::Source *source =
         call.isKernel ? nullptr : &m_work.sourceOf(call.events.front());
-    m_calls.push_back({source, call.module, call.moduleCall, call.changesShapes});
+    if (call.position >= 0) {
+        m_calls.resize(call.position + 1);
+        m_calls.back() = {source, call.module, call.moduleCall, call.changesShapes};
+    }
     if (!source)
         return;
     const QList<Workload> parts = m_work.partsOf(call.events);
@@ -65,7 +68,8 @@ void LayerDescriber::describe(Run &run) const
     if (run.conditions[Condition::Pass].isEmpty())
         run.conditions.set(Condition::Pass, inferencePass, Origin::Inferred);
     run.conditions.set(Condition::Runtime, "PyTorch");
-    run.conditions.setBatch(inferBatch(run.layers, firstActivation(run)), Origin::Inferred);
+    if (!run.conditions.batch())
+        run.conditions.setBatch(inferBatch(run.layers, firstActivation(run)), Origin::Inferred);
 }
 
 // A module's later calls use the weights of its first. Without modules, there is no telling a

@@ -1,7 +1,7 @@
 #include "layerrows.h"
 
 #include "kernelnames.h"
-#include "steps.h"
+#include "servingmarks.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -60,7 +60,7 @@ QList<Row> kernelRows(const Table &table)
     }
     QList<Row> kernels = table.rows;
     kernels.removeIf([&](const Row &row) {
-        return !row.isOnDevice() || row.name.startsWith("ProfilerStep") || servingStepKind(row.name)
+        return !row.isOnDevice() || row.name.startsWith("ProfilerStep") || servingMarkOf(row.name)
                || row.name.endsWith(" Sync") || onHost.contains(row.name);
     });
     dropRanges(kernels, wholeDeviceTime(table));

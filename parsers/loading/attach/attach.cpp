@@ -1,7 +1,7 @@
 #include "attach.h"
 
 #include "dataflow.h"
-#include "fileinput.h"
+
 #include "load.h"
 #include "modelfit.h"
 #include "nodematching.h"
@@ -177,16 +177,7 @@ bool attachModel(Profile &profile, const LoadOptions &options, const ParserRegis
 
 bool isModelFile(const QString &path)
 {
-    try {
-        const LoadOptions options;
-        const ParserPlugin *parser =
-            QFileInfo(path).isFile()
-                ? ParserRegistry::installed().recognize(FileInput(path, options).head())
-                : nullptr;
-        return parser && QStringList{"onnx", "paddle"}.contains(parser->format().id);
-    } catch (const ParseError &) {
-        return false;
-    }
+    return QStringList{"onnx", "paddle"}.contains(formatOfFile(path));
 }
 
 } // namespace Layerscope
