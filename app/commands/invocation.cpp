@@ -298,7 +298,7 @@ Subject Invocation::subject(const RunViews &runs, bool needsBaseline) const
 ExitStatus Invocation::inputStatus() const
 {
     const bool hasFailed = std::ranges::any_of(m_profiles, [this](const ProfilePtr &profile) {
-        return profile->runs.empty() || (!profile->isComplete() && isSet("strict"));
+        return !profile->isComplete() && (profile->runs.empty() || isSet("strict"));
     });
     return hasFailed ? ExitStatus::Failed : ExitStatus::Done;
 }

@@ -35,15 +35,24 @@ QString demangledByRuntime(const QString &name)
     return QString::fromUtf8(text.get());
 }
 
-// Without its arguments, which may use newer parts of the mangling than the runtime knows.
+// Without its arguments, which may use newer parts of the mangling than the runtime knows. The name
+// of its first type stays, since that is all that tells CUTLASS's kernels apart.
 QString mangledFunctionOf(const QString &name)
 {
-    static const QRegularExpression length(R"(\G\d{1,3})");
-    const bool isNested = name.startsWith(u"_ZN");
-    qsizetype end = isNested ? 3 : 2;
-    for (auto match = length.match(name, end); match.hasMatch(); match = length.match(name, end))
-        end = std::min(match.capturedEnd() + match.captured().toInt(), name.size());
-    return name.first(end) + (isNested ? "E" : "");
+    const auto endOfNames = [&](qsizetype end) {
+        static const QRegularExpression length(R"(\G\d{1,3})");
+        for (auto match = length.match(name, end); match.hasMatch();
+             match = length.match(name, end))
+            end = std::min(match.capturedEnd() + match.captured().toInt(), name.size());
+        return end;
+    };
+    if (!name.startsWith(u"_ZN"))
+        return name.first(endOfNames(2));
+    const qsizetype end = endOfNames(3);
+    const QString opensType = "INS_";
+    return name.sliced(end).startsWith(opensType)
+               ? name.first(endOfNames(end + opensType.size())) + "EEE"
+               : name.first(end) + 'E';
 }
 
 // Generators write every choice into a name, and most are the same for all of a model's kernels.

@@ -166,6 +166,23 @@ void CaptureFiles::describe(Profile &profile) const
         profile.modelRefusal = refusal;
 }
 
+Diagnostic explainCapture(const QString &path, const LoadOptions &options)
+{
+    const auto mayReplay = [](const QString &other) {
+        return !isNamedAsCapture(QFileInfo(other)) && isTraceFile(other);
+    };
+    if (isNamedAsCapture(QFileInfo(path)) && std::ranges::any_of(options.openedWith, mayReplay))
+        return {.path = path,
+                .cause = Tr::tr("this capture of CUDA graphs only gives its layers to the traces "
+                                "that replay them")};
+    return {Diagnostic::Severity::Error,
+            path,
+            {},
+            Tr::tr("this is the capture of CUDA graphs, in which the model does not run; open the "
+                   "trace that replays them, and attach this file or keep it in %1/ beside that")
+                .arg(captureFolderName)};
+}
+
 bool isTraceFile(const QString &path)
 {
     return QStringList{"pytorch", "nsys"}.contains(formatOfFile(path));

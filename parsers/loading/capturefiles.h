@@ -31,6 +31,9 @@ private:
     QStringList m_used;
 };
 
+// Why a capture has no run of its own. That is an error unless it is opened with other traces.
+Diagnostic explainCapture(const QString &path, const LoadOptions &options);
+
 // By its first bytes, whether the file is a trace, which is attached while the other is read.
 bool isTraceFile(const QString &path);
 

@@ -205,10 +205,11 @@ LoadResult loadAs(const QString &wantedFormat, const QString &path, const LoadOp
     } catch (const ParseError &thrown) {
         error = thrown;
     } catch (const OnlyACapture &) {
-        error = ParseError(
-            Tr::tr("this is the capture of CUDA graphs, in which the model does not run; open the "
-                   "trace that replays them, and attach this file or keep it in %1/ beside that")
-                .arg(captureFolderName));
+        const Diagnostic notice = explainCapture(path, options);
+        return {notice.severity == Diagnostic::Severity::Error ? Outcome::Failed
+                                                               : Outcome::Complete,
+                std::make_shared<const Profile>(
+                    Profile{.path = path, .format = format, .diagnostics = {notice}})};
     } catch (const std::bad_alloc &) {
         error = ParseError(Tr::tr("out of memory"));
     } catch (const std::exception &thrown) {

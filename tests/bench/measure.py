@@ -133,6 +133,15 @@ def measure_split(program: Path, trace: Path) -> None:
         print("  Holistic Trace Analysis is not installed in this Python")
 
 
+def measure_join(program: Path, replay: Path, folder: Path) -> None:
+    alone = folder / f"alone-{replay.name}"  # There it has no captures beside it.
+    alone.write_bytes(replay.read_bytes())
+    joined, bare = race([[program, "layers", path] for path in (replay, alone)], 5)
+    if b"layers from the capture" not in joined.output:
+        sys.exit(f"join: no capture beside {replay} fits it")
+    print(f"layers of {replay.name} with its capture: {joined}; without: {bare}")
+
+
 def measure_growth(program: Path, folder: Path) -> None:
     for unit, command, size, write in growth.CASES:
         paths = [folder / f"{unit}{count}" for count in (size, 10 * size)]
@@ -184,8 +193,10 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path, help="where the inputs are kept")
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
-    parser.add_argument("--only",
-                        choices=("log", "trace", "split", "gpu", "growth", "limits", "window"))
+    parts = ("log", "trace", "split", "join", "gpu", "growth", "limits", "window")
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--replay", type=lambda path: Path(path).resolve(),
+                        help="a real trace of CUDA graphs, with capture_traces/ beside it")
     parser.add_argument("--trace", type=lambda path: Path(path).resolve(),
                         help="a real PyTorch trace of one GPU, for the busy and idle split")
     options = parser.parse_args()
@@ -199,6 +210,8 @@ def main() -> None:
             measure_format(options.build / "bin/layerscope", folder, kind, not options.quick)
     if options.only in (None, "split") and options.trace:
         measure_split(options.build / "bin/layerscope", options.trace)
+    if options.only in (None, "join") and options.replay:
+        measure_join(options.build / "bin/layerscope", options.replay, folder)
     if options.only in (None, "gpu"):
         measure_gpu_files(options.build / "bin/layerscope", folder)
     if options.only in (None, "growth"):

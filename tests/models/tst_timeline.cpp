@@ -277,7 +277,13 @@ private slots:
                  "vectorized_elementwise_kernel<MulFunctor>");
         QCOMPARE(shortKernelName(
                      "void cutlass::Kernel2<cutlass_80_gemm_nn>(cutlass_80_gemm_nn::Params)"),
-                 "Kernel2<cutlass_80_gemm_nn>");
+                 "cutlass_80_gemm_nn");
+        QCOMPARE(shortKernelName("_ZN7cutlass13device_kernelINS_4gemm13GemmUniversalI?"),
+                 "device_kernel<GemmUniversal>");
+        QCOMPARE(shortKernelName("Cijk_Alik_Bljk_BBS_BH_Bias_HA_MT64x32x256_MI16x16x1_SN_WG32_8_1"),
+                 "Cijk_Alik_Bljk_BBS_MT64x32x256");
+        QCOMPARE(shortKernelName("triton_poi_fused_mul_silu_1"), "triton_mul_silu_1");
+        QCOMPARE(demangled("_Z5scalePDF16b"), "scale(__bf16*)");
         QCOMPARE(shortKernelName("void internal::gemvx::kernel<int, float>(Params)"),
                  "gemvx::kernel");
         QCOMPARE(shortKernelName("_ZN4vllm8rms_normIfEEvPT_"), "rms_norm");

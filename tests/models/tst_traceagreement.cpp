@@ -63,7 +63,7 @@ private slots:
             QVERIFY2(isSameTime(sumOf(timeline.main(), "time_s", "idle"),
                                 cell("idle_s").toDouble() + cell("unknown_s").toDouble()),
                      qPrintable(cell("name").toString()));
-            if (cell("counted").toBool()) {
+            if (cell("counted").toBool() && cell("kind").toString() != u"prefill") {
                 timesS.push_back(cell("time_s").toDouble());
                 idleS += cell("idle_s").toDouble();
             }

@@ -19,7 +19,7 @@ Subject subjectWithAllKindsOfRuns()
     const RunViews runs = fixtureRuns({"deeppool/three-batches.txt", "autotvm/three-devices.log",
                                        "pytorch/input-bound.json", "pytorch/rank0-of-2.json",
                                        "pytorch/rank1-of-2.json", "tensorrt/half.profile.json",
-                                       "tensorrt/single.profile.json"});
+                                       "tensorrt/single.profile.json", "pytorch/serving.json.gz"});
     return {.runs = runs, .openRuns = runs, .current = runs.first(), .selectedLayers = {0}};
 }
 
@@ -61,8 +61,10 @@ private slots:
                 const Answer answer = view.answer(subject, state);
                 QCOMPARE(answer.tables.first().name, "main");
                 // Nobody has said what the devices cost, and the sweep has no memory events.
-                QCOMPARE(answer.chart().isEmpty(), state["rank_by"].toString().startsWith("work-")
-                                                       || state["metric"] == "memory");
+                const bool lacksData =
+                    state["rank_by"].toString().startsWith("work-") || state["metric"] == "memory";
+                QVERIFY2(answer.chart().isEmpty() == lacksData,
+                         qPrintable(view.name + ' ' + state.keys().join(u' ')));
                 for (const Answer::Table &table : answer.tables)
                     const QAbstractItemModelTester tester(table.model.get());
             }

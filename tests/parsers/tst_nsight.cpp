@@ -69,6 +69,23 @@ private slots:
                  QStringList({"|aten::linear 200", "unattributed|relu_kernel 30"}));
     }
 
+    // Node 5 is made inside "mlp", and each step replays 9, which is a copy of a copy of it.
+    void replayedNodesHaveTheRangesOfTheirCapture()
+    {
+        Export graphs("graphs", R"(
+            INSERT INTO StringIds VALUES (20, 'cudaGraphLaunch_v10000');
+            ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL ADD COLUMN graphNodeId;
+            UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET graphNodeId = 9 WHERE correlationId IN (3, 7, 11, 15);
+            UPDATE CUPTI_ACTIVITY_KIND_RUNTIME SET nameId = 20 WHERE correlationId IN (3, 7, 11, 15);
+            INSERT INTO NVTX_EVENTS VALUES (200000, 300000, 59, 1291845633, 0, 'mlp', NULL);
+            CREATE TABLE CUDA_GRAPH_NODE_EVENTS (start, globalTid, graphNodeId, originalGraphNodeId);
+            INSERT INTO CUDA_GRAPH_NODE_EVENTS VALUES (250000, 1291845633, 5, NULL),
+                (400000, 1291845633, 7, 5), (500000, 1291845633, 9, 7))");
+        const Run run = load(graphs.path).profile->runs.at(0);
+        QCOMPARE(rowsOf(run).at(1), "mlp|mlp relu_kernel 30");
+        VERIFY_CONTAINS(run.notes.join(u' '), "ranges in which their nodes were captured");
+    }
+
     void processHasItsOwnNumbersForGpus()
     {
         Export hidden("hidden", R"(

@@ -20,21 +20,6 @@ struct ScalingOptions
     QString capacity;
 };
 
-// The anchor's series, with those of the same network on other devices; else all of them.
-QList<RunViews> seriesToShow(const Subject &subject)
-{
-    const QList<Series> all = findSeries(withDecodeBatches(subject.runs));
-    const auto own = std::ranges::find_if(
-        all, [&](const Series &series) { return findRun(series.runs, subject.anchor) != nullptr; });
-    QList<RunViews> shown;
-    for (const Series &series : all) {
-        if (subject.areRunsNamed || own == all.end()
-            || haveSameOperators(series.runs.first(), own->runs.first()))
-            shown.push_back(series.runs);
-    }
-    return shown;
-}
-
 // The batches of a serving trace are no open runs, so the trace stands for them.
 RunViews openRunsOf(const RunViews &runs, const Subject &subject)
 {
@@ -47,6 +32,22 @@ RunViews openRunsOf(const RunViews &runs, const Subject &subject)
             open += *trace;
     }
     return open;
+}
+
+// The anchor's series, with those of the same network on other devices; else all of them.
+QList<RunViews> seriesToShow(const Subject &subject)
+{
+    const QList<Series> all = findSeries(withDecodeBatches(subject.runs));
+    const auto own = std::ranges::find_if(all, [&](const Series &series) {
+        return findRun(openRunsOf(series.runs, subject), subject.anchor) != nullptr;
+    });
+    QList<RunViews> shown;
+    for (const Series &series : all) {
+        if (subject.areRunsNamed || own == all.end()
+            || haveSameOperators(series.runs.first(), own->runs.first()))
+            shown.push_back(series.runs);
+    }
+    return shown;
 }
 
 Answer answerScaling(const Subject &subject, const ScalingOptions &options,
