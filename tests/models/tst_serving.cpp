@@ -140,8 +140,15 @@ private slots:
                     2 * (1024 * outputs + 3 * 8 * 1024 + 8 * outputs) / 70e-6);
         VERIFY_CONTAINS(
             answerOn("serving", runs).main().caption().headline,
-            "56.0% of it goes to products with the weights, at 23.3% of the GPU’s bandwidth");
+            "56.0% of that goes to products with the weights, at 23.3% of the GPU’s bandwidth");
         VERIFY_CONTAINS(answerOn("overview", runs).main().caption().headline, "decode step");
+    }
+
+    void anIdleGpusWorkIsToldToo()
+    {
+        const RunView run = served(ServedModel().decode(6, 8, 2000)).first();
+        VERIFY_CONTAINS(describeServing(servingOf(run), run),
+                        "The GPU works for 400.0 µs, and 70.0% of that goes to products");
     }
 
     void foldsTheBlock()

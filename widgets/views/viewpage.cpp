@@ -237,8 +237,11 @@ void ViewPage::showCaption(const ChartSpec &chart)
     const RunViews &open = m_workspace->runs();
     const auto fitting =
         std::ranges::find_if(open, [this](const RunView &run) { return m_view.fits({run}); });
+    const RunView *current = m_selection->run();
     if (!m_options.value("filter").toString().isEmpty())
         m_caption->addButton(tr("Clear the Filter"), [this] { setOptions({{"filter", {}}}); });
+    else if (m_view.takes == View::Takes::CurrentRun && current && m_view.fits({*current}))
+        return; // That there are no rows is the answer, as for a trace with nothing to fix.
     else if (fitting != open.end())
         m_caption->addButton(tr("Show %1").arg(shortened(fitting->label, 40)),
                              [this, run = fitting->id] { m_selection->setRun(run); });

@@ -113,6 +113,27 @@ std::vector<DecodeCost> costsOf(const ServingPhase &decode, const RunView &run)
     return costs;
 }
 
+// Where the GPU mostly waits, its work is told too, since that is what would be left.
+QString describeCosts(const std::vector<DecodeCost> &costs, double stepS, const RunView &run)
+{
+    const auto peak = run.peaks ? (*run.peaks)[Peak::Bandwidth] : std::nullopt;
+    const auto describe = [&](const DecodeCost &cost, double wholeS) {
+        const QString text =
+            Tr::tr("%1 of that goes to %2").arg(formatShare(cost.timeS / wholeS), cost.inSentence);
+        return cost.bytesPerS && peak ? Tr::tr("%1, at %2 of the GPU’s bandwidth.")
+                                            .arg(text, formatShare(*cost.bytesPerS / *peak))
+                                      : text + '.';
+    };
+    const auto work = std::ranges::find(costs, false, &DecodeCost::isIdle);
+    if (work == costs.begin() || work == costs.end())
+        return describe(costs.front(), stepS);
+    double workS = 0;
+    for (const DecodeCost &cost : costs)
+        workS += cost.isIdle() ? 0 : cost.timeS;
+    return Tr::tr("%1 The GPU works for %2, and %3")
+        .arg(describe(costs.front(), stepS), formatTime(workS), describe(*work, workS));
+}
+
 // A mixed step stalls by what it takes longer than decoding. Prefills between two steps that decode
 // stall for all their time, unless their own requests are all that decode after them.
 PrefillStalls stallsOf(const std::vector<Step> &steps, double decodeS)
@@ -215,17 +236,8 @@ QString describeServing(const Serving &serving, const RunView &run)
                                      : Tr::tr(", which is %1 tokens a second"))
                     .arg(formatRate(*rate));
     text += '.';
-    if (!serving.costs.empty() && phase.timeS > 0) {
-        const DecodeCost &top = serving.costs.front();
-        text += ' '
-                + Tr::tr("%1 of it goes to %2")
-                      .arg(formatShare(top.timeS / phase.timeS), top.inSentence);
-        const auto peak = run.peaks ? (*run.peaks)[Peak::Bandwidth] : std::nullopt;
-        if (top.bytesPerS && peak)
-            text +=
-                Tr::tr(", at %1 of the GPU’s bandwidth").arg(formatShare(*top.bytesPerS / *peak));
-        text += '.';
-    }
+    if (!serving.costs.empty() && phase.timeS > 0)
+        text += ' ' + describeCosts(serving.costs, phase.timeS, run);
     if (serving.stalls && serving.stalls->count > 0)
         text +=
             ' '

@@ -29,6 +29,8 @@ struct ServingPhase
 // A part of a decode step. They add up to it.
 struct DecodeCost
 {
+    bool isIdle() const { return key == u"host" || key == u"gaps"; }
+
     QString key;
     QString title;
     QString inSentence;
