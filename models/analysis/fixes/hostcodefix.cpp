@@ -86,7 +86,7 @@ private:
         const EventLabel &label = m_timeline.labels[index];
         if (!m_isOwn[index])
             m_isOwn[index] = label.step == StepMarking::None
-                             && !(label.kind == EventKind::Python && isLibraryFrame(label.name));
+                             && (label.kind != EventKind::Python || !isLibraryFrame(label.name));
         return *m_isOwn[index];
     }
 

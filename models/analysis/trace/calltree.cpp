@@ -6,6 +6,8 @@
 
 #include <QVarLengthArray>
 
+#include <ranges>
+
 namespace Layerscope {
 namespace {
 
@@ -106,10 +108,10 @@ public:
                 m_tree.nodes[node].own.gpuS += timeS;
             }
         }
-        for (auto node = m_tree.nodes.rbegin(); node != m_tree.nodes.rend(); ++node) {
-            node->total += node->own;
-            if (node->parent >= 0)
-                m_tree.nodes[node->parent].total += node->total;
+        for (auto &node : std::views::reverse(m_tree.nodes)) {
+            node.total += node.own;
+            if (node.parent >= 0)
+                m_tree.nodes[node.parent].total += node.total;
         }
         return std::move(m_tree);
     }
@@ -126,9 +128,9 @@ private:
     {
         std::vector<const TimelineEvent *> events;
         // Frames come last among the lanes, and first among events of the same span.
-        for (auto lane = chain.lanes.rbegin(); lane != chain.lanes.rend(); ++lane) {
+        for (const size_t lane : std::views::reverse(chain.lanes)) {
             const auto earlier = std::ssize(events);
-            for (const TimelineEvent &event : m_timeline.lanes[*lane].events) {
+            for (const TimelineEvent &event : m_timeline.lanes[lane].events) {
                 if (m_nameOfLabel[event.label] >= 0)
                     events.push_back(&event);
             }
@@ -194,8 +196,8 @@ private:
                 if (m_open.back().event->endNs() > endNs)
                     crossing.push_back(m_open.back().event);
             }
-            std::for_each(crossing.rbegin(), crossing.rend(),
-                          [this](const TimelineEvent *event) { push(*event); });
+            for (const TimelineEvent *event : std::views::reverse(crossing))
+                push(*event);
         }
         chargeUntil(timeNs);
     }

@@ -2,6 +2,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace Layerscope {
 
 bool isLibraryFrame(const QString &name)
@@ -55,10 +57,11 @@ HostPlace::HostPlace(const Timeline &timeline, const ReplayGraph::Chain &chain, 
 
 const EventLabel *HostPlace::ownFunction() const
 {
-    const auto own = std::find_if(frames.rbegin(), frames.rend(), [](const EventLabel *frame) {
-        return !isLibraryFrame(frame->name);
-    });
-    return own == frames.rend() ? nullptr : *own;
+    for (const EventLabel *frame : std::views::reverse(frames)) {
+        if (!isLibraryFrame(frame->name))
+            return frame;
+    }
+    return nullptr;
 }
 
 const EventLabel *HostPlace::function() const

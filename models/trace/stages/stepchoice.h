@@ -43,7 +43,7 @@ struct StepChoice
 // The run's notes and caveat say what was left out.
 StepChoice chooseSteps(TraceDraft &draft, Calls &calls, const StepSettings &settings, Run &run);
 // Takes the steps of that kind for the layers. Each call's `step` becomes its number among those.
-StepChoice countSteps(StepChoice steps, StepKind kind, Calls &calls, QStringList &notes);
+StepChoice countSteps(StepChoice choice, StepKind kind, Calls &calls, QStringList &notes);
 
 // For a file that is not cut into steps. `iterations` is the setting, or 0.
 QString wholeRecordingNote(int iterations);

@@ -66,6 +66,7 @@ void describeIterations(StepMarks &marks)
 {
     using enum ServingMark::Part;
     std::vector<ServingMark> all;
+    all.reserve(marks.all.size());
     for (const StepMark &mark : marks.all)
         all.push_back(servingMarkOf(mark.name).value_or(ServingMark()));
     const bool verifies = std::ranges::count(all, Verify, &ServingMark::part) > 0;
