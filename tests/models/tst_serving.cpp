@@ -210,6 +210,19 @@ private slots:
                         "there are no mixed steps");
     }
 
+    // Without its pauses, the host would be more launches ahead than the queue holds.
+    void aLongRecordingGainsAsAShortOneDoes()
+    {
+        for (const int rounds : {3, 120}) {
+            ServedModel model(12);
+            for (int round = 0; round < rounds; ++round)
+                model.replay("execute_context_1(100)_generation_0(0)", 1400).decode(9, 8, 1400);
+            const QJsonValue fix = jsonOf("overview", served(model))["fixes"][0];
+            QCOMPARE(fix["fix"].toString(), "host-code");
+            VERIFY_NEAR(fix["predicted_step_time_s"].toDouble(), 1200e-6);
+        }
+    }
+
     void aPlainLoopHasPhases()
     {
         const Serving serving = servingOf(runsOf({loadEvents(generateLoop(9)).profile}).first());

@@ -126,13 +126,18 @@ void Replay::run(const std::vector<std::pair<NodeId, qint64>> &earliest)
         m_timesNs[node] = m_graph.linkCounts[node] == 0 ? m_graph.nodes[node].timeNs : never;
     for (const auto &[node, timeNs] : earliest)
         m_timesNs[node] = timeNs;
+    m_longestQueueWaitNs = 0;
     const std::vector<Link> &links = m_graph.links;
+    bool mayWaitForRoom = false;
     for (size_t index = 0; index < links.size(); ++index) {
         const Link &link = links[index];
         qint64 &timeNs = m_timesNs[link.to];
         timeNs = std::max(timeNs, arrivalBy(link));
+        mayWaitForRoom = mayWaitForRoom || link.kind == Link::Kind::FullQueue;
         if (index + 1 < links.size() && links[index + 1].to == link.to)
             continue;
+        if (std::exchange(mayWaitForRoom, false))
+            m_longestQueueWaitNs = std::max(m_longestQueueWaitNs, timeNs - m_timesNs[link.to - 1]);
         if (m_hasNoStraggler && link.kind == Link::Kind::Arrival)
             timeNs = usualArrival(link.to);
         else if (timeNs == never)
@@ -200,9 +205,12 @@ double Replay::paceNs(const ReplayGraph::Intervals &intervals) const
     return meanNs(intervals) - std::max(recordedMeanNs(intervals) - stepNs, 0.0);
 }
 
-// Collectives tie a rank to the slowest host of its job.
+// Collectives tie a rank to the slowest host of its job. A host that waits on a full queue for
+// over a step sets no pace, and that wait would be for steps that do not count too.
 double Replay::hostPaceNs() const
 {
+    if (double(m_longestQueueWaitNs) > recordedMeanNs(m_graph.ranks[m_measured].steps))
+        return 0;
     const ReplayGraph::Intervals &own = m_graph.ranks[m_measured].hostPace;
     const bool isTied = m_graph.has(Link::Kind::Arrival) && !m_hasNoStraggler;
     double slowestNs = paceNs(own);

@@ -71,6 +71,7 @@ private:
     Outlook m_outlook = Outlook::Likely;
     std::vector<float> m_shares;
     std::vector<qint64> m_timesNs;
+    qint64 m_longestQueueWaitNs = 0;
 };
 
 struct StepPrediction
