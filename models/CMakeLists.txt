@@ -2,10 +2,11 @@
 layerscope_library(layerscope_profile SHARED PCH core FOLDERS profile PUBLIC Qt6::Core)
 
 target_sources(layerscope_profile PRIVATE ../resources/kernel-categories.qrc)
-layerscope_library(layerscope_trace SHARED PCH core FOLDERS trace trace/replay trace/stages
+layerscope_library(layerscope_trace SHARED PCH core FOLDERS trace trace/memory trace/replay trace/stages
     PUBLIC layerscope_profile)
 
-layerscope_library(layerscope_analysis STATIC PCH core FOLDERS analysis analysis/fixes analysis/modules analysis/trace
+layerscope_library(layerscope_analysis STATIC PCH core
+    FOLDERS analysis analysis/fixes analysis/memory analysis/modules analysis/trace
     PUBLIC layerscope_trace)
 layerscope_library(layerscope_table STATIC PCH core FOLDERS table
     PUBLIC layerscope_analysis

@@ -32,13 +32,20 @@ RunView sideOf(const View &view, const Invocation &invocation, const QString &si
     return candidates.first();
 }
 
+// Null for memory snapshots.
+const Diff *timesIn(const Answer &answer)
+{
+    const auto *model = qobject_cast<const DiffModel *>(&answer.main());
+    return model ? &model->diff() : nullptr;
+}
+
 // Scripts look layers up by name, so in CSV and JSON repeated ones are grouped only on request.
 Answer askDiff(const View &view, const Invocation &invocation, const Subject &subject, Form form,
                QVariantMap settled = {})
 {
     Answer answer = ask(view, invocation, subject, form, settled);
     if ((form != Form::Csv && form != Form::Json) || invocation.isSet("group-by")
-        || static_cast<const DiffModel &>(answer.main()).diff().rows != Diff::Rows::Repeats)
+        || !timesIn(answer) || timesIn(answer)->rows != Diff::Rows::Repeats)
         return answer;
     settled["group_by"] = "none";
     return ask(view, invocation, subject, form, settled);
@@ -46,9 +53,10 @@ Answer askDiff(const View &view, const Invocation &invocation, const Subject &su
 
 Answer answerOnWorkspace(const View &view, const Invocation &invocation, Form form)
 {
-    const Subject subject = invocation.subject(diffCandidates(invocation.runsInUse()));
+    const Subject subject = invocation.subject(invocation.runsInUse());
     // Without a file that it names, other runs would take that one's place.
-    if (subject.runs.size() < 2 || !invocation.workspace().awaitedSources().isEmpty())
+    if ((diffCandidates(subject.runs).size() < 2 && !view.fits(subject.runs))
+        || !invocation.workspace().awaitedSources().isEmpty())
         throw CommandError(ExitStatus::Failed, Tr::tr("the workspace does not give the two runs"));
     if (invocation.isSet("old") != invocation.isSet("new"))
         failUsage(Tr::tr("with one workspace, --old and --new go together"));
@@ -100,9 +108,11 @@ Gate gateOf(const Invocation &invocation)
     const QString text = invocation.value("gate");
     if (!invocation.isSet("fail-over"))
         failUsage(Tr::tr("--gate goes with --fail-over"));
-    if (text != u"layers" && text != u"step")
-        failUsage(Tr::tr("--gate takes layers or step, not “%1”").arg(text));
-    return text == u"step" ? Gate::Step : Gate::Layers;
+    static const QMap<QString, Gate> gates = {
+        {"layers", Gate::Layers}, {"step", Gate::Step}, {"memory", Gate::Memory}};
+    if (!gates.contains(text))
+        failUsage(Tr::tr("--gate takes layers, step or memory, not “%1”").arg(text));
+    return gates[text];
 }
 
 ExitStatus printAndJudge(const View &view, Invocation &invocation)
@@ -117,25 +127,34 @@ ExitStatus printAndJudge(const View &view, Invocation &invocation)
 
     const Answer answer =
         answersOnPair(view, invocation, invocation.arguments(), output.form()).first();
-    const Diff &diff = static_cast<const DiffModel &>(answer.main()).diff();
-    if (isMarkdown) {
-        Diff ungrouped = diffRuns(diff.oldRun, diff.newRun);
-        ungrouped.waits = diff.waits;
-        const DiffModel largest(regrouped(ungrouped, diff.rows, diff.filter),
+    const Diff *diff = timesIn(answer);
+    if (!diff && (gate == Gate::Layers || gate == Gate::Step))
+        failUsage(Tr::tr("a memory snapshot has no times, so --gate takes only memory"));
+    if (isMarkdown && !diff) {
+        print(toMarkdown(answer.main(), output.columnsOf(answer.main())).toUtf8());
+    } else if (isMarkdown) {
+        Diff ungrouped = diffRuns(diff->oldRun, diff->newRun);
+        ungrouped.waits = diff->waits;
+        const DiffModel largest(regrouped(ungrouped, diff->rows, diff->filter),
                                 DiffModel::Order::MostLostFirst, rowsInMarkdown);
         print(toMarkdown(largest, output.columnsOf(largest)).toUtf8());
     } else {
         output.print(answer.main(), answer.tables);
     }
 
+    const RunViews &open = invocation.workspace().runs();
     const Verdict verdict =
-        limit ? judge(diff, *limit, gate, invocation.workspace().runs()) : Verdict();
+        !limit ? Verdict()
+        : diff ? judge(*diff, *limit, gate, open)
+               : judgeMemory(answer.shownRuns.first(), answer.shownRuns.last(), *limit, open);
     if (verdict.outcome == Verdict::Outcome::CannotJudge)
         throw CommandError(ExitStatus::Failed, Tr::tr("cannot judge: %1").arg(verdict.reason));
     if (verdict.outcome == Verdict::Outcome::Regressed)
         throw CommandError(
             ExitStatus::Regression,
-            Tr::tr("%1, which is over %2").arg(verdict.reason, invocation.value("fail-over")));
+            verdict.isOverLimit
+                ? Tr::tr("%1, which is over %2").arg(verdict.reason, invocation.value("fail-over"))
+                : verdict.reason);
     return invocation.inputStatus();
 }
 
@@ -148,9 +167,9 @@ ViewSyntax diffSyntax()
         .answers = answersOnPair,
         .ownFlags = {{"fail-over",
                       Tr::tr("Exit with 3 if the step or the sum of layers grew by more than this, "
-                             "such as 5%."),
+                             "such as 5%. Of memory snapshots, the peak counts."),
                       "PERCENT"},
-                     {"gate", Tr::tr("Let only one of those two fail: layers or step."), "WHAT"},
+                     {"gate", Tr::tr("Let only one thing fail: layers, step or memory."), "WHAT"},
                      {"markdown",
                       Tr::tr("Print the largest changes as a table for a pull request.")}},
         .run = printAndJudge};

@@ -225,7 +225,7 @@ Findings findWeakWorkloads(const Comparison &comparison)
 // `series` is null for a run that is in none.
 Findings findingsOfOne(const RunView &run, const SeriesFacts *series)
 {
-    Findings findings = memoryFindings(run);
+    Findings findings = Memory::memoryFindings(run);
     if (run.trace() && run.profile->isComplete())
         findings += candidateFixes(Evidence(run));
     if (hasTrials(run))

@@ -54,6 +54,8 @@ struct RunView
     bool isCatalog() const { return run->kind == RunKind::Catalog; }
     // Null unless it is from a trace.
     const TimelineSummary *trace() const;
+    // A memory snapshot has no times, and its layers are the lines that allocate.
+    bool isSnapshot() const { return !run->memory.empty() && !run->timelineSummary; }
     // Those of a trace, or of a table of kernels.
     const std::vector<KernelTotal> &kernels() const;
     // It may have to be read again, which takes a while. Null if there is none, or if that fails.

@@ -2,6 +2,7 @@
 
 #include "grouping.h"
 #include "matching.h"
+#include "memoryuse.h"
 #include "quantity.h"
 #include "timelinesummary.h"
 #include "tr.h"
@@ -222,8 +223,8 @@ std::optional<MemoryTrend> memoryTrend(const Series &series, std::optional<doubl
         if (!run.run->peakBytes)
             return std::nullopt;
         peaks += ScalingPoint{batchOf(run), *run.run->peakBytes};
-        if (!capacityBytes && run.trace())
-            capacityBytes = run.trace()->memory.front().capacityBytes;
+        if (!capacityBytes && !run.run->memory.empty())
+            capacityBytes = run.run->memory.front()->capacityBytes;
     }
     const auto line = fitLine(peaks);
     return line ? std::optional(MemoryTrend{line->fixedS, line->perSampleS, capacityBytes})

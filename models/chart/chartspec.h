@@ -4,6 +4,7 @@
 
 #include <QColor>
 #include <QPointF>
+#include <QVarLengthArray>
 
 namespace Layerscope {
 
@@ -53,6 +54,7 @@ struct ChartSeries
         DashedLine, // Calculated, so it does not widen the axes.
         Limit, // The same, but solid.
         Area, // Filled down to the previous area.
+        Band, // It only names and colours one of the chart's bands.
         Points,
         Crosses, // Along the top, for things that have an x but no y.
         Ranges, // Across a bar, from their start to their x.
@@ -78,6 +80,24 @@ struct ChartCloud
     RunId run = RunId::None; // That the points are of.
 };
 
+// Stacked areas over up to millions of moments, asked for as finely as the pixels can show them.
+// The chart's first series are their legend, from the lowest band up.
+struct ChartBands
+{
+    using Tops = QVarLengthArray<double, 10>;
+
+    struct Slice
+    {
+        double start = 0;
+        double end = 0;
+        qint64 number = 0; // What the moment that it shows is known by.
+        Tops tops;
+    };
+
+    std::function<std::vector<Slice>(double from, double to, int columns)> slices; // In order.
+    std::function<QString(qint64 number, qsizetype band)> toolTip;
+};
+
 // A trace's events. They are drawn straight from the run, since there may be millions.
 struct ChartTimeline
 {
@@ -100,6 +120,7 @@ struct ChartSpec
 
     bool hasEqualAxes = false;
     ChartCloud cloud;
+    ChartBands bands;
     QList<QPointF> inView; // Further places that the axes must include.
     // With one of these, the series are only its legend.
     ChartTimeline timeline;

@@ -17,6 +17,9 @@ struct Attachment;
 struct LaunchRecord;
 struct Timeline;
 struct TimelineSummary;
+namespace Memory {
+struct Use;
+}
 
 // Where something stands in a file, after decompression.
 struct Place
@@ -193,6 +196,7 @@ struct Run
     // The layers of a serving trace's other kinds of step, each with its kind as its variant.
     std::vector<Run> otherPhases;
     std::shared_ptr<const LaunchRecord> launches; // Only if it was read for another trace's graphs.
+    std::vector<std::shared_ptr<const Memory::Use>> memory; // By device, the most important first.
 
     void addNote(const QString &note)
     {

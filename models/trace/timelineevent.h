@@ -35,6 +35,7 @@ struct MemoryEvent
     qint64 reservedBytes = unknown;
     int lane = -1; // Of its thread.
     quint32 line = 0;
+    bool hasFailed = false; // There was no room, so nothing was allocated.
 };
 
 } // namespace Layerscope

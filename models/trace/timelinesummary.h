@@ -2,9 +2,9 @@
 
 #include "collectives.h"
 #include "kerneltotals.h"
-#include "memoryuse.h"
 #include "modelblock.h"
 #include "steps.h"
+#include "timeline.h"
 
 namespace Layerscope {
 
@@ -33,7 +33,6 @@ struct TimelineSummary
     Stalls stalls; // Within the steps of leadingStep(), if there is one.
     std::vector<KernelTotal> kernels;
     std::vector<Collective> collectives;
-    std::vector<MemoryUse> memory; // GPUs first, and the one that holds most first of all.
     qint64 clockBaseNs = 0; // Added to its times, it gives those of the machine's clock.
     bool hasLaunches = false;
     bool hasOnlyKernels = false; // It is from a table of them, and not from events.

@@ -38,6 +38,23 @@ Option::Flag orderFlag()
             "For compare: by time, gap or name. For diff: by loss, or by the size of the change.")};
 }
 
+Option::Flag showFlag()
+{
+    return {"show", "WHAT",
+            Tr::tr("For serving: costs, tokens, cache or block. For memory: owners, purposes, "
+                   "flame or segments.")};
+}
+
+Option libraryFramesOption()
+{
+    return {.key = "library_frames",
+            .title = Tr::tr("&Library frames"),
+            .flag = {"library-frames",
+                     {},
+                     Tr::tr("Show the frames of Python and of frameworks too."),
+                     {{"library_frames", true}}}};
+}
+
 Option filterOption()
 {
     return {.key = "filter",

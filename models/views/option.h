@@ -56,7 +56,9 @@ struct Option
 
 // Views share these flags, since "chart" takes those of all of them.
 Option filterOption();
+Option libraryFramesOption();
 Option::Flag orderFlag();
+Option::Flag showFlag();
 
 // Ties an option to a member of a view's struct of options, whose type gives the option its kind.
 template<typename Options>

@@ -1,6 +1,7 @@
 #include "summarymodel.h"
 
 #include "attachment.h"
+#include "memorywording.h"
 #include "notices.h"
 #include "stepwording.h"
 #include "throughput.h"
@@ -20,8 +21,10 @@ std::optional<double> trainableParameters(const Run &run)
     return sum;
 }
 
-QString describeTime(const RunView &run)
+QString answerOf(const RunView &run)
 {
+    if (run.isSnapshot())
+        return Memory::describeMemory(*run.run->memory.front());
     if (const QString step = stepBesideLayers(run); !step.isEmpty())
         return step;
     const auto totalS = totalTime(run);
@@ -73,7 +76,7 @@ QString SummaryModel::headline() const
         facts += tr("no timings");
     if (!m_profile->isComplete())
         facts += tr("partial");
-    const QString answer = m_runs.size() == 1 ? describeTime(m_runs.first()) : QString();
+    const QString answer = m_runs.size() == 1 ? answerOf(m_runs.first()) : QString();
     return answer.isEmpty() ? facts.join(", ") : tr("%1 Read as %2.").arg(answer, facts.join(", "));
 }
 

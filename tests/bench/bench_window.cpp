@@ -1,7 +1,8 @@
-// Times the real window: bench_window LARGE_TRACE LARGE_SHEET MILLION_TRIAL_LOG LARGE_MODEL
+// Times the real window: bench_window TRACE SHEET MILLION_TRIAL_LOG MODEL SNAPSHOT [PART]
 
 #include "../gui/windowdriver.h"
 #include "chartexport.h"
+#include "memoryuse.h"
 #include "platform.h"
 #include "resources.h"
 #include "timelinewidget.h"
@@ -112,17 +113,17 @@ double launch(int)
     return milliseconds;
 }
 
-void measureLoading(const QString &path)
+void measureLoading(const QByteArray &what, const QString &path)
 {
     WindowDriver driver;
-    measurePauses(driver, "1 GB trace", {path});
+    measurePauses(driver, what, {path});
     driver.window.open({path});
     QTest::qWait(300);
-    report("cancel, until the window is free", timed(driver, [&] {
+    report(what + ", cancel, until the window is free", timed(driver, [&] {
                driver.window.findChild<QToolButton *>("cancelLoading")->click();
            }));
 
-    report("cancel, until the reading stops", medianOf([&](int round) {
+    report(what + ", cancel, until the reading stops", medianOf([&](int round) {
                QElapsedTimer timer;
                timer.start();
                const int afterMs = 100 + 200 * round;
@@ -209,6 +210,24 @@ RunView runOfEvents(int launches, qint64 launchesPerStep = 1000)
             .run = std::make_shared<const Run>(analyseTrace(std::move(builder)))};
 }
 
+double slowestFrame(QWidget *widget, Qt::Key zoomIn, Qt::Key left, Qt::Key right)
+{
+    double slowest = 0;
+    for (int zoom = 0; zoom < 55; ++zoom) {
+        QTest::keyClick(widget, zoomIn);
+        slowest = std::max(slowest, medianOf([&](int round) {
+                               QElapsedTimer timer;
+                               timer.start();
+                               QTest::keyClick(widget, round % 2 == 0 ? left : right);
+                               // A chart queues its layout, which then queues the painting.
+                               QApplication::processEvents();
+                               QApplication::processEvents();
+                               return timer.nsecsElapsed() / 1e6;
+                           }));
+    }
+    return slowest;
+}
+
 void measureTimeline()
 {
     const RunView run = runOfEvents(2'000'000);
@@ -232,18 +251,26 @@ void measureTimeline()
     widget.show();
     if (!QTest::qWaitForWindowExposed(&widget))
         qFatal("the timeline was not shown");
-    double slowest = 0;
-    for (int zoom = 0; zoom < 55; ++zoom) {
-        QTest::keyClick(&widget, Qt::Key_W);
-        slowest = std::max(slowest, medianOf([&](int round) {
-                               QElapsedTimer timer;
-                               timer.start();
-                               QTest::keyClick(&widget, round % 2 == 0 ? Qt::Key_A : Qt::Key_D);
-                               QApplication::processEvents();
-                               return timer.nsecsElapsed() / 1e6;
-                           }));
-    }
-    report("timeline, a frame of panning at the slowest zoom", slowest);
+    report("timeline, a frame of panning at the slowest zoom",
+           slowestFrame(&widget, Qt::Key_W, Qt::Key_A, Qt::Key_D));
+}
+
+void measureSnapshot(const QString &path)
+{
+    measureLoading("1 GB snapshot", path);
+    WindowDriver driver;
+    driver.window.resize(1920, 1080);
+    timed(driver, [&] { driver.window.open({path}); });
+    report("snapshot, allocations",
+           driver.window.selection()->run()->run->memory.front()->allocations.size(), "");
+    report("snapshot, from a click to its owners", medianOf([&](int round) {
+               return timed(driver, [&] {
+                   QTest::mouseClick(driver.chart(), Qt::LeftButton, {},
+                                     driver.chart()->rect().center() + QPoint(50 * round, 0));
+               });
+           }));
+    report("snapshot, a frame of panning at the slowest zoom",
+           slowestFrame(driver.chart(), Qt::Key_Plus, Qt::Key_Left, Qt::Key_Right));
 }
 
 // From the options to the answer and its chart. The last answer stays alive, as it does in the
@@ -310,20 +337,20 @@ int main(int argc, char *argv[])
     const QStringList arguments = QApplication::arguments();
     if (arguments.contains("--first-chart"))
         return showFirstChart();
-    if (arguments.size() < 5)
-        qFatal("usage: bench_window LARGE_TRACE LARGE_SHEET MILLION_TRIAL_LOG LARGE_MODEL "
-               "[PART]");
+    if (arguments.size() < 6)
+        qFatal("usage: bench_window TRACE SHEET MILLION_TRIAL_LOG MODEL SNAPSHOT [PART]");
     const QList<std::pair<QString, std::function<void()>>> parts = {
         {"launch", [] { report("launch to the first chart", medianOf(launch)); }},
-        {"trace", [&] { measureLoading(arguments[1]); }},
+        {"trace", [&] { measureLoading("1 GB trace", arguments[1]); }},
         {"rows", [&] { measureLargeTable(arguments[2]); }},
         {"trials", [&] { measureMillionTrials(arguments[3]); }},
         {"timeline", measureTimeline},
         {"whatif", measureWhatIf},
         {"graph", [&] { measureGraph(arguments[4]); }},
+        {"snapshot", [&] { measureSnapshot(arguments[5]); }},
         {"files", measureManyFiles}};
     for (const auto &[name, measure] : parts) {
-        if (arguments.value(5, name) == name)
+        if (arguments.value(6, name) == name)
             measure();
     }
     return 0;

@@ -22,6 +22,7 @@ import generate
 import gpufiles
 import growth
 import runaways
+import snapshots
 
 HERE = Path(__file__).resolve().parent
 Command = list[str | Path]
@@ -188,12 +189,34 @@ def measure_kernels(program: Path, export: Path) -> None:
           "totals agree")
 
 
+def snapshot_of(folder: Path, megabytes: int, native_frames: int) -> Path:
+    def write(path: Path) -> None:
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(snapshots.write_training, path, megabytes, native_frames).result()
+
+    return made(folder / f"snapshot{megabytes}-{native_frames}", write)
+
+
+def measure_snapshots(program: Path, folder: Path) -> None:
+    # It leaves at once, so that freeing what was loaded does not count against Python.
+    load = "import os, pickle, sys; data = pickle.load(open(sys.argv[1], 'rb')); os._exit(0)"
+    for native_frames in (32, 0):
+        tenth, whole = (snapshot_of(folder, size, native_frames) for size in (100, 1000))
+        small, ours, peer = race([[program, "memory", tenth], [program, "memory", whole],
+                                  [sys.executable, "-c", load, whole]], 3)
+        print(f"snapshot of {whole.stat().st_size / 1e6:.0f} MB, {native_frames} C++ frames: "
+              f"{ours}; pickle.load {peer}; {peer.seconds / ours.seconds:.1f} times as fast in "
+              f"{ours.megabytes / peer.megabytes:.0%} of the memory; against a tenth, "
+              f"{ours.seconds / small.seconds:.1f} times the time and "
+              f"{ours.megabytes / small.megabytes:.1f} times the memory")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("folder", type=Path, help="where the inputs are kept")
     parser.add_argument("--quick", action="store_true", help="leave out the 3 GB files")
-    parts = ("log", "trace", "split", "join", "gpu", "growth", "limits", "window")
+    parts = ("log", "trace", "split", "join", "gpu", "snapshot", "growth", "limits", "window")
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--replay", type=lambda path: Path(path).resolve(),
                         help="a real trace of CUDA graphs, with capture_traces/ beside it")
@@ -214,6 +237,8 @@ def main() -> None:
         measure_join(options.build / "bin/layerscope", options.replay, folder)
     if options.only in (None, "gpu"):
         measure_gpu_files(options.build / "bin/layerscope", folder)
+    if options.only in (None, "snapshot"):
+        measure_snapshots(options.build / "bin/layerscope", folder)
     if options.only in (None, "growth"):
         measure_growth(options.build / "bin/layerscope", folder)
     if options.only in (None, "limits"):
@@ -224,6 +249,7 @@ def main() -> None:
             made(folder / "sheet25000", lambda path: generate.write_sheet(path, 25_000)),
             made(folder / "trials", lambda path: generate.write_log(path, 730, 1, 1)),
             made(folder / "graph", lambda path: growth.write_transformer(path, 10_000)),
+            snapshot_of(folder, 1000, 32),
         ]
         sys.stdout.flush()
         screen = ["xvfb-run", "--auto-servernum", "--server-args", "-screen 0 1920x1080x24"]

@@ -127,9 +127,11 @@ void ChartFrame::paint(QPainter &painter, const QString &remark) const
     for (const auto &[area, series] : m_swatches) {
         const QRectF rect = area;
         const QColor color = colorOf(series, m_palette);
-        if (series.style == ChartSeries::Bars || series.style == ChartSeries::Blocks) {
+        if (series.style == ChartSeries::Bars || series.style == ChartSeries::Blocks
+            || series.style == ChartSeries::Band) {
             QColor fill = color;
-            fill.setAlphaF(series.style == ChartSeries::Blocks ? blockOpacity : 1);
+            fill.setAlphaF(color.alphaF()
+                           * (series.style == ChartSeries::Blocks ? blockOpacity : 1));
             painter.fillRect(rect.adjusted(3, 3, -3, -3), fill);
         } else if (series.style == ChartSeries::Ranges) {
             drawRange(painter,

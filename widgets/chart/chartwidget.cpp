@@ -79,7 +79,7 @@ bool ChartWidget::event(QEvent *event)
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
     const ChartPoint *point = m_plot.marks().pointAt(help->pos());
-    QString text = point ? point->toolTip : QString();
+    QString text = point ? point->toolTip : m_plot.bands().toolTipAt(help->pos());
     if (const auto number = m_plot.marks().cloudPointAt(help->pos()))
         text = m_plot.spec().cloud.toolTip(*number);
     QToolTip::showText(help->globalPos(), plainToolTip(text), this);
@@ -118,6 +118,8 @@ void ChartWidget::mouseReleaseEvent(QMouseEvent *event)
         emit picked(LayerSet(point->layers));
     else if (const auto number = m_plot.marks().cloudPointAt(event->position()))
         emit cloudPicked(*number);
+    else if (const ChartBands::Slice *slice = m_plot.bands().sliceAt(event->position()))
+        emit slicePicked(slice->number);
 }
 
 void ChartWidget::mouseDoubleClickEvent(QMouseEvent *event)

@@ -25,6 +25,7 @@ public:
 
 signals:
     void cloudPicked(qint64 number);
+    void slicePicked(qint64 number);
 
 protected:
     bool event(QEvent *event) override;

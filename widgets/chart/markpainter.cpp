@@ -12,6 +12,7 @@ namespace Layerscope {
 namespace {
 
 constexpr double reach = 10;
+constexpr qsizetype fewestLetters = 9; // Of a shortened label; fewer would name nothing.
 
 double distance(QPointF position, const QRectF &area)
 {
@@ -173,9 +174,10 @@ void MarkPainter::paintBlock(QPainter &painter, const QPalette &palette, const C
 
     const QColor color = point.color.isValid() ? point.color : Theme::ink(palette, 0.45);
     painter.fillRect(block.adjusted(0, 0, block.width() > 3 ? -1 : 0, 0),
-                     translucent(color, blockOpacity));
+                     translucent(color, color.alphaF() * blockOpacity));
     const QFontMetrics metrics = painter.fontMetrics();
-    if (block.width() < 4 * metrics.averageCharWidth() || block.height() < metrics.ascent())
+    if (block.height() < metrics.ascent()
+        || block.width() < 7 + metrics.horizontalAdvance(point.label.left(fewestLetters)))
         return;
     painter.setPen(Theme::ink(palette, 1));
     painter.drawText(

@@ -25,6 +25,7 @@ public:
     MarkPainter(const ChartSpec *spec, const ChartStyle &style);
     void setView(const Viewport &viewport, const QRectF &area);
 
+    const QRectF &area() const { return m_area; }
     QPointF pixelOf(QPointF value) const;
     // In pixels. Of no size for a point.
     QRectF areaOf(qsizetype series, qsizetype point) const;

@@ -70,6 +70,7 @@ public:
 
     ChartSpec spec;
     MarkPainter marks;
+    BandPainter bands;
     ChartSelection selection;
     std::optional<Viewport> zoom;
 
@@ -98,7 +99,10 @@ Plot::Canvas::Canvas(const ChartStyle &style, QWidget *parent)
     setInteractions({});
     setAutoAddPlottableToLegend(false);
     addLayer("marks", layer("main"));
-    new Overlay(this, "grid", [this](QPainter &painter) { marks.paintCloud(painter, palette()); });
+    new Overlay(this, "grid", [this](QPainter &painter) {
+        marks.paintCloud(painter, palette());
+        bands.paint(painter, palette());
+    });
     new Overlay(this, "marks", [this](QPainter &painter) {
         painter.setFont(font());
         marks.paintMarks(painter, palette());
@@ -121,9 +125,8 @@ void Plot::Canvas::rebuild()
     clearGraphs();
     QCPGraph *lastArea = nullptr;
     for (const ChartSeries &series : std::as_const(spec.series)) {
-        if (series.style != ChartSeries::Bars && series.style != ChartSeries::Blocks
-            && series.style != ChartSeries::Points && series.style != ChartSeries::Crosses
-            && series.style != ChartSeries::Ranges)
+        if (series.style == ChartSeries::Line || series.style == ChartSeries::Steps
+            || series.style == ChartSeries::Area || series.isCalculated())
             addGraphOf(series, lastArea);
     }
 }
@@ -256,6 +259,7 @@ void Plot::Canvas::updateLayout()
     layOut();
     // QCustomPlot puts the lower end of a vertical axis on the last row of pixels, not below it.
     marks.setView(view, QRectF(axisRect()->rect()).translated(0, -1));
+    bands = BandPainter(&spec, &marks, view.x, axisRect()->width());
 }
 
 // Qt writes no clipping into an SVG, so whatever leaves the plot area is painted over instead.
@@ -347,6 +351,8 @@ void Plot::pan(QPointF pixels)
                                  : std::clamp(view.y.lower, -0.5, categories - 0.5 - shown);
         // Bars that did not start at their axis would mislead.
         view = {spec().isIcicle() ? view.x : viewport().x, {first, first + shown}};
+    } else if (spec().bands.slices) {
+        view.y = viewport().y;
     }
     setZoom(view);
 }
@@ -355,11 +361,11 @@ void Plot::zoomAround(QPointF position, double factor)
 {
     QCPAxis *x = m_canvas->xAxis;
     QCPAxis *y = m_canvas->yAxis;
-    if (spec().y.categories.isEmpty()) {
+    if (spec().isIcicle() || spec().bands.slices) {
+        x->scaleRange(factor, x->pixelToCoord(position.x()));
+    } else if (spec().y.categories.isEmpty()) {
         x->scaleRange(factor, x->pixelToCoord(position.x()));
         y->scaleRange(factor, y->pixelToCoord(position.y()));
-    } else if (spec().isIcicle()) {
-        x->scaleRange(factor, x->pixelToCoord(position.x()));
     } else {
         x->scaleRange(factor, spec().x.isLogarithmic() ? x->range().lower : 0);
     }
@@ -369,6 +375,11 @@ void Plot::zoomAround(QPointF position, double factor)
 const MarkPainter &Plot::marks() const
 {
     return m_canvas->marks;
+}
+
+const BandPainter &Plot::bands() const
+{
+    return m_canvas->bands;
 }
 
 void Plot::paint(QPaintDevice *device, QSize size, double scale, bool isVector)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "markpainter.h"
+#include "bandpainter.h"
 
 #include <memory>
 
@@ -34,6 +34,7 @@ public:
     void pan(QPointF pixels);
     void zoomAround(QPointF position, double factor);
     const MarkPainter &marks() const;
+    const BandPainter &bands() const;
     QPointF positionOf(qsizetype series, qsizetype point) const
     {
         return marks().areaOf(series, point).center();

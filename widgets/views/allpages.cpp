@@ -2,6 +2,7 @@
 #include "diff/diffpage.h"
 #include "estimate/estimatepage.h"
 #include "graph/graphpage.h"
+#include "memory/memorypage.h"
 #include "overview/overviewpage.h"
 #include "roofline/rooflinepage.h"
 #include "timeline/timelinepage.h"
@@ -20,6 +21,7 @@ QList<ViewPage *> createPages(Workspace *workspace, Selection *selection)
                                           new DiffPage(workspace, selection),
                                           new EstimatePage(workspace, selection),
                                           new GraphPage(workspace, selection),
+                                          new MemoryPage(workspace, selection),
                                           new RooflinePage(workspace, selection),
                                           new TimelinePage(workspace, selection),
                                           new TuningPage(workspace, selection),

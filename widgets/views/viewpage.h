@@ -82,6 +82,8 @@ protected:
     QWidget *createControl(const QString &key);
 
     void setOptions(const QVariantMap &values, std::chrono::milliseconds delay = {});
+    // For options that leave the chart's axes as they are.
+    void setOptionsKeepingZoom(const QVariantMap &values);
     void showEvent(QShowEvent *event) override;
     void hideEvent(QHideEvent *event) override;
 

@@ -21,6 +21,12 @@ QVariantMap ViewPage::state() const
     return state;
 }
 
+void ViewPage::setOptionsKeepingZoom(const QVariantMap &values)
+{
+    m_savedZoom = zoomState(m_chart->spec(), m_chart->zoom());
+    setOptions(values);
+}
+
 void ViewPage::restoreState(const QVariantMap &state)
 {
     m_tables->restoreState(state["tables"].toMap());

@@ -1,36 +1,8 @@
 #include "hostplace.h"
 
-#include <QRegularExpression>
-
 #include <ranges>
 
 namespace Layerscope {
-
-bool isLibraryFrame(const QString &name)
-{
-    // PyTorch's profiler cuts the folders of the search path off, so the names have to tell.
-    static const QRegularExpression library(
-        R"(^<|-packages/|/lib/python\d)"
-        R"(|^(torch|functorch|triton|numpy|PIL|tqdm|asyncio|collections|concurrent|ctypes|importlib)"
-        R"(|json|logging|multiprocessing|re|unittest)/)"
-        R"(|^(_\w+|abc|codecs|contextlib|copy|dataclasses|enum|functools|inspect|os|pathlib|pickle)"
-        R"(|posixpath|queue|random|runpy|selectors|threading|traceback|types|typing|warnings)"
-        R"(|weakref)\.py\()");
-    return name.contains(library);
-}
-
-QString describeFrame(const QString &name)
-{
-    static const QRegularExpression frame(R"(^(?:.*[/\\])?([^/\\]+)\((\d+)\): (.+)$)");
-    static const QRegularExpression address(" at 0x[0-9a-f]+");
-    return QString(name).replace(frame, R"(\3 (\1:\2))").remove(address);
-}
-
-QString withoutLineNumber(QString name)
-{
-    static const QRegularExpression line(R"(\(\d+\)(?=: ))");
-    return name.remove(line);
-}
 
 HostPlace::HostPlace(const Timeline &timeline, const ReplayGraph::Chain &chain, TimeSpan span)
 {

@@ -1,16 +1,9 @@
 #pragma once
 
+#include "pythonframes.h"
 #include "replaygraph.h"
 
 namespace Layerscope {
-
-// Whether a Python frame is of the interpreter, a framework or an installed package, where users
-// change nothing.
-bool isLibraryFrame(const QString &name);
-// "nets/vit.py(12): forward" gives "forward (vit.py:12)". Other names stay as they are.
-QString describeFrame(const QString &name);
-// The same frame after an edit has moved it to another line.
-QString withoutLineNumber(QString name);
 
 // What a chain's threads were inside at one time. Each part may be null.
 struct HostPlace

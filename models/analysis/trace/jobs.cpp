@@ -1,5 +1,6 @@
 #include "jobs.h"
 
+#include "memoryuse.h"
 #include "notices.h"
 #include "timelinesummary.h"
 
@@ -13,11 +14,13 @@ namespace {
 
 bool isRank(const RunView &run)
 {
-    return run.run->rank && run.trace();
+    return run.run->rank && (run.trace() || run.isSnapshot());
 }
 
 double startOf(const RunView &run)
 {
+    if (run.isSnapshot())
+        return double(run.run->memory.front()->startedNs) / 1e9;
     return (double(run.trace()->clockBaseNs) + double(run.trace()->span.startNs)) / 1e9;
 }
 
@@ -38,7 +41,8 @@ bool mayShareJob(const RunView &a, const RunView &b)
         return firstStep(one).isEmpty()
                || std::ranges::count(other.trace()->steps, firstStep(one), &Step::name) > 0;
     };
-    return a.run->rank->ranks == b.run->rank->ranks && (sharesStep(a, b) || sharesStep(b, a))
+    return a.run->rank->ranks == b.run->rank->ranks && a.isSnapshot() == b.isSnapshot()
+           && (a.isSnapshot() || sharesStep(a, b) || sharesStep(b, a))
            && (std::abs(startOf(a) - startOf(b)) < mostApartS || folderOf(a) == folderOf(b));
 }
 
@@ -48,6 +52,11 @@ class CopyCounter
 public:
     int earlierCopiesOf(const RunView &run)
     {
+        if (run.isSnapshot()) {
+            const Memory::Use &use = *run.run->memory.front();
+            return m_counts[{folderOf(run), rankOf(run), use.startedNs, use.lastTick(),
+                             qint64(use.peakBytes())}]++;
+        }
         const TimelineSummary &trace = *run.trace();
         return m_counts[{folderOf(run), rankOf(run), trace.clockBaseNs, trace.span.startNs,
                          trace.span.endNs}]++;
@@ -161,8 +170,11 @@ RunViews oneRankPerJob(const RunViews &runs, RunId preferred)
         // The same rank of each job makes the fairest pair.
         const auto same =
             model && model->run->rank ? std::ranges::find(job, rankOf(*model), rankOf) : job.end();
+        const auto usual = std::ranges::min_element(job, [](const RunView &a, const RunView &b) {
+            return a.isSnapshot() && mattersMore(*a.run->memory.front(), *b.run->memory.front());
+        });
         for (const RunView &run : job) {
-            if (run.id != (same == job.end() ? job.first() : *same).id)
+            if (run.id != (same == job.end() ? usual : same)->id)
                 others.insert(run.id);
         }
     }

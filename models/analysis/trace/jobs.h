@@ -15,7 +15,8 @@ QList<RunViews> jobsAmong(const RunViews &runs);
 RunViews jobOf(const RunViews &runs, RunId run);
 // Leaves out each rank that repeats an earlier one in its folder, as a second download does.
 RunViews withoutCopies(const RunViews &runs);
-// Ranks are not rivals, so one stands for its job: the preferred one, or else the lowest.
+// Ranks are not rivals, so one stands for its job: the preferred one, or else the lowest. Of
+// memory snapshots, it is the one that ran out of memory or holds the most.
 RunViews oneRankPerJob(const RunViews &runs, RunId preferred = RunId::None);
 inline int rankOf(const RunView &run)
 {

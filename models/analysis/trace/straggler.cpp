@@ -204,10 +204,9 @@ Findings stragglerFindings(const JobWaits &waits, const std::stop_token &stop)
                             "collectives."))
             .arg(QString::number(rankOf(run)), formatTime(stakeS), formatCount(rank.timesLate),
                  formatCount(waits.sharedCollectives - 1));
-    return {{"straggler",
-             (text + ' ' + describeDoing(waits, holds, stop)).trimmed(),
-             stakeS,
-             {run.id, {}, holds.front()},
+    const LayerSet firstHold{run.id, {}, holds.front()};
+    return {{"straggler", (text + ' ' + describeDoing(waits, holds, stop)).trimmed(), stakeS,
+             firstHold,
              Tr::tr("Give the ranks equal work, and look at that rank’s host, input and clocks."),
              std::make_shared<const Fix>(
                  Fix{"straggler",
@@ -219,7 +218,7 @@ Findings stragglerFindings(const JobWaits &waits, const std::stop_token &stop)
 Findings jobFindings(const RunViews &runs, const std::stop_token &stop)
 {
     Findings findings;
-    for (const RunViews &job : jobsAmong(runs)) {
+    for (const RunViews &job : jobsAmong(timedAmong(runs))) {
         if (job.size() > 1)
             findings += stragglerFindings(waitsOf(job, stop), stop);
     }

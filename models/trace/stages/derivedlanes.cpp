@@ -39,12 +39,15 @@ void completeCounters(TraceDraft &draft)
                   .unit = Unit::Bytes};
         double level = 0;
         for (const MemoryEvent &event : memory.events) {
+            if (event.hasFailed)
+                continue;
             level = event.allocatedBytes == MemoryEvent::unknown ? level + double(event.bytes)
                                                                  : double(event.allocatedBytes);
             lane.events.push_back({.startNs = event.timeNs, .line = event.line});
             lane.values.push_back(level);
         }
-        appendNumbered(draft.timeline, std::move(lane));
+        if (!lane.events.empty())
+            appendNumbered(draft.timeline, std::move(lane));
     }
     for (Lane &lane : draft.timeline.lanes) {
         if (lane.kind == Lane::Kind::Counter)

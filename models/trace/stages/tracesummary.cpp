@@ -4,6 +4,7 @@
 #include "profilebuilder.h"
 #include "timelinesummary.h"
 #include "tr.h"
+#include "tracememory.h"
 
 #include <future>
 
@@ -22,36 +23,6 @@ void splitSteps(TimelineSummary &summary, const Timeline &timeline, const HostAc
             host.explain(step.onHost, *timeline.stepsLane, *timeline.stepsLane, onHost);
         step.dataLoadingS = onHost[IdleCause::DataLoading];
     }
-}
-
-std::vector<MemoryUse> summariseMemory(const TraceDraft &draft, int iterations, Run &run)
-{
-    std::vector<MemoryUse> uses;
-    std::vector<LayerMemory> ofFirst;
-    const auto importance = [](const MemoryUse &use) {
-        return std::pair(use.device != u"cpu", use.peakBytes);
-    };
-    for (const TraceDraft::Memory &memory : draft.memory) {
-        std::vector<LayerMemory> layers(run.layers.size());
-        MemoryUse use = memoryUseOf(memory.events, draft.timeline, layers);
-        use.device = memory.device;
-        use.capacityBytes = memory.capacityBytes;
-        const auto place =
-            std::ranges::upper_bound(uses, importance(use), std::greater(), importance);
-        if (place == uses.begin())
-            ofFirst = std::move(layers);
-        uses.insert(place, std::move(use));
-    }
-    // The host's memory says nothing of how much a run on the GPU needs.
-    if (uses.empty() || (uses.front().device == u"cpu" && !draft.timeline.gpus().isEmpty()))
-        return uses;
-    if (!uses.front().isGrowth)
-        run.peakBytes = uses.front().peakBytes;
-    for (size_t layer = 0; layer < ofFirst.size(); ++layer) {
-        run.layers[layer].allocatedBytes = ofFirst[layer].allocatedBytes / iterations;
-        run.layers[layer].keptBytes = ofFirst[layer].keptBytes / iterations;
-    }
-    return uses;
 }
 
 // Of the decode steps, if they are the leading ones and all have as many.
@@ -107,7 +78,7 @@ void summarise(TraceDraft &draft, StepChoice steps, std::optional<ModelBlock> bl
     host = hostActivity.get();
     auto totals = std::async(std::launch::async, [&] {
         summary.kernels = kernelTotals(timeline, steps.iterations);
-        summary.memory = summariseMemory(draft, steps.iterations, run);
+        summariseMemory(draft, summary.steps, steps.iterations, run);
     });
     splitSteps(summary, timeline, host, together);
     summary.means = meanSteps(summary.steps);

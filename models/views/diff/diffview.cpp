@@ -2,6 +2,7 @@
 
 #include "diffchart.h"
 #include "jobs.h"
+#include "memorydiff.h"
 #include "stepchange.h"
 #include "timelinesummary.h"
 #include "tr.h"
@@ -40,9 +41,22 @@ std::pair<RunId, RunId> pairToShow(const RunViews &runs, const Subject &subject,
                : std::pair(one, other);
 }
 
+// Snapshots are compared with each other, and so are timed runs.
+RunViews runsOfOneKind(const RunViews &runs, RunId wanted)
+{
+    RunViews snapshots = runs;
+    snapshots.removeIf([](const RunView &run) { return !run.isSnapshot(); });
+    const RunViews timed = diffCandidates(runs);
+    return oneRankPerJob(snapshots).size() > 1
+                   && (findRun(snapshots, wanted) || oneRankPerJob(timed).size() < 2)
+               ? snapshots
+               : timed;
+}
+
 Answer answerDiff(const Subject &subject, const DiffOptions &options, const std::stop_token &stop)
 {
-    const RunViews candidates = diffCandidates(subject.runs);
+    const RunViews candidates = runsOfOneKind(
+        subject.runs, findRun(subject.runs, options.oldRun) ? options.oldRun : subject.anchor);
     const bool isChosen =
         findRun(subject.runs, options.oldRun) && findRun(subject.runs, options.newRun);
     const auto [oldId, newId] =
@@ -53,6 +67,17 @@ Answer answerDiff(const Subject &subject, const DiffOptions &options, const std:
                               subject, stop);
     const RunView *oldRun = findRun(subject.runs, oldId);
     const RunView *newRun = findRun(subject.runs, newId);
+    const QMap<QString, Answer::Applied> applied = {
+        {"old", Answer::Applied::run(oldId, candidates)},
+        {"new", Answer::Applied::run(newId, candidates)}};
+    std::optional<MemoryDiff> memory;
+    if (oldRun && newRun)
+        memory.emplace(*oldRun, *newRun, TextFilter(options.filter));
+    if (memory && (oldRun->isSnapshot() || newRun->isSnapshot()))
+        return {.tables = {{"main", Tr::tr("Changes"), memory->table()}},
+                .chart = [=] { return memory->chart(); },
+                .applied = applied,
+                .shownRuns = {*oldRun, *newRun}};
 
     const auto hasKernels = [](const RunView *run) { return run && !run->kernels().empty(); };
     const bool lacksKernels =
@@ -72,11 +97,13 @@ Answer answerDiff(const Subject &subject, const DiffOptions &options, const std:
                    {"waits", waits->rowCount() > 0 ? Tr::tr("Idle time by function") : QString(),
                     waits, Answer::Table::InText::Before}},
         .chart = [=] { return diffChart(*model); },
-        .applied = {{"old", Answer::Applied::run(oldId, candidates)},
-                    {"new", Answer::Applied::run(newId, candidates)}},
+        .applied = applied,
         .shownRuns = oldRun && newRun ? RunViews{*oldRun, *newRun} : RunViews(),
         .frontTable = waits->rowCount() > 0 ? "waits" : "main",
         .isWorthReporting = isChosen || isRunAndItsChange(model->diff())};
+    if (memory && memory->growth())
+        answer.tables +=
+            {"memory", Tr::tr("Memory"), memory->table(), Answer::Table::InText::After};
     if (lacksKernels)
         answer.applied["group_by"] = {
             .value = "none",
@@ -90,11 +117,11 @@ View diffView()
 {
     View view{.name = "diff",
               .title = Tr::tr("Diff"),
-              .purpose = Tr::tr("Show what a change made slower."),
+              .purpose = Tr::tr("Show what a change made slower, or what it did to memory."),
               .shortcutDigit = 7,
               .files = View::Files::OldAndNew,
               .fits = [](const RunViews &runs) {
-                  return oneRankPerJob(diffCandidates(runs)).size() > 1;
+                  return oneRankPerJob(runsOfOneKind(runs, RunId::None)).size() > 1;
               }};
     const Option oldRun{
         .key = "old",

@@ -1,6 +1,7 @@
 #include "gate.h"
 
 #include "jobs.h"
+#include "outofmemory.h"
 #include "quantity.h"
 #include "timelinesummary.h"
 #include "tr.h"
@@ -96,15 +97,14 @@ QString differingRanks(const RunViews &oldJob, const RunViews &newJob)
         .arg(describeRanks(ranksOf(oldJob)), describeRanks(ranksOf(newJob)));
 }
 
-QString missingEvidence(const Diff &diff, const RunViews &openRuns)
+QString missingEvidence(const RunView &oldRun, const RunView &newRun, const RunViews &openRuns)
 {
-    const RunViews oldJob = jobOf(openRuns, diff.oldRun.id);
-    const RunViews newJob = jobOf(openRuns, diff.newRun.id);
-    if (QString damage = damageOf(RunViews{diff.oldRun, diff.newRun} + oldJob + newJob);
-        !damage.isEmpty())
+    const RunViews oldJob = jobOf(openRuns, oldRun.id);
+    const RunViews newJob = jobOf(openRuns, newRun.id);
+    if (QString damage = damageOf(RunViews{oldRun, newRun} + oldJob + newJob); !damage.isEmpty())
         return damage;
     // Where both are, their writer leaves them so.
-    if (const Profile &before = *diff.oldRun.profile, &after = *diff.newRun.profile;
+    if (const Profile &before = *oldRun.profile, &after = *newRun.profile;
         before.isOpenEnded != after.isOpenEnded)
         return Tr::tr("%1 does not end as the other file does, so it may be cut off")
             .arg((before.isOpenEnded ? before : after).path);
@@ -113,11 +113,33 @@ QString missingEvidence(const Diff &diff, const RunViews &openRuns)
 
 } // namespace
 
+Verdict judgeMemory(const RunView &oldRun, const RunView &newRun, double allowedGrowth,
+                    const RunViews &openRuns)
+{
+    if (const QString missing = missingEvidence(oldRun, newRun, openRuns); !missing.isEmpty())
+        return {CannotJudge, missing};
+    for (const RunView *run : {&oldRun, &newRun}) {
+        if (run->run->peakBytes.value_or(0) == 0 || run->run->memory.empty())
+            return {CannotJudge, Tr::tr("%1 has no peak of its memory").arg(run->profile->path)};
+    }
+    if (endsInFailure(*newRun.run->memory.front()))
+        return {Regressed, Tr::tr("the new run ran out of memory"), false};
+    const double growth = *newRun.run->peakBytes / *oldRun.run->peakBytes - 1;
+    if (!exceeds(growth, allowedGrowth))
+        return {Passes};
+    if (endsInFailure(*oldRun.run->memory.front()))
+        return {CannotJudge, Tr::tr("the old run ran out of memory before it reached its peak")};
+    return {Regressed, Tr::tr("the peak of memory grew by %1").arg(formatShare(growth))};
+}
+
 Verdict judge(const Diff &diff, double allowedGrowth, Gate gate, const RunViews &openRuns)
 {
+    if (gate == Gate::Memory)
+        return judgeMemory(diff.oldRun, diff.newRun, allowedGrowth, openRuns);
     if (!(gate == Gate::Step ? diff.areStepsComparable : diff.isComparable))
         return {CannotJudge, Tr::tr("the runs are not comparable. %1").arg(diff.notices.value(0))};
-    if (const QString missing = missingEvidence(diff, openRuns); !missing.isEmpty())
+    if (const QString missing = missingEvidence(diff.oldRun, diff.newRun, openRuns);
+        !missing.isEmpty())
         return {CannotJudge, missing};
     if (gate == Gate::Step || (gate == Gate::Both && diff.stepGrowth())) {
         if (Verdict verdict = judgeSteps(diff, allowedGrowth);

@@ -1,262 +1,303 @@
 #include "memoryview.h"
 
-#include "colors.h"
-#include "columnsmodel.h"
+#include "jobs.h"
+#include "leaks.h"
+#include "memorycharts.h"
+#include "memorytables.h"
 #include "memorywording.h"
 #include "notices.h"
 #include "timelinesummary.h"
 #include "tr.h"
 
-namespace Layerscope {
+namespace Layerscope::Memory {
 namespace {
 
 struct MemoryOptions
 {
-    QString device; // Empty for the one that holds most.
+    enum class Chart { Automatic, Owners, Purposes, Flame, Segments };
+
+    QString device; // Empty for the one that matters most.
+    Chart chart = Chart::Automatic;
+    std::optional<qint64> event; // Nothing or 0 for the peak.
+    bool showsLibraries = false;
 };
 
-struct DeviceRow
+// The snapshots of a job's ranks are shown together.
+QList<RunViews> runsAndJobs(const Subject &subject)
 {
-    RunView run;
-    const MemoryUse *use;
-};
-
-struct HoldingRow
-{
-    QString name;
-    double bytes = 0;
-    std::optional<qint64> blocks;
-    LayerSet layers;
-    QString module;
-};
-
-bool haveMemory(const RunViews &runs)
-{
-    return std::ranges::any_of(
-        runs, [](const RunView &run) { return run.trace() && !run.trace()->memory.empty(); });
-}
-
-LayerSet layersOfOwner(const RunView &run, int layer)
-{
-    return {run.id, layer < 0 ? QList<int>() : QList{layer}};
-}
-
-std::shared_ptr<ColumnsModel> holdingsTable(const std::optional<DeviceRow> &shown)
-{
-    std::vector<HoldingRow> found;
-    if (shown && shown->use->holdings) {
-        const auto &[run, use] = *shown;
-        double earlierBytes = use->peakBytes;
-        for (const auto &[owner, bytes, blocks] : *use->holdings) {
-            const QString name = ownerName(run, owner);
-            found.push_back({name.isEmpty() ? Tr::tr("(outside any operator)") : name, bytes,
-                             blocks, layersOfOwner(run, owner.layer),
-                             owner.layer < 0 ? QString() : run.layers()[owner.layer].module});
-            earlierBytes -= bytes;
-        }
-        if (earlierBytes > 0)
-            found.push_back({Tr::tr("(before the recording, such as weights)"),
-                             earlierBytes,
-                             std::nullopt,
-                             {run.id}});
+    QList<RunViews> sections;
+    QSet<RunId> jobs;
+    for (const RunView &run : subject.runs) {
+        if (!run.isSnapshot() || run.job == RunId::None)
+            sections.emplace_back(RunViews{run});
+        else if (!jobs.contains(run.job))
+            sections += jobOf(subject.runs, run.id);
+        jobs.insert(run.job);
     }
-    const SharedRows rows(std::move(found));
-    const double peakBytes = shown ? shown->use->peakBytes : 0;
-    return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
-        .caption = {.headline = Tr::tr("Alive at the peak of %1:")
-                                    .arg(shown ? shown->use->device : QString())},
-        .key = "alive",
-        .columns = {{"name", Tr::tr("Allocated by"), Unit::None,
-                     Tr::tr("The layer, or else what was open on that thread"),
-                     rows.cells(&HoldingRow::name)},
-                    {"bytes", Tr::tr("Size"), Unit::Bytes,
-                     Tr::tr("Of its blocks that were alive at the peak"),
-                     rows.cells(&HoldingRow::bytes)},
-                    {"share", Tr::tr("Share"), Unit::Share, Tr::tr("Of the peak"),
-                     rows.cells([=](const HoldingRow &row) {
-                         return peakBytes > 0 ? Cell(row.bytes / peakBytes) : Cell();
-                     }),
-                     Visibility::Shown, true},
-                    {"blocks", Tr::tr("Blocks"), Unit::Count,
-                     Tr::tr("How many allocations those are"), rows.cells(&HoldingRow::blocks)},
-                    {"module", Tr::tr("Module"), Unit::None,
-                     Tr::tr("The path of the layer’s module"), rows.cells(&HoldingRow::module),
-                     Visibility::Optional}},
-        .rows = rows.size(),
-        .largestFirstKey = "bytes",
-        .layersOf = [=](int row) { return rows(row).layers; }});
+    return sections;
 }
 
-QList<Column> deviceColumns(const SharedRows<DeviceRow> &rows)
+std::vector<Device> devicesOf(const Subject &subject)
 {
-    const auto ofUse = [&](auto get) {
-        return rows.cells([=](const DeviceRow &row) { return std::invoke(get, *row.use); });
-    };
-    return {
-        {"device", Tr::tr("Device"), Unit::None, Tr::tr("As the framework names it"),
-         ofUse(&MemoryUse::device)},
-        {"peak_allocated_bytes", Tr::tr("Peak"), Unit::Bytes,
-         Tr::tr("The most that was allocated at once"),
-         ofUse([](const MemoryUse &use) { return use.isGrowth ? Cell() : Cell(use.peakBytes); })},
-        {"peak_reserved_bytes", Tr::tr("Reserved"), Unit::Bytes,
-         Tr::tr("The most that the allocator held, used or not"),
-         ofUse(&MemoryUse::peakReservedBytes)},
-        {"peak_growth_bytes", Tr::tr("Growth"), Unit::Bytes,
-         Tr::tr("The peak, less what was allocated when the recording began"),
-         ofUse([](const MemoryUse &use) { return std::max(use.peakBytes - use.startBytes, 0.0); })},
-        {"capacity_bytes", Tr::tr("Capacity"), Unit::Bytes, Tr::tr("All of the device’s memory"),
-         ofUse(&MemoryUse::capacityBytes)},
-        {"peak_layer", Tr::tr("Peaks in"), Unit::None, Tr::tr("The layer that ran then"),
-         rows.cells([](const DeviceRow &row) { return ownerName(row.run, row.use->peakOwner); })},
-        {"peak_at_s", Tr::tr("At"), Unit::Seconds, Tr::tr("Since the recording began"),
-         rows.cells([](const DeviceRow &row) {
-             return TimeSpan{row.run.trace()->span.startNs, row.use->peakNs}.seconds();
-         }),
-         Visibility::Optional},
-        {"run",
-         Tr::tr("Run"),
-         Unit::None,
-         {},
-         rows.cells([](const DeviceRow &row) { return row.run.label; }),
-         Visibility::FilesOnly}};
+    RunViews runs = subject.currentOrAll();
+    if (subject.current && subject.current->isSnapshot() && subject.current->job != RunId::None)
+        runs = jobOf(subject.openRuns, subject.current->id);
+    std::vector<Device> devices;
+    for (const RunView &run : std::as_const(runs)) {
+        for (const auto &use : run.run->memory)
+            devices.push_back({run, use});
+    }
+    return devices;
 }
 
-ChartSpec memoryChart(const Caption &caption, const RunViews &runs,
-                      const std::vector<DeviceRow> &devices)
+// Of the run's job, if it is of snapshots, and else of the run.
+const Device &mostImportant(const std::vector<Device> &devices, const RunView &run, bool takesJob)
 {
-    ChartSpec spec{caption,
-                   {Tr::tr("Time since the recording began"), Unit::Seconds},
-                   {Tr::tr("Memory"), Unit::Bytes}};
-    for (const auto &[run, use] : runs.size() == 1 ? devices : std::vector<DeviceRow>()) {
-        const QColor color = categoryColor(int(use - run.trace()->memory.data()));
-        const auto at = [&run = run](qint64 timeNs) {
-            return TimeSpan{run.trace()->span.startNs, timeNs}.seconds();
-        };
-        ChartSeries allocated{
-            (use->isGrowth ? Tr::tr("%1, growth") : Tr::tr("%1, allocated")).arg(use->device),
-            ChartSeries::Steps, color};
-        ChartSeries reserved{Tr::tr("%1, reserved").arg(use->device), ChartSeries::Steps,
-                             mixed(color, Qt::lightGray, 0.65)};
-        allocated.points += ChartPoint{0, use->startBytes};
-        for (const MemoryUse::Sample &sample : use->samples) {
-            const QString name =
-                sample.layer < 0 ? QString() : '\n' + run.layers()[sample.layer].name;
-            allocated.points += ChartPoint{at(sample.timeNs),
-                                           sample.allocatedBytes,
-                                           formatBytes(sample.allocatedBytes) + name,
-                                           {},
-                                           layersOfOwner(run, sample.layer)};
-            if (use->peakReservedBytes
-                && (reserved.points.isEmpty() || reserved.points.last().y != sample.reservedBytes))
-                reserved.points += ChartPoint{at(sample.timeNs), sample.reservedBytes};
-        }
-        for (ChartSeries *series : {&reserved, &allocated}) {
-            if (series->points.isEmpty())
-                continue;
-            series->points += ChartPoint{run.trace()->span.seconds(), series->points.last().y};
-            spec.series += *series;
-        }
-        // Such a peak lies on the axis, where its mark would only distract.
-        if (use->peakBytes < 0.01 * run.trace()->memory.front().peakBytes)
+    const Device *best = nullptr;
+    for (const Device &device : devices) {
+        const bool isFellow =
+            takesJob && run.isSnapshot() && run.job != RunId::None && device.run.job == run.job;
+        if ((isFellow || device.run.id == run.id)
+            && (!best || mattersMore(*device.use, *best->use)))
+            best = &device;
+    }
+    return best ? *best : devices.front();
+}
+
+QString describeJob(const std::vector<Device> &devices, const Device &shown)
+{
+    if (!shown.run.isSnapshot() || shown.run.job == RunId::None)
+        return {};
+    QSet<int> ranks;
+    QSet<int> failed;
+    for (const Device &device : devices) {
+        if (device.run.job != shown.run.job)
             continue;
-        const QString peak =
-            (formatBytes(use->peakBytes) + " · " + shortened(ownerName(run, use->peakOwner), 40))
-                .trimmed();
-        spec.series += ChartSeries{{},
-                                   ChartSeries::Points,
-                                   color,
-                                   {{.x = at(use->peakNs),
-                                     .y = use->peakBytes,
-                                     .toolTip = peak,
-                                     .label = peak.endsWith(u'·') ? peak.chopped(2) : peak,
-                                     .layers = layersOfOwner(run, use->peakOwner.layer),
-                                     .accent = ChartPoint::Accent::Best}}};
+        ranks += rankOf(device.run);
+        if (!device.use->failures.empty())
+            failed += rankOf(device.run);
     }
-    return spec;
+    const Device &worst = mostImportant(devices, shown.run, true);
+    if (ranks.size() < 2)
+        return {};
+    return failed.isEmpty()
+               ? Tr::tr("Of %1 ranks, rank %2 has the highest peak, %3.")
+                     .arg(formatCount(ranks.size()), QString::number(rankOf(worst.run)),
+                          formatBytes(worst.use->peakBytes()))
+               : Tr::tr("Of %1 ranks, memory ran out on %2.")
+                     .arg(formatCount(ranks.size()),
+                          (failed.size() == 1 ? Tr::tr("rank %1") : Tr::tr("ranks %1"))
+                              .arg(describeRanks(failed.values())));
 }
 
-Caption memoryCaption(const RunViews &runs, const std::optional<DeviceRow> &shown)
+QStringList noticesOf(const State &state)
 {
-    Caption caption{.headline = Tr::tr("This run has no memory events; record it with "
-                                       "torch.profiler.profile(profile_memory=True)."),
-                    .sources = sourceFiles(runs)};
-    if (!shown)
-        return caption;
-    const auto &[run, use] = *shown;
-    caption.title = Tr::tr("Memory: %1").arg(run.label);
-    caption.headline = describeMemory(run, *use);
-    if (use->isGrowth)
-        caption.notices += Tr::tr(
+    const Use &use = *state.use;
+    const RunView &run = state.run;
+    QStringList notices;
+    if (use.failures.size() > 1)
+        notices += Tr::tr("%1 allocations failed, and the last is explained.")
+                       .arg(formatCount(std::ssize(use.failures)));
+    if (state.outOfMemory && state.outOfMemory->isSurvived)
+        notices += Tr::tr("The program caught the error, and went on.");
+    if (const QString reserves = describeReserves(use); !reserves.isEmpty() && !state.outOfMemory)
+        notices += reserves;
+    if (use.extent == Use::Extent::Growth)
+        notices += Tr::tr(
             "The file has no totals, so what was allocated before the recording is not included.");
-    else if (use->device == u"cpu")
-        caption.notices += Tr::tr("On the host, only tensors allocated while recording count.");
-    if (run.trace()->memory.front().device == u"cpu" && !run.trace()->gpus.empty())
-        caption.notices += Tr::tr("The GPU’s memory was not recorded.");
+    else if (use.device == u"cpu")
+        notices += Tr::tr("On the host, only tensors allocated while recording count.");
+    if (run.run->memory.front()->device == u"cpu" && !run.trace()->gpus.empty())
+        notices += Tr::tr("The GPU’s memory was not recorded.");
     if (!run.profile->isComplete())
-        caption.notices += sourceNotices({run});
+        notices += sourceNotices({run});
+    else if (use.lastTick() == 0)
+        notices += Tr::tr("The snapshot has no history, so its peak is unknown; call "
+                          "torch.cuda.memory._record_memory_history() before the steps.");
+    else if (use.hasLifetimes && use.leaks.empty() && !state.outOfMemory
+             && (run.isSnapshot() || use.steps >= fewestStepsForLeaks))
+        notices +=
+            use.steps < fewestStepsForLeaks
+                ? Tr::tr("Fewer than three steps were recognised, so a leak would not show.")
+                : Tr::tr("Nothing grows with each of the %1 steps.").arg(formatCount(use.steps));
+    return notices;
+}
+
+Caption captionOf(const State &state, const std::vector<Device> &devices, bool isChosenMoment)
+{
+    const Use &use = *state.use;
+    Caption caption{Tr::tr("Memory: %1").arg(state.run.label),
+                    isChosenMoment ? describeLevel(use, state.tick, state.owners)
+                                   : describeMemory(use),
+                    noticesOf(state), sourceFiles({state.run})};
+    if (const QString job = describeJob(devices, state); !job.isEmpty()) {
+        const bool isElsewhere =
+            use.failures.empty() && !mostImportant(devices, state.run, true).use->failures.empty();
+        if (isElsewhere)
+            caption.headline.prepend(job + ' ');
+        else
+            caption.notices.prepend(job);
+    }
     return caption;
+}
+
+void addCharts(Answer &answer, const std::shared_ptr<const State> &state,
+               const std::shared_ptr<const StackTree> &tree, const MemoryOptions &options)
+{
+    using enum MemoryOptions::Chart;
+    const std::optional<OutOfMemory> &oom = state->outOfMemory;
+    const bool isOfFailure = oom && options.event.value_or(0) == 0;
+    const auto chartOf = [=, caption = answer.main().caption()](MemoryOptions::Chart kind) {
+        const Tick tick = isOfFailure ? state->outOfMemory->failure.tick : state->tick;
+        return kind == Purposes   ? purposesChart(*state, caption)
+               : kind == Flame    ? flameChart(*state, *tree, caption)
+               : kind == Segments ? segmentsChart(*state, tick, caption)
+                                  : ownersChart(*state, caption);
+    };
+    const bool isFragmented =
+        isOfFailure && oom->largestPieceBytes && oom->cause == OutOfMemory::Cause::Fragmentation;
+    const MemoryOptions::Chart kind = options.chart != Automatic    ? options.chart
+                                      : isFragmented                ? Segments
+                                      : state->use->lastTick() == 0 ? Flame
+                                                                    : Owners;
+    answer.chart = [=] { return chartOf(kind); };
+    if (state->run.isSnapshot())
+        answer.furtherCharts = [=] {
+            return QList{chartOf(Flame), chartOf(isFragmented ? Owners : Purposes)};
+        };
+    if (isOfFailure && oom->allocatedBytes != state->bytes())
+        answer.remedies +=
+            {Tr::tr("Owners at the Failure"), {{"event", qint64(oom->failure.tick)}}};
+    else if (options.event > 0)
+        answer.remedies += {Tr::tr("Back to the Peak"), {{"event", {}}}};
 }
 
 Answer answerMemory(const Subject &subject, const MemoryOptions &options,
                     const std::stop_token &stop)
 {
-    throwIfStopped(stop);
-    const RunViews runs = subject.currentOrAll();
-    std::vector<DeviceRow> devices;
-    for (const RunView &run : runs) {
-        for (size_t index = 0; run.trace() && index < run.trace()->memory.size(); ++index)
-            devices.push_back({run, &run.trace()->memory[index]});
-    }
     Answer answer;
-    const SharedRows rows(devices);
-    const auto isOther = [&](const DeviceRow &row) {
-        return !row.use->device.contains(options.device.trimmed(), Qt::CaseInsensitive);
+    const std::vector<Device> all = devicesOf(subject);
+    std::vector<Device> devices = all;
+    std::erase_if(devices, [&](const Device &device) {
+        return !device.use->device.contains(options.device.trimmed(), Qt::CaseInsensitive);
+    });
+    Answer::Applied &device = answer.applied["device"];
+    device = {.value = options.device, .isOffered = all.size() > 1 || !options.device.isEmpty()};
+    if (devices.empty() && !all.empty()) {
+        device.objection = Tr::tr("no memory of “%1” was recorded").arg(options.device);
+        devices = all;
+    }
+
+    std::shared_ptr<const State> state;
+    std::shared_ptr<const StackTree> tree;
+    ColumnsModel::Definition main = devicesTable(all);
+    main.caption = {.headline = Tr::tr("This run has no memory events; record it with "
+                                       "torch.profiler.profile(profile_memory=True)."),
+                    .sources = sourceFiles(subject.currentOrAll())};
+    if (!devices.empty()) {
+        const Device &shown =
+            mostImportant(devices, subject.current.value_or(devices.front().run), !subject.current);
+        const qint64 last = shown.use->lastTick();
+        const qint64 event = std::clamp<qint64>(options.event.value_or(0), 0, last);
+        answer.applied["event"] = {
+            .value = event,
+            .largest = last,
+            .objection = options.event > last
+                             ? Tr::tr("there are only %1 events").arg(formatCount(last))
+                             : QString()};
+        state = std::make_shared<const State>(shown, event > 0 ? Tick(event) : shown.use->peak);
+        throwIfStopped(stop);
+        tree = std::make_shared<const StackTree>(
+            *state, options.showsLibraries ? StackTree::Frames::All : StackTree::Frames::Own);
+        main.caption = captionOf(*state, all, event > 0);
+    }
+    const auto owners = ownersTable(state.get());
+    const auto layers = layersTable(state.get());
+    const auto purposes = purposesTable(state.get());
+    const auto leaks = leaksTable(state.get());
+    main.furtherContent = [=] {
+        return layers->content() + owners->content() + purposes->content() + leaks->content()
+               + Record{{"steps",
+                         state && state->use->steps > 0 ? QVariant(state->use->steps) : QVariant()},
+                        {"out_of_memory", outOfMemoryRecord(state.get())}};
     };
-    if (!devices.empty() && std::ranges::all_of(devices, isOther))
-        answer.applied["device"] = {
-            .value = options.device,
-            .objection = Tr::tr("no memory of “%1” was recorded").arg(options.device)};
-    else
-        std::erase_if(devices, isOther);
-    const auto shown = devices.empty() ? std::nullopt : std::optional(devices.front());
-    const Caption caption = memoryCaption(runs, shown);
-    const auto holdings = holdingsTable(shown);
-    const auto table = std::make_shared<ColumnsModel>(ColumnsModel::Definition{
-        caption,
-        "devices",
-        deviceColumns(rows),
-        rows.size(),
-        {},
-        [=](int row) { return layersOfOwner(rows(row).run, rows(row).use->peakOwner.layer); },
-        [=] { return holdings->content(); }});
-    const bool hasHoldings = holdings->rowCount() > 0;
-    answer.tables = {{"main", Tr::tr("Devices"), table},
-                     {"alive", hasHoldings ? Tr::tr("Alive at the peak") : QString(), holdings,
-                      Answer::Table::InText::After}};
-    answer.chart = [=] { return memoryChart(caption, runs, devices); };
-    answer.frontTable = hasHoldings ? "alive" : "main";
-    answer.isWorthReporting = shown.has_value();
+
+    const bool hasOwners = owners->rowCount() > 0;
+    const bool hasPurposes = hasOwners && sumOf(state->owners).byPurpose.back() < state->bytes();
+    const auto titleIf = [](bool isShown, const QString &title) {
+        return isShown ? title : QString();
+    };
+    using enum Answer::Table::InText;
+    answer.tables = {
+        {"main", Tr::tr("Devices"), std::make_shared<ColumnsModel>(main)},
+        {"leaks", titleIf(leaks->rowCount() > 0, Tr::tr("Leaks")), leaks, After},
+        {"purposes", titleIf(hasPurposes, Tr::tr("Purposes")), purposes, After},
+        {"owners", titleIf(hasOwners, Tr::tr("Owners")), owners, After},
+        {"tree", titleIf(hasOwners, Tr::tr("Stacks")), treeTable(state.get(), tree.get())},
+        {"alive", titleIf(hasOwners && !state->run.isSnapshot(), Tr::tr("Layers")), layers}};
+    answer.frontTable = hasOwners ? "owners" : "main";
+    answer.isWorthReporting = state != nullptr;
+    answer.chart = [caption = main.caption] { return ChartSpec{caption}; };
+    if (state)
+        addCharts(answer, state, tree, options);
     return answer;
 }
 
+bool haveMemory(const RunViews &runs)
+{
+    return std::ranges::any_of(runs, [](const RunView &run) { return !run.run->memory.empty(); });
+}
+
 } // namespace
+} // namespace Layerscope::Memory
+
+namespace Layerscope {
 
 View memoryView()
 {
-    View view{.name = "memory",
-              .title = Tr::tr("Memory"),
-              .purpose = Tr::tr("Show memory over time, its peak, and what was alive then."),
-              .takes = View::Takes::CurrentRun,
-              .fits = haveMemory,
-              .tableFlags = {{"alive", {}, Tr::tr("List only what was alive at the peak.")}},
-              .sections = eachRunAlone};
+    using Memory::MemoryOptions;
+    View view{
+        .name = "memory",
+        .title = Tr::tr("Memory"),
+        .purpose = Tr::tr("Show what fills the memory, why it ran out, and what leaks."),
+        .takes = View::Takes::CurrentRun,
+        .fits = Memory::haveMemory,
+        .leadsFor =
+            [](const RunViews &runs) { return std::ranges::any_of(runs, &RunView::isSnapshot); },
+        .tableFlags = {{"owners", {}, Tr::tr("List only the owners.")},
+                       {"purposes", {}, Tr::tr("List only the inferred purposes.")},
+                       {"leaks", {}, Tr::tr("List only the leaks.")},
+                       {"tree", {}, Tr::tr("List the tree of stacks instead.")},
+                       {"alive", {}, Tr::tr("List what was alive by layer instead.")}},
+        .sections = Memory::runsAndJobs};
     const Option device{
         .key = "device",
         .title = Tr::tr("Device, such as cpu"),
         .flag = {"device", "NAME",
                  Tr::tr("For memory: the device to describe, such as cpu or cuda:1.")}};
-    view.controls = {{"device"}};
-    view.define(answerMemory, {{&MemoryOptions::device, device}});
+    const Option chart{.key = "chart",
+                       .title = Tr::tr("&Show"),
+                       .choices = {{"auto", Tr::tr("Automatic")},
+                                   {"owners", Tr::tr("Owners over time")},
+                                   {"purposes", Tr::tr("Purposes over time")},
+                                   {"flame", Tr::tr("Flame graph")},
+                                   {"segments", Tr::tr("Segments")}},
+                       .flag = showFlag(),
+                       .isForChartOnly = true};
+    const Option event{
+        .key = "event",
+        .title = Tr::tr("&Event"),
+        .choices = {{"peak", Tr::tr("Peak")}},
+        .flag = {"event", "N",
+                 Tr::tr("For memory: describe the moment after this event, not the peak.")}};
+    view.controls = {{"chart", false},
+                     {"event"},
+                     {"library_frames"},
+                     {.key = "device", .showsOnlyIfOffered = true}};
+    view.define(Memory::answerMemory, {{&MemoryOptions::device, device},
+                                       {&MemoryOptions::chart, chart},
+                                       {&MemoryOptions::event, event},
+                                       {&MemoryOptions::showsLibraries, libraryFramesOption()}});
     return view;
 }
 

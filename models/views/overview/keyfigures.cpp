@@ -1,4 +1,5 @@
 #include "fixrules.h"
+#include "memoryuse.h"
 #include "overview.h"
 #include "tr.h"
 
@@ -85,8 +86,8 @@ std::vector<KeyFigure> keyFiguresOf(const Overview &overview)
             figures.push_back(*figure);
     }
     if (const auto bytes = peakBytesOf(advice.job)) {
-        const auto &memory = overview.run.trace()->memory;
-        const double capacity = memory.empty() ? 0 : memory.front().capacityBytes.value_or(0);
+        const auto &memory = overview.run.run->memory;
+        const double capacity = memory.empty() ? 0 : memory.front()->capacityBytes.value_or(0);
         figures.push_back(
             {Tr::tr("Peak memory"), formatBytes(*bytes),
              capacity > 0 ? Tr::tr("of %1").arg(formatBytes(capacity)) : Tr::tr("allocated")});

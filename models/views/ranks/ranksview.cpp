@@ -26,7 +26,7 @@ struct RankRow
 
 QList<RunViews> jobsToShow(const Subject &subject)
 {
-    QList<RunViews> jobs = jobsAmong(subject.runs);
+    QList<RunViews> jobs = jobsAmong(timedAmong(subject.runs));
     jobs.removeIf([](const RunViews &job) {
         return job.size() == 1 && job.first().trace()->collectives.empty();
     });

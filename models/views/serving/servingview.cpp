@@ -112,15 +112,14 @@ View servingView()
                   [](const Subject &subject) {
                       return eachRunAlone({.runs = oneRankPerJob(subject.runs)});
                   }};
-    const Option chart{
-        .key = "chart",
-        .title = Tr::tr("&Show"),
-        .choices = {{"costs", Tr::tr("Why decoding is slow")},
-                    {"tokens", Tr::tr("Step against tokens")},
-                    {"cache", Tr::tr("Step against cache length")},
-                    {"block", Tr::tr("The model’s block")}},
-        .flag = {"show", "WHAT", Tr::tr("For serving: costs, tokens, cache or block.")},
-        .isForChartOnly = true};
+    const Option chart{.key = "chart",
+                       .title = Tr::tr("&Show"),
+                       .choices = {{"costs", Tr::tr("Why decoding is slow")},
+                                   {"tokens", Tr::tr("Step against tokens")},
+                                   {"cache", Tr::tr("Step against cache length")},
+                                   {"block", Tr::tr("The model’s block")}},
+                       .flag = showFlag(),
+                       .isForChartOnly = true};
     view.controls = {{"chart"}};
     view.define(answerServing, {{&ServingOptions::chart, chart}});
     return view;

@@ -1,6 +1,7 @@
 #include "flamegraph.h"
 
 #include "colors.h"
+#include "flamelayout.h"
 #include "hostplace.h"
 #include "tr.h"
 #include "tracecolors.h"
@@ -8,7 +9,14 @@
 namespace Layerscope {
 namespace {
 
-constexpr double smallestShare = 1e-3;
+std::vector<SizedNode> sizedNodes(const CallTree &tree, CallMeasure measure)
+{
+    std::vector<SizedNode> nodes;
+    nodes.reserve(tree.nodes.size());
+    for (const CallTree::Node &node : tree.nodes)
+        nodes.push_back({node.parent, timeOf(node.total, measure)});
+    return nodes;
+}
 
 } // namespace
 
@@ -49,21 +57,9 @@ CallTree bottomUp(const CallTree &tree, CallMeasure measure)
 
 CallTree pruned(const CallTree &tree, CallMeasure measure)
 {
-    const auto sizeOf = [&](int node) { return timeOf(tree.nodes[node].total, measure); };
-    std::vector<std::vector<int>> children(tree.nodes.size());
-    for (int node = 1; node < std::ssize(tree.nodes); ++node) {
-        if (sizeOf(node) > smallestShare * sizeOf(0))
-            children[tree.nodes[node].parent].push_back(node);
-    }
     CallTree kept{.hasFunctions = tree.hasFunctions};
-    for (std::vector<std::pair<int, int>> pending = {{0, -1}}; !pending.empty();) {
-        const auto [node, parent] = pending.back();
-        pending.pop_back();
-        kept.nodes.emplace_back(tree.nodes[node]).parent = parent;
-        std::ranges::stable_sort(children[node], {}, sizeOf);
-        for (const int child : children[node])
-            pending.emplace_back(child, int(kept.nodes.size()) - 1);
-    }
+    for (const FlameBox &box : flameBoxes(sizedNodes(tree, measure)))
+        kept.nodes.emplace_back(tree.nodes[box.node]).parent = box.parent;
     return kept;
 }
 
@@ -82,40 +78,27 @@ ChartSpec flameGraph(const CallTree &tree, CallMeasure measure, const RunView &r
     ChartSeries waiting{Tr::tr("Mostly keeps the GPU waiting"), ChartSeries::Blocks,
                         idleColor(IdleCause::Operators)};
 
-    // Callers that hold all of the time only lead to the answer, so the last of them is the top.
-    const auto sizeOf = [&](size_t node) { return timeOf(tree.nodes[node].total, measure); };
-    size_t top = 0;
-    while (top + 1 < tree.nodes.size() && tree.nodes[top + 1].parent == int(top)
-           && sizeOf(top + 1) > 0.98 * sizeOf(0))
-        ++top;
-    const int topDepth = tree.nodes[top].depth;
-    std::vector<double> nextStartsS(tree.nodes.size());
-    for (size_t index = top; index < tree.nodes.size(); ++index) {
-        const CallTree::Node &node = tree.nodes[index];
-        if (index > top && node.depth <= topDepth)
-            break;
-        const double timeS = sizeOf(index);
-        const double startS = index == top ? 0 : nextStartsS[node.parent];
-        nextStartsS[index] = startS;
-        if (index > top)
-            nextStartsS[node.parent] += timeS;
+    const std::vector<SizedNode> sizes = sizedNodes(tree, measure);
+    for (const FlameBox &box : drawnFlameBoxes(sizes)) {
+        const CallTree::Node &node = tree.nodes[box.node];
+        const double timeS = sizes[box.node].size;
         const bool waits =
             measure == CallMeasure::Idle
             || (measure == CallMeasure::GpuAndIdle && node.total.idleS() > node.total.gpuS);
         ChartSeries &series = waits ? waiting : working;
         series.points += ChartPoint{
             .x = timeS,
-            .y = double(node.depth - topDepth),
-            .toolTip = QString("%1\n%2 · %3")
-                           .arg(node.name, formatTime(timeS), formatShare(timeS / sizeOf(0))),
+            .y = double(box.depth),
+            .toolTip =
+                QString("%1\n%2 · %3")
+                    .arg(node.name, formatTime(timeS), formatShare(timeS / sizes.front().size)),
             .label = describeFrame(node.name),
             .layers = {run.id,
                        {},
                        node.longest.isEmpty() ? std::nullopt : std::optional(node.longest)},
-            .start = startS,
+            .start = box.start,
             .color = series.color};
-        spec.y.categories.resize(
-            std::max<qsizetype>(spec.y.categories.size(), node.depth - topDepth + 1));
+        spec.y.categories.resize(std::max<qsizetype>(spec.y.categories.size(), box.depth + 1));
     }
     spec.series = {working, waiting};
     spec.series.removeIf([](const ChartSeries &series) { return series.points.isEmpty(); });

@@ -198,16 +198,10 @@ View sourceView()
                     {"idle", Tr::tr("Idle time")},
                     {"host", Tr::tr("Host time")}},
         .flag = {"measure", "WHAT", Tr::tr("For source: order by gpu, idle, both or host time.")}};
-    const Option libraries{.key = "library_frames",
-                           .title = Tr::tr("&Library frames"),
-                           .flag = {"library-frames",
-                                    {},
-                                    Tr::tr("Show the frames of Python and of frameworks too."),
-                                    {{"library_frames", true}}}};
     view.controls = {{"direction", false}, {"measure", false}, {"library_frames"}};
     view.define(answerSource, {{&SourceOptions::direction, direction},
                                {&SourceOptions::measure, measure},
-                               {&SourceOptions::showsLibraries, libraries}});
+                               {&SourceOptions::showsLibraries, libraryFramesOption()}});
     return view;
 }
 

@@ -18,7 +18,8 @@ void MemoryEvents::take(const Json &event, qint64 timeNs, quint32 line)
 {
     const Json arguments = event["args"];
     const auto bytes = arguments["Bytes"].integer();
-    if (event["name"].utf8() != "[memory]" || !bytes)
+    const bool hasFailed = event["name"].utf8() == "[OutOfMemory]" && bytes > 0;
+    if ((event["name"].utf8() != "[memory]" && !hasFailed) || !bytes)
         return;
     const std::pair thread(event["pid"].text(), event["tid"].text());
     const int lane = m_threadNumbers.value(thread, int(m_threads.size()));
@@ -32,7 +33,7 @@ void MemoryEvents::take(const Json &event, qint64 timeNs, quint32 line)
     };
     m_events[{thread.first, deviceOf(arguments)}].push_back(
         {timeNs, *bytes, arguments["Addr"].integer().value_or(MemoryEvent::unknown),
-         known("Total Allocated"), known("Total Reserved"), lane, line});
+         known("Total Allocated"), known("Total Reserved"), lane, line, hasFailed});
 }
 
 void MemoryEvents::moveTo(TraceBuilder &builder, const QString &process,

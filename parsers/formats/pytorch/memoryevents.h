@@ -6,7 +6,7 @@
 
 namespace Layerscope::PyTorch {
 
-// Collects the "[memory]" events that profile_memory writes.
+// Collects the "[memory]" and "[OutOfMemory]" events that profile_memory writes.
 class MemoryEvents
 {
 public:
