@@ -89,7 +89,10 @@ void addRun(Sheet &sheet, const RunView &run)
 
     const Figures total = totalOf(run);
     sheet.section(run.isCatalog() ? Tr::tr("Catalog") : Tr::tr("Totals"));
-    sheet.add(run.isCatalog() ? Tr::tr("Workloads") : Tr::tr("Layers"), total.layers, Unit::Count);
+    sheet.add(run.isCatalog()    ? Tr::tr("Workloads")
+              : run.isSnapshot() ? Tr::tr("Owners")
+                                 : Tr::tr("Layers"),
+              total.layers, Unit::Count);
     sheet.add(Tr::tr("Step"), run.run->stepTimeS, Unit::Seconds);
     sheet.add(Tr::tr("Sum of layers"), total.timeS, Unit::Seconds);
     sheet.add(Tr::tr("Peak memory"), run.run->peakBytes, Unit::Bytes);

@@ -66,7 +66,7 @@ QString describeRun(const RunView &run)
     if (run.isCatalog())
         return Tr::tr("%Ln workload(s)", nullptr, total.layers);
     if (run.isSnapshot())
-        return Tr::tr("Memory snapshot, with the lines that allocate in place of layers");
+        return Tr::tr("a memory snapshot, whose rows are the lines that allocate");
     QStringList facts = {Tr::tr("%Ln layer(s)", nullptr, total.layers)};
     if (run.run->stepTimeS)
         facts += Tr::tr("%1 a step").arg(formatTime(*run.run->stepTimeS));

@@ -111,9 +111,10 @@ def training(steps: int, blocks: int, native_frames: int) -> Record:
 
 
 def write_training(path: Path, megabytes: int, native_frames: int) -> None:
-    sample = len(pickle.dumps(training(40, 48, native_frames), 4))
+    short, long = (len(pickle.dumps(training(steps, 48, native_frames), 4)) for steps in (20, 40))
+    step = (long - short) // 20
     with path.open("wb") as file:
-        pickle.dump(training(40 * megabytes * 10**6 // sample, 48, native_frames), file, 4)
+        pickle.dump(training(megabytes * 10**6 // step, 48, native_frames), file, 4)
 
 
 def fragmented_in_2023() -> Record:

@@ -131,7 +131,8 @@ QStringList filesOfEveryView()
     for (const char *name :
          {"autotvm/three-devices.log", "onnx/smallnet.onnx", "tensorrt/half.profile.json",
           "tensorrt/single.profile.json", "pytorch/rank0-of-2.json", "pytorch/rank1-of-2.json",
-          "pytorch/input-bound.json", "pytorch/serving.json.gz", "pytorch/gpu-training.json"})
+          "pytorch/input-bound.json", "pytorch/serving.json.gz", "pytorch-memory/training.pickle",
+          "pytorch/gpu-training.json"})
         paths += fixturePath(name);
     return paths;
 }

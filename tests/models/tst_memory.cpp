@@ -41,21 +41,22 @@ class TestMemory : public QObject
 private slots:
     void peakMayLieBeforeTheFirstEvent()
     {
-        const Timeline timeline;
-        std::vector<LayerMemory> layers;
-        const MemoryUse use =
-            memoryUseOf({{10, -4000, 1, 6000}, {20, 3000, 2, 9000}}, timeline, layers);
-        QCOMPARE(use.peakBytes, 10'000);
-        QCOMPARE(use.samples.front().allocatedBytes, 10'000);
-        QVERIFY(use.holdings->empty());
+        const auto use = loadEvents({range("cpu_op", "aten::mm", 0, 30), memory(10, -4000, 1, 6000),
+                                     memory(20, 3000, 2, 9000)})
+                             .profile->runs.at(0)
+                             .memory.at(0);
+        QCOMPARE(use->peakBytes(), 10'000);
+        QCOMPARE(use->peak, 0U);
     }
+
     void findsThePeakAndWhatIsAlive()
     {
         const RunViews runs = runsOf({loadEvents(operators(1)).profile});
         const Answer answer = answerOn("memory", runs);
         QCOMPARE(answer.main().caption().headline,
-                 "Memory on cuda:0 peaks at 1.600 kB, in aten::softmax; 1.000 kB were allocated "
-                 "when the recording began.");
+                 "Memory on cuda:0 peaks at 1.600 kB; 1.000 kB of it is from before the recording. "
+                 "The largest known owner is aten::softmax, with 500 B.");
+        QCOMPARE(answer.main().cell(0, "peak_layer").value, "aten::softmax");
         QCOMPARE(answer.main().cell(0, "peak_reserved_bytes").value, 4000);
         const TableModel &alive = *answer.table("alive")->model;
         QList<std::pair<QString, int>> rows;
@@ -72,13 +73,53 @@ private slots:
         QCOMPARE(findingsOf(runs[0], {}).last().rule, "memory-spike");
     }
 
-    void aNegligiblePeakIsNotMarked()
+    void ownersAreTheUsersFunctions()
     {
-        const QByteArray onHost = memory(5, 8, 9, 8).replace("Type\": 1", "Type\": 0");
-        const ChartSpec chart =
-            answerOn("memory", runsOf({loadEvents(operators(1) << onHost).profile})).chart();
-        QCOMPARE(std::ranges::count(chart.series, "cpu, allocated", &ChartSeries::name), 1);
-        QCOMPARE(std::ranges::count(chart.series, ChartSeries::Points, &ChartSeries::style), 1);
+        const QByteArrayList frames = {
+            range("python_function", "train.py(7): main", 0, 50),
+            range("python_function", "net.py(3): attend", 19, 12),
+            range("python_function", "torch/nn/functional.py(9): softmax", 19.5, 11)};
+        for (const bool keepsEvents : {true, false}) {
+            const Answer answer = answerOn(
+                "memory",
+                runsOf({loadText(traceOf(operators(1) + frames), {.keepsEvents = keepsEvents})
+                            .profile}));
+            const TableModel &owners = *answer.table("owners")->model;
+            QCOMPARE(owners.cell(1, "name").value, "attend (net.py:3)");
+            QCOMPARE(owners.cell(1, "stack").value,
+                     "train.py(7): main › net.py(3): attend › torch/nn/functional.py(9): softmax › "
+                     "aten::softmax");
+            QCOMPARE(owners.cell(2, "name").value, "main (train.py:7)");
+            QCOMPARE(owners.cell(2, "bytes").value, 100);
+        }
+    }
+
+    void aTraceLeaksByItsOwnSteps()
+    {
+        QByteArrayList events;
+        for (int step = 0; step < 4; ++step)
+            events << range("user_annotation", "ProfilerStep#" + QString::number(step), 100 * step,
+                            100)
+                   << range("cpu_op", "aten::clone", 100 * step + 10, 20)
+                   << memory(100 * step + 15, 64, step + 1, 64 * (step + 1));
+        VERIFY_CONTAINS(
+            answerOn("memory", runsOf({loadEvents(events).profile})).main().caption().headline,
+            "aten::clone keeps 64 B more in each of 4 steps");
+    }
+
+    void aTraceTellsWhyMemoryRanOut()
+    {
+        // 1,600 of the 4,000 reserved bytes are in use.
+        const auto headline = [](int wanted) {
+            const QByteArray failure =
+                memory(25, wanted, 0, 1600).replace("[memory]", "[OutOfMemory]");
+            return answerOn("memory", runsOf({loadEvents(operators(1) << failure).profile}))
+                .main()
+                .caption()
+                .headline;
+        };
+        VERIFY_CONTAINS(headline(2000), "through fragmentation: aten::softmax wanted 2.000 kB");
+        VERIFY_CONTAINS(headline(2500), "ran short");
     }
 
     void withoutTotalsItIsGrowth()
@@ -92,15 +133,17 @@ private slots:
             "profile_memory=True");
     }
 
-    void thinningKeepsThePeak()
+    void eachColumnShowsItsHighestLevel()
     {
         QByteArrayList events = {range("cpu_op", "aten::mm", 0, 20'000)};
         for (int time = 0; time < 20'000; ++time)
             events += memory(time, 1, time, time == 12'345 ? 900 : 100 + time % 7);
-        const QList<ChartPoint> points =
-            answerOn("memory", runsOf({loadEvents(events).profile})).chart().series.at(1).points;
-        QVERIFY(points.size() < 5000);
-        QCOMPARE(std::ranges::max(points, {}, &ChartPoint::y).y, 900);
+        const ChartSpec chart = answerOn("memory", runsOf({loadEvents(events).profile})).chart();
+        const auto slices = chart.bands.slices(0, 0.02, 30);
+        QCOMPARE(slices.size(), 30U);
+        // 12,345 of 20,000 microseconds lie in the nineteenth of thirty columns.
+        QCOMPARE(slices[18].number, 12'346);
+        QCOMPARE(slices[17].number % 7, 0);
     }
 
     void pointsOutUnusedReserves()

@@ -16,11 +16,11 @@ namespace {
 
 Subject subjectWithAllKindsOfRuns()
 {
-    const RunViews runs = fixtureRuns({"deeppool/three-batches.txt", "autotvm/three-devices.log",
-                                       "pytorch/input-bound.json", "pytorch/rank0-of-2.json",
-                                       "pytorch/rank1-of-2.json", "tensorrt/half.profile.json",
-                                       "tensorrt/single.profile.json", "pytorch/serving.json.gz",
-                                       "pytorch-memory/training.pickle"});
+    const RunViews runs = fixtureRuns(
+        {"deeppool/three-batches.txt", "pytorch-memory/training.pickle",
+         "autotvm/three-devices.log", "pytorch/input-bound.json", "pytorch/rank0-of-2.json",
+         "pytorch/rank1-of-2.json", "tensorrt/half.profile.json", "tensorrt/single.profile.json",
+         "pytorch/serving.json.gz"});
     return {.runs = runs, .openRuns = runs, .current = runs.first(), .selectedLayers = {0}};
 }
 

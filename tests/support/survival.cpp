@@ -2,6 +2,7 @@
 
 #include "inspection.h"
 #include "layers/layersview.h"
+#include "memory/memoryview.h"
 #include "summarymodel.h"
 #include "workspace.h"
 
@@ -12,8 +13,8 @@ namespace {
 
 QString faultIn(const TableModel &model)
 {
-    static const QStringList signedColumns = {"change_s", "growth", "fitted_time_s",
-                                              "step_fitted_time_s", "kept_bytes"};
+    static const QStringList signedColumns = {"change_s",           "growth",     "fitted_time_s",
+                                              "step_fitted_time_s", "kept_bytes", "change_bytes"};
     constexpr qsizetype mostRows = 12;
     for (const int row : model.orderedRows().mid(0, mostRows)) {
         for (const Column &column : model.columns()) {
@@ -38,7 +39,8 @@ QString faultInTables(const ProfilePtr &profile)
     const Subject subject{.runs = runs, .openRuns = runs, .current = runs.first()};
     const auto look = [&](const View &view, const QVariantMap &options) {
         const Answer answer = view.answer(subject, options);
-        answer.chart();
+        if (const ChartSpec chart = answer.chart(); chart.bands.slices)
+            chart.bands.slices(0, chart.inView.first().x(), 50);
         for (const Answer::Table &table : answer.tables)
             faults += faultIn(*table.model);
     };
@@ -47,6 +49,8 @@ QString faultInTables(const ProfilePtr &profile)
         look(view, {{"scope", "ticked"}});
     for (const char *groupBy : {"workload", "module", "class"})
         look(layersView(), {{"group_by", groupBy}});
+    for (const char *chart : {"purposes", "flame", "segments"})
+        look(memoryView(), {{"chart", chart}});
     return faults;
 }
 

@@ -76,8 +76,10 @@ QString ownerInSentence(const Use &use, StackId stack)
 
 const Leak *notableLeak(const Use &use)
 {
-    // At that rate, memory doubles within ten thousand steps.
-    return !use.leaks.empty() && use.leaks.front().bytesPerStep >= 1e-4 * use.peakBytes()
+    // It would take a hundredth of the peak within a hundred steps, or has done so.
+    return !use.leaks.empty()
+                   && use.leaks.front().bytesPerStep * double(std::max<qsizetype>(use.steps, 100))
+                          >= 0.01 * use.peakBytes()
                ? &use.leaks.front()
                : nullptr;
 }

@@ -65,11 +65,15 @@ QString shortageRemedy(const Use &use, const OutOfMemory &oom)
     const double requestedBytes = oom.failure.requestedBytes;
     if (requestedBytes > oom.allocatedBytes + oom.freeBytes())
         return Tr::tr("This tensor alone is larger than all the memory; compute it in chunks.");
-    if (const Leak *leak = notableLeak(use);
-        leak && leak->grownBytes > requestedBytes - oom.freeBytes())
-        return Tr::tr("%1 leaks %2 a step; mending that would free %3.")
-            .arg(shortened(use.stacks->owners()[leak->owner].name), formatBytes(leak->bytesPerStep),
-                 formatBytes(leak->grownBytes));
+    if (const Leak *leak = notableLeak(use)) {
+        const auto held = std::ranges::find(oom.owners, leak->owner, [&](const Holding &owner) {
+            return (*use.stacks)[owner.stack].owner;
+        });
+        if (held != oom.owners.end() && held->bytes + oom.freeBytes() > requestedBytes)
+            return Tr::tr("%1 leaks %2 a step; mending that would free up to %3.")
+                .arg(ownerInSentence(use, held->stack), formatBytes(leak->bytesPerStep),
+                     formatBytes(held->bytes));
+    }
 
     // A smaller batch is the easiest change, so it is named wherever it would suffice.
     const Holding all = sumOf(oom.owners);

@@ -87,7 +87,7 @@ std::vector<Leak> findLeaks(const Use &use, const Passes &passes,
         // A tensor whose size varies can grow a few times in a row by chance.
         const bool isEvidence = growth.blocks >= growing || growing >= 5;
         if (10 * growing >= 9 * steps && isEvidence && grownBytes > 0)
-            leaks.push_back({owner, medianOf(growth.bytes), grownBytes});
+            leaks.push_back({owner, medianOf(growth.bytes)});
     }
     std::ranges::stable_sort(leaks, std::greater(), &Leak::bytesPerStep);
     return leaks;

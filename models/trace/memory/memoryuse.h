@@ -73,7 +73,6 @@ struct Leak
 {
     int owner = 0;
     double bytesPerStep = 0;
-    double grownBytes = 0; // From the first step to the last.
 };
 
 // One device's memory over a recording, whether that is a trace or a snapshot.

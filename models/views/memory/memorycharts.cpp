@@ -13,12 +13,13 @@
 namespace Layerscope::Memory {
 namespace {
 
-const QColor freeColor(128, 128, 128, 45);
+const QColor freeColor(128, 128, 128, 55);
+const QColor otherColor(0x999999);
 
 QColor purposeColor(Purpose purpose)
 {
     constexpr std::array colors = {0, 5, 1, 2, 3};
-    return purpose == Purpose::Unclassified ? QColor() : categoryColor(colors[size_t(purpose)]);
+    return purpose == Purpose::Unclassified ? otherColor : categoryColor(colors[size_t(purpose)]);
 }
 
 // The few owners that get a colour of their own, in the order of their bands.
@@ -59,10 +60,10 @@ public:
     {
         QList<ChartSeries> all;
         for (const int owner : m_owners)
-            all += {shortened(m_stacks.owners()[owner].name, 48), style,
+            all += {shortened(m_stacks.owners()[owner].name, 56), style,
                     categoryColor(int(all.size()))};
         return all << ChartSeries{all.isEmpty() ? Tr::tr("Allocated") : Tr::tr("Other owners"),
-                                  style};
+                                  style, otherColor};
     }
 
 private:
@@ -247,13 +248,15 @@ ChartSpec segmentsChart(const State &state, Tick tick, const Caption &caption)
         const Failure &failure = state.outOfMemory->failure;
         const QString text =
             formatBytes(failure.requestedBytes) + " · " + use.stacks->ownerOf(failure.stack).name;
-        spec.series += {{},
-                        ChartSeries::Blocks,
-                        {},
-                        {{.x = failure.requestedBytes,
-                          .toolTip = text,
-                          .label = text,
-                          .color = QColor(0xEE3311)}}};
+        spec.series +=
+            {{},
+             ChartSeries::Blocks,
+             {},
+             {{.x = failure.requestedBytes,
+               .toolTip = text,
+               .label = text,
+               .layers = {state.run.id, layersOfOwner(use, (*use.stacks)[failure.stack].owner)},
+               .color = QColor(0xEE3311)}}};
         spec.y.categories += Tr::tr("Wanted");
     }
     spec.caption.notices +=

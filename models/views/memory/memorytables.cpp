@@ -157,10 +157,7 @@ std::shared_ptr<ColumnsModel> leaksTable(const State *state)
                      })},
                     {"bytes_per_step", Tr::tr("Per step"), Unit::Bytes,
                      Tr::tr("The median growth of its live blocks"),
-                     rows.cells(&Leak::bytesPerStep), Visibility::Shown, true},
-                    {"grown_bytes", Tr::tr("In all"), Unit::Bytes,
-                     Tr::tr("From the end of the first step to the start of the last"),
-                     rows.cells(&Leak::grownBytes)}},
+                     rows.cells(&Leak::bytesPerStep), Visibility::Shown, true}},
         .rows = rows.size(),
         .largestFirstKey = "bytes_per_step",
         .layersOf = [=](int row) {

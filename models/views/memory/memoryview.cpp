@@ -175,6 +175,7 @@ void addCharts(Answer &answer, const std::shared_ptr<const State> &state,
 Answer answerMemory(const Subject &subject, const MemoryOptions &options,
                     const std::stop_token &stop)
 {
+    throwIfStopped(stop);
     Answer answer;
     const std::vector<Device> all = devicesOf(subject);
     std::vector<Device> devices = all;
@@ -232,7 +233,10 @@ Answer answerMemory(const Subject &subject, const MemoryOptions &options,
         {"main", Tr::tr("Devices"), std::make_shared<ColumnsModel>(main)},
         {"leaks", titleIf(leaks->rowCount() > 0, Tr::tr("Leaks")), leaks, After},
         {"purposes", titleIf(hasPurposes, Tr::tr("Purposes")), purposes, After},
-        {"owners", titleIf(hasOwners, Tr::tr("Owners")), owners, After},
+        {"owners",
+         titleIf(hasOwners, options.event > 0 ? Tr::tr("Owners at that moment")
+                                              : Tr::tr("Owners at the peak")),
+         owners, After},
         {"tree", titleIf(hasOwners, Tr::tr("Stacks")), treeTable(state.get(), tree.get())},
         {"alive", titleIf(hasOwners && !state->run.isSnapshot(), Tr::tr("Layers")), layers}};
     answer.frontTable = hasOwners ? "owners" : "main";

@@ -1,5 +1,6 @@
 #include "translation.h"
 
+#include "jsondocument.h"
 #include "processes.h"
 #include "tr.h"
 
@@ -208,12 +209,15 @@ private:
 Translation translate(Input &input)
 {
     bool tracesPython = false;
+    // Python's frames are most of a trace, and without its events only memory's owners need them.
+    const bool hasMemory =
+        hasJsonKey(input.head(), "profile_memory") || input.head().contains("[memory]");
     const auto isUsed = [&](const Trace::Signature &signature) {
         const Category category = categoryOf(signature);
         tracesPython = tracesPython || category == Category::Python;
         return category != Category::Ignored
                && (input.keepsEvents()
-                   || (category != Category::Python && category != Category::Wait));
+                   || (category == Category::Python ? hasMemory : category != Category::Wait));
     };
     MemoryEvents memory;
     Trace::Recording recording = Trace::readRecording(

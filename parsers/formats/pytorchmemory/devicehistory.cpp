@@ -4,6 +4,15 @@ namespace Layerscope::Snapshot {
 
 using namespace Memory;
 
+namespace {
+
+Allocation olderAllocation(const LastBlock &block)
+{
+    return {block.address, block.bytes, 0, never, block.stack.value_or(StackId::BeforeRecording)};
+}
+
+} // namespace
+
 DeviceHistory::DeviceHistory(qint64 number)
     : m_use{.device = QString("cuda:%1").arg(number), .hasTimes = false}
 {}
@@ -54,8 +63,7 @@ void DeviceHistory::joinLastBlocks()
             stack = block.stack.value_or(stack);
             unseen.erase(found);
         } else {
-            m_use.allocations.push_back({block.address, block.bytes, 0, never,
-                                         block.stack.value_or(StackId::BeforeRecording)});
+            m_use.allocations.push_back(olderAllocation(block));
         }
     }
     // They were released after the recording had stopped, or their releases were not recorded.
@@ -92,18 +100,35 @@ void DeviceHistory::addUpLevels()
     }
 }
 
+// The events of a cut file do not lead to its last state. Either is a lower bound, and the higher
+// one is kept.
+void DeviceHistory::keepHigherPart()
+{
+    m_use.lastSegments.clear();
+    m_use.segmentChanges.clear();
+    addUpLevels();
+    Use last{.device = m_use.device, .hasTimes = false};
+    for (const LastBlock &block : m_lastBlocks) {
+        last.allocations.push_back(olderAllocation(block));
+        last.levels.front().allocatedBytes += double(block.bytes);
+    }
+    if (std::ranges::all_of(m_use.levels, [&](const Use::Level &level) {
+            return level.allocatedBytes < last.peakBytes();
+        }))
+        m_use = std::move(last);
+}
+
 Use DeviceHistory::finish(bool isWhole) &&
 {
     const bool hasEvents = m_use.lastTick() > 0;
-    if (isWhole || !hasEvents)
+    if (isWhole) {
         joinLastBlocks();
-    if (!isWhole) {
-        m_use.lastSegments.clear();
-        m_use.segmentChanges.clear();
+        addUpLevels();
+    } else {
+        keepHigherPart();
     }
     if (!isWhole || !hasEvents)
         m_use.extent = Use::Extent::LowerBound;
-    addUpLevels();
     return std::move(m_use);
 }
 

@@ -37,12 +37,12 @@ public:
     void reserve(qsizetype events) { m_use.levels.reserve(events + 1); }
     void add(const Event &event);
 
-    // In a file that is not whole, the events do not lead to the last state.
     Memory::Use finish(bool isWhole) &&;
 
 private:
     qint64 timeOf(const Event &event);
     void joinLastBlocks();
+    void keepHigherPart();
     void addUpLevels();
 
     Memory::Use m_use;

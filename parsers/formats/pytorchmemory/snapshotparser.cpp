@@ -35,8 +35,9 @@ std::vector<Layer> ownerRows(const Memory::Use &use)
     for (size_t owner = 0; owner < rows.size(); ++owner) {
         const QStringList frames = stacks.frameNames(Memory::StackId(largest[owner].value_or(0)));
         for (const QString &frame : std::views::reverse(frames))
-            rows[owner].details += {Tr::tr("Stack that allocates most"), frame.section(": ", 1),
-                                    frame.section(": ", 0, 0)};
+            rows[owner].details +=
+                {Tr::tr("Stack that allocates most"), QString::number(rows[owner].details.size()),
+                 describeFrame(frame)};
     }
     return rows;
 }
