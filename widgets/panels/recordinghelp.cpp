@@ -21,6 +21,11 @@ RecordingHelp::RecordingHelp(QWidget *parent)
               "        recording.step()\n"
               "recording.export_chrome_trace(\"trace.json.gz\")",
               tr("Shapes give the FLOPs, stacks the module tree, and steps a mean and a spread."));
+    addRecipe(tr("Memory"),
+              "torch.cuda.memory._record_memory_history(max_entries=1_000_000)\n"
+              "try:\n    train()\nfinally:\n"
+              "    torch.cuda.memory._dump_snapshot(\"snapshot.pickle\")",
+              tr("Start before the model is made. The snapshot explains an out-of-memory error."));
     addRecipe("Nsight",
               "nsys profile --trace=cuda,nvtx --export=sqlite -o run python train.py\n\nncu --set "
               "roofline --csv --page raw python infer.py > kernels.csv",

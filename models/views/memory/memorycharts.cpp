@@ -44,7 +44,7 @@ public:
         });
         // What lives longest lies lowest, where it does not ride on the others' waves.
         std::ranges::stable_sort(m_owners, std::greater(), [&](int owner) {
-            return histories[owner].byteTicks / histories[owner].highestBytes;
+            return histories[owner].byteTicks / histories[owner].allocatedBytes;
         });
         m_bands.assign(histories.size(), count());
         for (int band = 0; band < count(); ++band)
@@ -71,6 +71,7 @@ private:
     {
         double bytes = 0;
         double highestBytes = 0;
+        double allocatedBytes = 0;
         double byteTicks = 0;
     };
 
@@ -82,6 +83,7 @@ private:
         double olderBytes = use.levels.front().allocatedBytes;
         for (const Allocation &block : use.allocations) {
             History &history = histories[use.stackOf(block).owner];
+            history.allocatedBytes += double(block.bytes);
             history.byteTicks +=
                 double(block.bytes) * (std::min(block.end, use.lastTick() + 1) - block.begin);
             if (block.begin == 0) {
@@ -91,6 +93,7 @@ private:
         }
         History &older = histories[(*use.stacks)[StackId::BeforeRecording].owner];
         older.highestBytes += olderBytes;
+        older.allocatedBytes += olderBytes;
         older.byteTicks += olderBytes * (use.lastTick() + 1);
         for (Tick tick = 1; tick <= use.lastTick(); ++tick) {
             if (use.levels[tick].allocation == Use::Level::noAllocation)
@@ -281,7 +284,7 @@ ChartSpec segmentsChart(const State &state, Tick tick, const Caption &caption)
                 ChartPoint{.x = double(bytes),
                            .y = double(spec.y.categories.size()),
                            .toolTip = stack ? text + '\n' + formatBytes(double(bytes)) : text,
-                           .label = text,
+                           .label = stack ? QString() : text,
                            .layers = {state.run.id, layer < 0 ? QList<int>() : QList{layer}},
                            .start = double(offset),
                            .color = series.color};

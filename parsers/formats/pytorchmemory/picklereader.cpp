@@ -145,7 +145,10 @@ private:
         case Memoize: m_memo.append(top(1).front()); break;
         case BinPut: remember(number<uchar>()); break;
         case LongBinPut: remember(number<quint32>()); break;
-        case Mark: mark(); break;
+        case Mark:
+            mark();
+            recallThoseAhead();
+            break;
         case None: m_stack.emplace_back(); break;
         case NewFalse: pushNumber(0); break;
         case NewTrue: pushNumber(1); break;
@@ -227,6 +230,22 @@ private:
         if (position >= m_memo.size())
             failAsDamaged();
         m_stack.push_back(m_memo.at(position));
+    }
+
+    // Nine opcodes in ten are references to frames, which follow a mark in long rows.
+    void recallThoseAhead()
+    {
+        const std::span memo(m_memo.constData(), m_memo.size());
+        const char *next = m_next;
+        for (const char *last = m_end - std::min<qsizetype>(m_end - next, 5); next < last;) {
+            const bool isShort = Opcode(*next) == Opcode::BinGet;
+            const quint32 position = qFromLittleEndian<quint32>(next + 1) & (isShort ? 0xFF : ~0U);
+            if ((!isShort && Opcode(*next) != Opcode::LongBinGet) || position >= memo.size())
+                break;
+            m_stack.push_back(memo[position]);
+            next += isShort ? 2 : 5;
+        }
+        m_next = next;
     }
 
     // Writers count up, and a larger step would let five bytes ask for gigabytes.
