@@ -26,7 +26,7 @@ find_package(ONNX 1.12 REQUIRED)
 if(NOT TARGET ONNX::onnx) # Older versions give it no namespace.
     add_library(ONNX::onnx ALIAS onnx)
 endif()
-find_package(SQLite3 REQUIRED)
+find_package(SQLite3 3.38 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Decompression REQUIRED IMPORTED_TARGET libisal libzstd)
 

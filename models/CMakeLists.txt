@@ -8,6 +8,9 @@ layerscope_library(layerscope_trace SHARED PCH core FOLDERS trace trace/memory t
 layerscope_library(layerscope_analysis STATIC PCH core
     FOLDERS analysis analysis/fixes analysis/memory analysis/modules analysis/trace
     PUBLIC layerscope_trace)
+layerscope_library(layerscope_sql STATIC PCH core FOLDERS sql
+    PUBLIC layerscope_analysis
+    PRIVATE SQLite::SQLite3)
 layerscope_library(layerscope_table STATIC PCH core FOLDERS table
     PUBLIC layerscope_analysis
     PRIVATE nlohmann_json::nlohmann_json)
@@ -16,7 +19,7 @@ layerscope_library(layerscope_workspace STATIC PCH core FOLDERS workspace
     PRIVATE nlohmann_json::nlohmann_json)
 # QtGui is here for its colours only.
 layerscope_library(layerscope_views STATIC PCH core FOLDERS chart views NESTED
-    PUBLIC layerscope_table Qt6::Gui
+    PUBLIC layerscope_sql layerscope_table Qt6::Gui
     PRIVATE Eigen3::Eigen)
 layerscope_library(layerscope_export STATIC PCH core FOLDERS export
     PUBLIC layerscope_views layerscope_workspace)

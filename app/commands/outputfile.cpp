@@ -11,14 +11,14 @@
 namespace Layerscope {
 namespace {
 
-bool wouldBeLost(const QString &path, const QByteArray &content)
+bool wouldBeLost(const QString &path, const QByteArray &content, qint64 signatureOffset)
 {
-    // HTML, SVG, PNG and PDF differ in their first bytes.
     constexpr qint64 signatureBytes = 4;
     const QFileInfo info(path);
     QFile file(path);
     if (!info.isFile() || info.size() == 0 || !file.open(QIODevice::ReadOnly)
-        || content.startsWith(file.read(signatureBytes)))
+        || (file.seek(signatureOffset)
+            && file.read(signatureBytes) == content.mid(signatureOffset, signatureBytes)))
         return false;
     // A profile that is damaged, or in a format without a parser, shows only in its name.
     static const QStringList outputSuffixes = {"html", "htm", "svg", "png", "pdf"};
@@ -28,9 +28,10 @@ bool wouldBeLost(const QString &path, const QByteArray &content)
 
 } // namespace
 
-void writeOutputFile(const QString &path, const QByteArray &content, const Invocation &invocation)
+void writeOutputFile(const QString &path, const QByteArray &content, const Invocation &invocation,
+                     qint64 signatureOffset)
 {
-    if (wouldBeLost(path, content))
+    if (wouldBeLost(path, content, signatureOffset))
         throw CommandError(
             ExitStatus::Failed,
             Tr::tr("%1: cannot write: it is a profile or another kind of file, which "

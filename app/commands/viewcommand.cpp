@@ -3,7 +3,6 @@
 #include "output.h"
 
 namespace Layerscope {
-namespace {
 
 QList<Answer> answersOnFiles(const View &view, Invocation &invocation, const QStringList &paths,
                              Form form)
@@ -64,13 +63,12 @@ ExitStatus printAnswers(const View &view, Invocation &invocation)
     return invocation.inputStatus();
 }
 
-} // namespace
-
 ViewSyntax syntaxOf(const View &view)
 {
     switch (view.files) {
     case View::Files::OldAndNew: return diffSyntax();
     case View::Files::NetworkAndCatalogs: return estimateSyntax();
+    case View::Files::Tables: return querySyntax();
     case View::Files::AllAlike: break;
     }
     return {.answers = answersOnFiles};

@@ -22,6 +22,12 @@ ViewSyntax syntaxOf(const View &view);
 // Each is defined in the file of its name.
 ViewSyntax diffSyntax();
 ViewSyntax estimateSyntax();
+ViewSyntax querySyntax();
+
+// What most views do for `answers` and `run`.
+QList<Answer> answersOnFiles(const View &view, Invocation &invocation, const QStringList &paths,
+                             Form form);
+ExitStatus printAnswers(const View &view, Invocation &invocation);
 
 Command viewCommand(const View &view);
 

@@ -77,7 +77,7 @@ Flags flagsOf(const View &view, Form form)
 QVariantMap stateOf(const View &view, const Invocation &invocation, const Subject &subject,
                     const QVariantMap &settled)
 {
-    QVariantMap state = invocation.savedView().views[view.name];
+    QVariantMap state = view.restorable(invocation.savedView().views[view.name]);
     if (!invocation.followsSavedRuns())
         state.remove(chosenRunsKey);
     QList<Option> given = view.options;

@@ -3,7 +3,7 @@
 #include "preferences.h"
 #include "saveas.h"
 #include "tablewriter.h"
-#include "viewtabs.h"
+#include "viewstack.h"
 #include "workspacefile.h"
 
 #include <QFileInfo>
@@ -34,7 +34,7 @@ QByteArray contentOf(const QString &path)
 } // namespace
 
 WorkspaceDocument::WorkspaceDocument(Workspace *workspace, Selection *selection, Loader *loader,
-                                     Opener *opener, ViewTabs *views, QWidget *window)
+                                     Opener *opener, ViewStack *views, QWidget *window)
     : QObject(window)
     , m_workspace(workspace)
     , m_selection(selection)
@@ -46,7 +46,7 @@ WorkspaceDocument::WorkspaceDocument(Workspace *workspace, Selection *selection,
     const auto start = qOverload<>(&QTimer::start);
     connect(&m_titleTimer, &QTimer::timeout, this, &WorkspaceDocument::updateTitle);
     connect(workspace, &Workspace::changed, &m_titleTimer, start);
-    connect(views, &ViewTabs::stateChanged, &m_titleTimer, start);
+    connect(views, &ViewStack::stateChanged, &m_titleTimer, start);
     connect(loader, &Loader::finished, this, &WorkspaceDocument::showSavedView);
     updateTitle();
 }

@@ -6,7 +6,7 @@
 
 namespace Layerscope {
 
-class ViewTabs;
+class ViewStack;
 
 // The workspace as a file: opening and saving it, the window's title, and unsaved changes.
 class WorkspaceDocument : public QObject
@@ -15,7 +15,7 @@ class WorkspaceDocument : public QObject
 
 public:
     WorkspaceDocument(Workspace *workspace, Selection *selection, Loader *loader, Opener *opener,
-                      ViewTabs *views, QWidget *window);
+                      ViewStack *views, QWidget *window);
 
     // These tell the user what went wrong, and return whether they went through.
     bool open(const QString &path);
@@ -37,7 +37,7 @@ private:
     Workspace *m_workspace;
     Selection *m_selection;
     Opener *m_opener;
-    ViewTabs *m_views;
+    ViewStack *m_views;
     QWidget *m_window;
     QString m_path;
     QByteArray m_savedFingerprint;

@@ -6,6 +6,7 @@
 #include "findingspanel.h"
 #include "inspector.h"
 #include "missingfilebar.h"
+#include "panelfitter.h"
 #include "peakfile.h"
 #include "preferences.h"
 #include "resources.h"
@@ -15,7 +16,7 @@
 #include "statusbar.h"
 #include "tablewriter.h"
 #include "viewpage.h"
-#include "viewtabs.h"
+#include "viewstack.h"
 #include "welcomepage.h"
 #include "workspacedocument.h"
 #include "workspacefile.h"
@@ -47,7 +48,7 @@ QStringList localFiles(const QMimeData *data)
 
 MainWindow::MainWindow()
     : m_pages(new QStackedWidget)
-    , m_views(new ViewTabs(&m_workspace, &m_selection))
+    , m_views(new ViewStack(&m_workspace, &m_selection))
     , m_document(
           new WorkspaceDocument(&m_workspace, &m_selection, &m_loader, &m_opener, m_views, this))
     , m_runs(new RunsPanel(&m_workspace, &m_selection))
@@ -68,7 +69,7 @@ MainWindow::MainWindow()
     createHelpMenu();
     restoreLayout();
 
-    connect(m_views, &ViewTabs::filesWanted, openingActions.first(), &QAction::trigger);
+    connect(m_views, &ViewStack::filesWanted, openingActions.first(), &QAction::trigger);
     connect(&m_opener, &Opener::troubled, this, &MainWindow::showTrouble);
     connect(
         &m_opener, &Opener::assignmentRefused, this,
@@ -78,7 +79,7 @@ MainWindow::MainWindow()
         &m_opener, &Opener::modelRefused, this,
         [this](const QString &cause) { showWarning(this, tr("Model Not Attached"), cause); },
         Qt::QueuedConnection);
-    connect(&m_opener, &Opener::newFileSelected, m_views, &ViewTabs::showUsefulView);
+    connect(&m_opener, &Opener::newFileSelected, m_views, &ViewStack::showUsefulView);
     connect(&m_opener, &Opener::wentStale, this, &MainWindow::revealProblems);
     connect(&m_loader, &Loader::started, this, [this] { showViews(true); });
     connect(&m_loader, &Loader::finished, this, &MainWindow::showFittingPage);
@@ -93,6 +94,7 @@ MainWindow::~MainWindow()
 {
     // These use the workspace and the selection, which as members would go before them.
     m_views->blockSignals(true);
+    delete m_fitter;
     delete m_document;
     delete centralWidget();
     qDeleteAll(m_docks);
@@ -116,9 +118,9 @@ void MainWindow::createPages(const QList<QAction *> &openingActions)
 void MainWindow::createDocks()
 {
     auto *findings = new FindingsPanel(&m_workspace, &m_selection);
-    connect(m_views, &ViewTabs::frontChanged, findings,
+    connect(m_views, &ViewStack::frontChanged, findings,
             [this, findings] { findings->showFindingsOfView(currentPage()->answer().findings); });
-    connect(findings, &FindingsPanel::timelineWanted, m_views, &ViewTabs::showEvents);
+    connect(findings, &FindingsPanel::timelineWanted, m_views, &ViewStack::showEvents);
 
     m_problems->setAccessibleName(tr("Import Problems"));
     connect(m_problems, &QListWidget::itemActivated, this, [this](const QListWidgetItem *item) {
@@ -138,6 +140,7 @@ void MainWindow::createDocks()
     m_problemsDock =
         addDock("problems", tr("Import Problems"), m_problems, Qt::BottomDockWidgetArea);
     m_problemsDock->hide();
+    m_fitter = new PanelFitter(this, m_docks.first(2), m_docks[2]);
 }
 
 QDockWidget *MainWindow::addDock(const QString &name, const QString &title, QWidget *content,
@@ -172,7 +175,9 @@ void MainWindow::arrangeDocks()
     }
 
     resizeDocks(left, {17 * line, 17 * line, (isWide ? 20 : 17) * line}, Qt::Horizontal);
-    resizeDocks(left, {14 * line, 10 * line, 16 * line}, Qt::Vertical);
+    m_docksToShow.clear();
+    m_hidePanels->setChecked(false);
+    m_fitter->request();
 }
 
 ViewPage *MainWindow::currentPage() const
@@ -239,17 +244,22 @@ void MainWindow::showViews(bool areShown)
     m_pages->setCurrentIndex(areShown ? 0 : 1);
     if (areShown)
         currentPage()->tables()->front()->setFocus();
+    for (const QDockWidget *dock : std::as_const(m_docks))
+        dock->toggleViewAction()->setEnabled(areShown || dock == m_problemsDock);
+    showPanels(areShown && !m_hidePanels->isChecked());
+}
+
+void MainWindow::showPanels(bool areShown)
+{
     for (QDockWidget *dock : std::as_const(m_docks)) {
-        if (dock == m_problemsDock)
-            continue;
-        dock->toggleViewAction()->setEnabled(areShown);
         if (areShown && m_docksToShow.removeOne(dock)) {
             dock->show();
-        } else if (!areShown && !dock->isHidden()) {
+        } else if (!areShown && !dock->isHidden() && dock != m_problemsDock) {
             m_docksToShow += dock;
             dock->hide();
         }
     }
+    m_fitter->request();
 }
 
 void MainWindow::showProblems()
@@ -312,6 +322,7 @@ void MainWindow::askForSettings(const ProfilePtr &profile)
 void MainWindow::saveLayout()
 {
     showViews(true);
+    showPanels(true);
     m_problemsDock->hide();
     Preferences preferences;
     preferences.setValue("window/geometry", saveGeometry());

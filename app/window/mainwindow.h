@@ -10,10 +10,11 @@ class QStackedWidget;
 
 namespace Layerscope {
 
+class PanelFitter;
 class RunsPanel;
 class StatusBar;
 class ViewPage;
-class ViewTabs;
+class ViewStack;
 class WorkspaceDocument;
 class WrappingList;
 
@@ -50,6 +51,7 @@ private:
                          Qt::DockWidgetArea area);
     void showFittingPage();
     void showViews(bool areShown);
+    void showPanels(bool areShown);
     void showProblems();
     void revealProblems();
     void showTrouble(const LoadResult &result);
@@ -76,15 +78,17 @@ private:
     Opener m_opener{&m_workspace, &m_selection, &m_loader};
     Reloader m_reloader{&m_workspace, &m_loader};
     QStackedWidget *m_pages;
-    ViewTabs *m_views;
+    ViewStack *m_views;
     WorkspaceDocument *m_document;
     RunsPanel *m_runs;
     WrappingList *m_problems;
     StatusBar *m_status;
     QList<QDockWidget *> m_docks;
     QDockWidget *m_problemsDock = nullptr;
-
-    QList<QDockWidget *> m_docksToShow; // When the welcome page makes way.
+    PanelFitter *m_fitter = nullptr;
+    QAction *m_hidePanels = nullptr;
+    QList<QDockWidget *>
+        m_docksToShow; // When the welcome page makes way, or the user wants them back.
 };
 
 } // namespace Layerscope

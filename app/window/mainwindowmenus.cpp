@@ -12,7 +12,7 @@
 #include "tablewriter.h"
 #include "thememenu.h"
 #include "viewpage.h"
-#include "viewtabs.h"
+#include "viewstack.h"
 #include "workspacedocument.h"
 
 #include <QApplication>
@@ -104,7 +104,7 @@ void MainWindow::createFileMenu(const QList<QAction *> &openingActions)
         exports->setMenu(currentPage()->exportMenu());
         exports->setText(tr("&Export"));
     };
-    connect(m_views, &ViewTabs::currentChanged, exports, offerExports);
+    connect(m_views, &ViewStack::currentChanged, exports, offerExports);
     offerExports();
     QAction *report = menu->addAction(tr("Save &Report…"), QKeySequence(tr("Ctrl+R")), this,
                                       &MainWindow::saveReport);
@@ -181,6 +181,8 @@ void MainWindow::createEditMenu()
 void MainWindow::createViewMenu()
 {
     QMenu *menu = menuBar()->addMenu(tr("&View"));
+    menu->addActions(m_views->historyActions());
+    menu->addSeparator();
     View::Takes group = View::Takes::CurrentRun;
     for (const View &view : allViews()) {
         if (std::exchange(group, view.takes) != view.takes)
@@ -199,6 +201,9 @@ void MainWindow::createViewMenu()
     menu->addSeparator();
     for (const QDockWidget *dock : std::as_const(m_docks))
         menu->addAction(dock->toggleViewAction());
+    m_hidePanels = needingRuns(menu->addAction(tr("&Hide All Panels"), QKeySequence(Qt::Key_F9),
+                                               this, [this](bool hides) { showPanels(!hides); }));
+    m_hidePanels->setCheckable(true);
     needingRuns(menu->addAction(tr("Reset &Panels"), this, &MainWindow::arrangeDocks))
         ->setObjectName("resetPanels");
     menu->addMenu(new ThemeMenu(this));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shownlanes.h"
 #include "tablemodel.h"
 
 #include <QColor>
@@ -101,6 +102,13 @@ struct ChartBands
 // A trace's events. They are drawn straight from the run, since there may be millions.
 struct ChartTimeline
 {
+    struct Marker
+    {
+        qint64 timeNs = 0;
+        QString note;
+        QString spelling; // In the view's options.
+    };
+
     RunView run;
     std::shared_ptr<const Timeline> events; // Null in any other chart.
     std::optional<TimeSpan> range; // The one that is measured.
@@ -108,6 +116,9 @@ struct ChartTimeline
     // By lane: where the critical path runs, in order. Empty unless the rest is to be dimmed.
     std::vector<std::vector<TimeSpan>> criticalSpans;
     QList<std::shared_ptr<const Timeline>> stacked; // Held, so that they need not be read again.
+    std::vector<ShownLane> lanes;
+    QList<Marker> markers; // In order.
+    bool colorsByName = true;
 };
 
 // All that a chart shows, as plain data. The window and every export draw from it.

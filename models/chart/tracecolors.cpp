@@ -1,5 +1,7 @@
 #include "tracecolors.h"
 
+#include "colors.h"
+#include "steps.h"
 #include "tr.h"
 
 namespace Layerscope {
@@ -43,6 +45,27 @@ QColor eventColor(const EventLabel &label)
     case EventKind::Sample: break;
     }
     return 0x44AA99;
+}
+
+bool hasColorOfItsName(const EventLabel &label)
+{
+    return label.kind == EventKind::Operator || label.kind == EventKind::Range
+           || label.kind == EventKind::Python;
+}
+
+QColor eventColorByName(const EventLabel &label)
+{
+    // Steps and the instances of a module differ only in their numbers.
+    const quint16 hash = qChecksum(
+        (label.kind == EventKind::Range ? withoutNumbers(label.name) : label.name).toUtf8());
+    if (label.isGpuWork())
+        return mixed(eventColor(label), Qt::white, hash % 4 * 0.11);
+    if (!hasColorOfItsName(label))
+        return eventColor(label);
+    // Reds stay with waiting.
+    const float hue = (35 + float(hash % 19) * 15.5F) / 360;
+    return QColor::fromHslF(hue, label.kind == EventKind::Operator ? 0.48F : 0.26F,
+                            hash / 19 % 2 == 0 ? 0.7F : 0.8F);
 }
 
 const QList<SplitPart> &splitParts()

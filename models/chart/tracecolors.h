@@ -10,6 +10,10 @@ namespace Layerscope {
 QColor kernelColor(KernelCategory category);
 QColor idleColor(IdleCause cause);
 QColor eventColor(const EventLabel &label);
+// Operators, ranges and Python's frames are too many for one colour each to tell them apart.
+bool hasColorOfItsName(const EventLabel &label);
+// Equal names get equal colours, in every trace. GPU work gets a shade of its category's.
+QColor eventColorByName(const EventLabel &label);
 
 // One part of a split, as charts and tables show it.
 struct SplitPart

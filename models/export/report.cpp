@@ -130,6 +130,7 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
 
     // What is said across runs matters most, so it comes first.
     QList<View> views = allViews();
+    views.removeIf([](const View &view) { return view.inReport == View::InReport::Never; });
     std::ranges::stable_sort(views, std::greater(), [](const View &view) {
         return std::pair(view.takes == View::Takes::SeveralRuns,
                          view.inReport != View::InReport::InOrder);

@@ -23,7 +23,7 @@ QList<int> ColumnsModel::rowsOfPick(const RunView &run, const LayerSet &pick) co
         if (const LayerSet own = layersOf(row); own.run == run.id && own.moment == pick.moment)
             return {row};
     }
-    return rowsOf(run, pick.layers);
+    return m_definition.followsLayers ? rowsOf(run, pick.layers) : QList<int>();
 }
 
 Record ColumnsModel::content() const

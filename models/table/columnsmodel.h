@@ -20,6 +20,7 @@ public:
         std::function<LayerSet(int row)> layersOf; // May be null, as may the next.
         std::function<Record()> furtherContent;
         std::vector<int> parents; // For a tree: each row's parent, or -1.
+        bool followsLayers = true; // Whether picking a layer elsewhere picks its rows.
     };
 
     explicit ColumnsModel(Definition definition);

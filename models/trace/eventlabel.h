@@ -108,7 +108,10 @@ struct EventLabel
     qint64 graphNode = 0;
     QString module; // Of replayed work that names it, with dots between its parts.
     QString kernel; // Of a launch that names it.
+    QByteArray arguments; // A JSON object of those that its events share.
 
+    // As the totals count them.
+    bool isKernel() const { return kind == EventKind::Kernel && !isWholeGraph; }
     bool isGpuWork() const { return kind == EventKind::Kernel || kind == EventKind::Copy; }
     const QString &nameInPath() const { return pathName.isEmpty() ? name : pathName; }
     bool launchesGraph() const { return startsKernels && name.contains(u"GraphLaunch"); }

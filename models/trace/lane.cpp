@@ -1,5 +1,7 @@
 #include "lane.h"
 
+#include "tr.h"
+
 #include <queue>
 
 namespace Layerscope {
@@ -9,6 +11,11 @@ template<typename T>
 using SmallestFirst = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
 } // namespace
+
+QString Lane::title() const
+{
+    return kind == Kind::Python ? Tr::tr("Python, %1").arg(name) : name;
+}
 
 void Lane::arrangeRows()
 {

@@ -40,8 +40,10 @@ struct Lane
     Unit unit = Unit::Number; // Of those.
     std::vector<Row> rows;
     quint32 firstId = 0;
-    int stacked = 0; // Which run it is of, where several are on one clock.
+    int stacked = 0; // The place of its run, where several are on one clock.
 
+    // Unlike its name, it tells a thread from that thread's Python frames.
+    QString title() const;
     EventId idAt(size_t position) const { return EventId(firstId + position); }
     void arrangeRows();
 

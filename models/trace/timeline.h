@@ -37,6 +37,10 @@ struct Timeline
     {
         return std::ranges::upper_bound(lanes, quint32(id), {}, &Lane::firstId) - lanes.begin() - 1;
     }
+    size_t eventCount() const
+    {
+        return lanes.empty() ? 0 : lanes.back().firstId + lanes.back().events.size();
+    }
     const Lane &laneOf(EventId id) const { return lanes[laneIndexOf(id)]; }
     const TimelineEvent &event(EventId id) const
     {

@@ -9,7 +9,7 @@ void TimelineSummary::countIn(Recorded &recorded) const
     recorded.kernels = recorded.kernels.value_or(0);
     recorded.kernelTimeS = recorded.kernelTimeS.value_or(0);
     for (const KernelTotal &total : kernels) {
-        if (total.label.kind == EventKind::Kernel && !total.label.isWholeGraph) {
+        if (total.label.isKernel()) {
             *recorded.kernels += total.calls;
             *recorded.kernelTimeS += total.timeS;
         }

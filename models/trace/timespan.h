@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <vector>
 
 namespace Layerscope {
 
@@ -47,6 +48,8 @@ struct Moment
     TimeSpan span;
     EventId event;
     std::shared_ptr<const Timeline> timeline; // That the event is of, which may hold several runs.
+    // The events that it is one of, such as those of a query, in order. May be null.
+    std::shared_ptr<const std::vector<EventId>> fellows;
 
     bool operator==(const Moment &) const = default;
 };

@@ -6,6 +6,7 @@
 #include "layers/layersview.h"
 #include "memory/memoryview.h"
 #include "overview/overviewview.h"
+#include "query/queryview.h"
 #include "ranks/ranksview.h"
 #include "roofline/rooflineview.h"
 #include "scaling/scalingview.h"
@@ -23,7 +24,7 @@ QList<View> allViews()
     return {overviewView(), layersView(), stepsView(),   whatIfView(),  timelineView(),
             kernelsView(),  sourceView(), servingView(), memoryView(),  graphView(),
             rooflineView(), tuningView(), scalingView(), compareView(), estimateView(),
-            diffView(),     ranksView()};
+            diffView(),     ranksView(),  queryView()};
 }
 
 } // namespace Layerscope

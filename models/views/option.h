@@ -46,6 +46,7 @@ struct Option
     // The choice of a command that neither a flag nor a workspace directs, if that is not the
     // first.
     QString commandDefault;
+    bool isRestored = true; // From a workspace.
     Kind kind = Kind::Choice;
 
     // -1 if there is no such choice.

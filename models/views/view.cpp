@@ -57,6 +57,15 @@ QList<Subject> View::inSections(const Subject &subject, const QVariantMap &state
     return subjects.isEmpty() ? QList{subject} : subjects;
 }
 
+QVariantMap View::restorable(QVariantMap state) const
+{
+    for (const Option &one : options) {
+        if (!one.isRestored)
+            state.remove(one.key);
+    }
+    return state;
+}
+
 const Option &View::option(const QString &key) const
 {
     const auto found = std::ranges::find(options, key, &Option::key);

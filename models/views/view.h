@@ -30,15 +30,15 @@ QVariantList idsOf(const RunViews &runs);
 // The sections of a view that prints each run by itself.
 QList<RunViews> eachRunAlone(const Subject &subject);
 
-// The one definition of a view, from which its tab, command, charts and part of the report come.
+// The one definition of a view, from which its page, command, charts and part of the report come.
 // docs/architecture.md has the steps for adding one.
 struct View
 {
     enum class Takes { CurrentRun, SeveralRuns };
-    // The roles that its command gives its files.
-    enum class Files { AllAlike, OldAndNew, NetworkAndCatalogs };
+    // The roles that its command gives its files. Tables may also be written to a database.
+    enum class Files { AllAlike, OldAndNew, NetworkAndCatalogs, Tables };
 
-    enum class InReport { AtTheStart, BeforeOthersOfItsRun, InOrder };
+    enum class InReport { AtTheStart, BeforeOthersOfItsRun, InOrder, Never };
 
     // An option's place in the row above the chart.
     struct Control
@@ -94,10 +94,12 @@ struct View
                   const std::stop_token &stop = {}) const;
     // One subject per section, or else the subject as it is.
     QList<Subject> inSections(const Subject &subject, const QVariantMap &state) const;
+    // What a saved state may set.
+    QVariantMap restorable(QVariantMap state) const;
     const Option &option(const QString &key) const;
 };
 
-// In the order of the tabs: those of the current run come first.
+// In the order of the window's bar: those of the current run come first.
 QList<View> allViews();
 std::optional<View> findView(const QString &name);
 

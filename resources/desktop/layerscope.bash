@@ -9,7 +9,7 @@ _layerscope() {
         words='auto type workload module class'
         [[ " ${COMP_WORDS[*]:1:2} " == *' diff '* ]] && words+=' none kernel'
         ;;
-    --gate) words='layers step' ;;
+    --gate) words='layers step memory' ;;
     --metric) words='latency throughput per-sample throughput-latency memory' ;;
     --axes) words='linear log-x log' ;;
     --preset) words='slide column page' ;;

@@ -11,6 +11,7 @@
 #include <QCheckBox>
 #include <QElapsedTimer>
 #include <QHeaderView>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QRandomGenerator>
 #include <QToolButton>
@@ -117,6 +118,9 @@ void measureLoading(const QByteArray &what, const QString &path)
 {
     WindowDriver driver;
     measurePauses(driver, what, {path});
+    driver.find<QPlainTextEdit>("sql")->setPlainText("select * from events");
+    report(what + ", longest pause in a query of all events",
+           longestPause(driver, [&] { driver.find<QPushButton>("runQuery")->click(); }));
     driver.window.open({path});
     QTest::qWait(300);
     report(what + ", cancel, until the window is free", timed(driver, [&] {
@@ -247,7 +251,9 @@ void measureTimeline()
 
     TimelineWidget widget;
     widget.resize(1920, 800);
-    widget.setSpec({.timeline = {run, run.run->timeline}});
+    widget.setSpec({.timeline = {.run = run,
+                                 .events = run.run->timeline,
+                                 .lanes = shownLanes(*run.run->timeline)}});
     widget.show();
     if (!QTest::qWaitForWindowExposed(&widget))
         qFatal("the timeline was not shown");
@@ -295,6 +301,26 @@ void measureWhatIf()
                return ask({{"faster", QStringList(QString("kernel_1=%1").arg(round + 2))},
                            {"assume", QStringList("graphs")}});
            }));
+}
+
+// From the query to its result, on events that are in memory.
+void measureQueries()
+{
+    const RunViews runs = {runOfEvents(200'000, 20'000)};
+    for (const auto &[what, sql] :
+         {std::pair("grouping by name",
+                    "select name, count(*), sum(time_s) from events group by name"),
+          {"joining kernels to launches", "select avg(k.start_s - e.start_s) from kernels k join "
+                                          "events e on e.id = k.launch_id"}}) {
+        report(QByteArray("query, a million events, ") + what, medianOf([&, sql = sql](int) {
+                   QElapsedTimer timer;
+                   timer.start();
+                   if (answerOn("query", runs, {{"running", true}, {"sql", sql}}).main().rowCount()
+                       == 0)
+                       qFatal("the query failed");
+                   return timer.nsecsElapsed() / 1e6;
+               }));
+    }
 }
 
 void measureGraph(const QString &path)
@@ -346,6 +372,7 @@ int main(int argc, char *argv[])
         {"trials", [&] { measureMillionTrials(arguments[3]); }},
         {"timeline", measureTimeline},
         {"whatif", measureWhatIf},
+        {"query", measureQueries},
         {"graph", [&] { measureGraph(arguments[4]); }},
         {"snapshot", [&] { measureSnapshot(arguments[5]); }},
         {"files", measureManyFiles}};

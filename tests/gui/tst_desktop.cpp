@@ -253,6 +253,8 @@ private slots:
             driver.showView(view.name);
             if (view.name == u"tuning")
                 driver.click(driver.find<QCheckBox>("knobs"), {8, 8});
+            if (view.name == u"timeline" && driver.window.currentPage()->chart()->isVisible())
+                driver.click(driver.find<QCheckBox>("totals"), {8, 8});
             QWidgetList reached;
             for (driver.table()->setFocus(); !reached.contains(QApplication::focusWidget());
                  driver.press(Qt::Key_Tab))

@@ -3,7 +3,7 @@
 #include "colors.h"
 #include "peakfile.h"
 #include "runspanel.h"
-#include "viewtabs.h"
+#include "viewbar.h"
 #include "windowdriver.h"
 
 #include <QColorDialog>
@@ -27,13 +27,7 @@ QStringList labelsIn(WindowDriver &driver)
 
 QStringList tabsIn(const WindowDriver &driver)
 {
-    const auto *tabs = driver.window.findChild<ViewTabs *>();
-    QStringList titles;
-    for (int tab = 0; tab < tabs->count(); ++tab) {
-        if (tabs->isTabVisible(tab))
-            titles += tabs->tabText(tab);
-    }
-    return titles;
+    return driver.window.findChild<ViewBar *>()->titles();
 }
 
 void clickRun(WindowDriver &driver, int file, int run)
@@ -72,12 +66,12 @@ private slots:
     void onlyViewsThatTheFilesCanFillHaveTabs()
     {
         WindowDriver driver({fixturePath("onnx/smallnet.onnx")});
-        QCOMPARE(tabsIn(driver),
-                 QStringList({"This run", "Layers", "Graph", "Across runs", "Estimate"}));
+        QCOMPARE(tabsIn(driver), QStringList({"This run:", "Layers", "Graph",
+                                              "Across runs:", "Estimate", "Query"}));
         driver.window.open({tuningLog});
         driver.settle();
-        QCOMPARE(tabsIn(driver), QStringList({"This run", "Layers", "Graph", "Roofline", "Tuning",
-                                              "Across runs", "Compare", "Estimate"}));
+        QCOMPARE(tabsIn(driver), QStringList({"This run:", "Layers", "Graph", "Roofline", "Tuning",
+                                              "Across runs:", "Compare", "Estimate", "Query"}));
 
         clickRun(driver, 0, 0);
         driver.showView("roofline");

@@ -15,9 +15,9 @@ constexpr Node usualNode{50, 50, 30};
 
 // Blocks of six: an input, three projections, their join, and a sum with the input. Node 0 is a
 // mask.
-std::vector<Edge> transformer(int blocks)
+std::vector<Layered::Edge> transformer(int blocks)
 {
-    std::vector<Edge> edges;
+    std::vector<Layered::Edge> edges;
     for (int block = 0, input = 1; block < blocks; ++block, input += 6) {
         for (int projection = 1; projection <= 3; ++projection)
             edges.insert(edges.end(),
@@ -29,9 +29,9 @@ std::vector<Edge> transformer(int blocks)
     return edges;
 }
 
-std::vector<Edge> chain(int nodes, int skip = 1)
+std::vector<Layered::Edge> chain(int nodes, int skip = 1)
 {
-    std::vector<Edge> edges;
+    std::vector<Layered::Edge> edges;
     for (int node = 0; node + 1 < nodes; ++node) {
         edges.push_back({node, node + 1});
         if (skip > 1 && node + skip < nodes)
@@ -41,7 +41,7 @@ std::vector<Edge> chain(int nodes, int skip = 1)
 }
 
 // Empty if the layout is sound.
-QString faultOf(const std::vector<Node> &nodes, const std::vector<Edge> &edges)
+QString faultOf(const std::vector<Node> &nodes, const std::vector<Layered::Edge> &edges)
 {
     const Layout layout = layOut(nodes, edges);
     QList<QRectF> rects;
@@ -53,7 +53,7 @@ QString faultOf(const std::vector<Node> &nodes, const std::vector<Edge> &edges)
             return QString("node %1 overlaps another, or the border").arg(node);
         rects += rect;
     }
-    std::vector<Edge> drawn = layout.stubs;
+    std::vector<Layered::Edge> drawn = layout.stubs;
     for (const Route &route : layout.routes) {
         if (route.kind != Route::Kind::Trunk)
             drawn.push_back({route.from, route.to});
@@ -107,9 +107,9 @@ private slots:
             for (Node &node : nodes)
                 node = {5.0 + below(100), 5.0 + below(100), 10.0 + below(80)};
             // Odd seeds have cycles.
-            std::vector<Edge> edges;
+            std::vector<Layered::Edge> edges;
             for (int tries = below(3 * nodes.size()); tries > 0; --tries) {
-                const Edge edge{below(nodes.size()), below(nodes.size())};
+                const Layered::Edge edge{below(nodes.size()), below(nodes.size())};
                 if ((edge.from < edge.to || (seed % 2 == 1 && edge.from != edge.to))
                     && std::ranges::count(edges, edge) == 0)
                     edges.push_back(edge);
@@ -120,7 +120,7 @@ private slots:
 
     void aDeepNetworkIsNoWiderThanAShallowOne()
     {
-        const auto widthOf = [](int nodes, const std::vector<Edge> &edges) {
+        const auto widthOf = [](int nodes, const std::vector<Layered::Edge> &edges) {
             return layOut(std::vector(nodes, usualNode), edges).bounds.width();
         };
         QCOMPARE(faultOf(std::vector(62, usualNode), transformer(10)), QString());
@@ -142,7 +142,7 @@ private slots:
         QVERIFY(masked.stubs.empty());
         QVERIFY(pointsOf(masked) < 60'020);
 
-        std::vector<Edge> training = chain(2000);
+        std::vector<Layered::Edge> training = chain(2000);
         for (int node = 0; node < 990; ++node)
             training.push_back({node, 1999 - node});
         QCOMPARE(layOut(std::vector(2000, usualNode), training).stubs.size(), 990);

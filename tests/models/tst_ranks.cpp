@@ -136,8 +136,8 @@ private slots:
             "ranks", runsOf(profilesOf({{2, punctual, clock}, {0, punctual}, {1, always}})));
         const TableModel &ranks = answer.main();
         QCOMPARE(ranks.caption().headline,
-                 "Rank 1 holds the others up by 300.0 µs a step: it comes last to 4 of 4 "
-                 "collectives. Meanwhile its "
+                 "Rank 1 holds the others up by 300.0 µs a step: it comes last to 4 of the 4 "
+                 "collectives after the first. Meanwhile its "
                  "GPU was mostly idle, and its host spent most time in aten::item (96.7%).");
         VERIFY_NEAR(ranks.cell(0, "wait_s").value.toDouble(), 1500e-6);
         QCOMPARE(ranks.cell(1, "wait_s").value, 0.0);
@@ -214,11 +214,24 @@ private slots:
         const auto timeline =
             answerOn("timeline", runs, {{"ranks", "0-1"}}).chart().timeline.events;
         const auto lane =
-            std::ranges::find(timeline->lanes, QString("rank 1: stream 9"), &Lane::name);
+            std::ranges::find(timeline->lanes, QString("rank 1 (late): stream 9"), &Lane::name);
         QVERIFY(lane != timeline->lanes.end());
         QVERIFY(lane->events.front().span() == TimeSpan(1'400'000, 1'600'000));
         QCOMPARE(timeline->event(lane->events.front().link).startNs, 1'396'000);
         QVERIFY(!answerOn("timeline", runs, {{"ranks", "2"}}).applied["ranks"].objection.isEmpty());
+    }
+
+    void theStragglerIsOnTopAndSharesAreOfAllRanks()
+    {
+        const Answer answer = answerOn("timeline", runsOf(profilesOf({{0, punctual}, {1, always}})),
+                                       {{"ranks", "0-1"}});
+        const ChartTimeline scene = answer.chart().timeline;
+        QCOMPARE(scene.events->lanes[scene.lanes.front().lane].name, "rank 1 (late): idle");
+        const TableModel &totals = answer.main();
+        const int top = totals.orderedRows().first();
+        VERIFY_NEAR(totals.cell(top, "share").value.toDouble(),
+                    totals.cell(top, "own_time_s").value.toDouble()
+                        / (2 * scene.events->span.seconds()));
     }
 
     void aChangedFileGivesNoOtherEvents()

@@ -169,7 +169,8 @@ private slots:
         QCOMPARE(timeline.event(kernel.link).startNs, 2'460'000);
         QCOMPARE(timeline.laneOf(kernel.link).name, "main thread");
         QStringList stack;
-        for (const Detail &detail : inspectEvent(timeline, id)) {
+        for (const Detail &detail :
+             inspectEvent(timeline, id) + inspectStacks(timeline, id, false)) {
             if (detail.section == u"Python stack")
                 stack += detail.value;
         }

@@ -61,9 +61,10 @@ private slots:
             for (const QVariantMap &state : std::as_const(states)) {
                 const Answer answer = view.answer(subject, state);
                 QCOMPARE(answer.tables.first().name, "main");
-                // Nobody has said what the devices cost, and the sweep has no memory events.
-                const bool lacksData =
-                    state["rank_by"].toString().startsWith("work-") || state["metric"] == "memory";
+                // Nobody has said what the devices cost, the sweep has no memory events, and a
+                // query has no chart.
+                const bool lacksData = state["rank_by"].toString().startsWith("work-")
+                                       || state["metric"] == "memory" || view.name == u"query";
                 QVERIFY2(answer.chart().isEmpty() == lacksData,
                          qPrintable(view.name + ' ' + state.keys().join(u' ')));
                 for (const Answer::Table &table : answer.tables)

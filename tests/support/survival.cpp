@@ -3,6 +3,7 @@
 #include "inspection.h"
 #include "layers/layersview.h"
 #include "memory/memoryview.h"
+#include "query/queryview.h"
 #include "summarymodel.h"
 #include "workspace.h"
 
@@ -51,6 +52,9 @@ QString faultInTables(const ProfilePtr &profile)
         look(layersView(), {{"group_by", groupBy}});
     for (const char *chart : {"purposes", "flame", "segments"})
         look(memoryView(), {{"chart", chart}});
+    look(queryView(), {{"running", true},
+                       {"sql", "select count(e.step + e.own_time_s + k.start_s) from kernels k "
+                               "left join events e on e.id = k.launch_id"}});
     return faults;
 }
 

@@ -27,6 +27,7 @@ public:
 
 signals:
     void picked(const Layerscope::LayerSet &layers);
+    void activated(); // What was just picked was double-clicked.
 };
 
 } // namespace Layerscope

@@ -124,13 +124,18 @@ void ChartWidget::mouseReleaseEvent(QMouseEvent *event)
 
 void ChartWidget::mouseDoubleClickEvent(QMouseEvent *event)
 {
-    const ChartPoint *block =
-        m_plot.spec().isIcicle() ? m_plot.marks().pointAt(event->position()) : nullptr;
+    m_isDragging = true; // So that the release picks nothing in the new view.
+    const ChartPoint *point = m_plot.marks().pointAt(event->position());
+    const ChartPoint *block = m_plot.spec().isIcicle() ? point : nullptr;
+    if (point && !block && point->layers.run != RunId::None) {
+        emit picked(LayerSet(point->layers));
+        emit activated();
+        return;
+    }
     m_plot.setZoom(
         block && block->y > 0
             ? std::optional(Viewport{{block->start, block->start + block->x}, m_plot.viewport().y})
             : std::nullopt);
-    m_isDragging = true; // So that the release picks nothing in the new view.
     updateResetAction();
 }
 

@@ -8,7 +8,7 @@ class QFrame;
 namespace Layerscope {
 
 // A chart on screen. Dragging pans; the wheel zooms, or scrolls a bar chart unless Ctrl is held;
-// a double click resets, or zooms to the block of an icicle.
+// a double click goes to a mark, zooms to the block of an icicle, or else resets.
 class ChartWidget : public ChartView
 {
     Q_OBJECT

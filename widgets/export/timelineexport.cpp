@@ -24,7 +24,7 @@ int timelineHeight(const ChartTimeline &scene, const QFont &font)
 {
     constexpr int mostLines = 40;
     const QFontMetrics metrics(laneFont(font));
-    return std::min(TimelineLayout(*scene.events, metrics, {}, {}, deepestOnPage).neededHeight(),
+    return std::min(TimelineLayout(scene, metrics, {}, {}, deepestOnPage).neededHeight(),
                     mostLines * metrics.height());
 }
 
@@ -40,7 +40,7 @@ void paintTimelinePage(QPainter &painter, const PageLayout &page, QSize size)
     TimelineLayout layout;
     for (int rows = deepestOnPage;
          rows > 0 && (rows == deepestOnPage || layout.neededHeight() > area.height()); --rows)
-        layout = TimelineLayout(timeline, QFontMetrics(font), area, {}, rows);
+        layout = TimelineLayout(scene, QFontMetrics(font), area, {}, rows);
     const qsizetype leftOut = layout.cutToArea();
 
     painter.fillRect(QRect({}, size), palette.base());

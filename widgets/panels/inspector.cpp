@@ -9,6 +9,7 @@
 #include "theme.h"
 
 #include <QFontDatabase>
+#include <QScrollBar>
 #include <QTextTable>
 
 namespace Layerscope {
@@ -24,6 +25,12 @@ Inspector::Inspector(const Workspace *workspace, const Selection *selection, QWi
     setPlaceholderText(tr("Select a layer to see its details."));
     connect(selection, &Selection::changed, this, [this] { m_job.request(); });
     connect(selection, &Selection::describedRunsChanged, this, [this] { m_job.request(); });
+    setOpenLinks(false);
+    connect(this, &QTextBrowser::anchorClicked, this, [this] {
+        m_unfoldsLibraries = !m_unfoldsLibraries;
+        m_keptScroll = verticalScrollBar()->value();
+        m_job.request();
+    });
     connect(&m_job, &LatestJob::tookLong, this, &Inspector::clear);
 }
 
@@ -46,22 +53,27 @@ LatestJob::Work Inspector::inspection()
         clear();
         return {};
     }
-    QList<Detail> ofEvent;
-    if (const auto &moment = m_selection->moment();
-        moment && (moment->timeline || run->run->timeline)) {
-        const Timeline &timeline = moment->timeline ? *moment->timeline : *run->run->timeline;
-        if (const EventId event = eventAt(timeline, *moment); event != EventId::None)
-            ofEvent = inspectEvent(timeline, event);
-    }
-    if (!m_selection->describesLayers()) {
-        return [this, ofEvent, runs = oneRankPerJob(m_selection->describedRuns(), run->id)](
-                   const std::stop_token &) {
-            return [this, details = ofEvent + inspect(runs)] { list(details); };
-        };
-    }
-    return [this, ofEvent, run = *run, layers = m_selection->layers(),
-            all = m_workspace->runs()](const std::stop_token &) {
-        return [this, details = ofEvent + inspect(run, layers, all)] { list(details); };
+    const auto ofLayers =
+        m_selection->describesLayers()
+            ? std::function([run = *run, layers = m_selection->layers(),
+                             all = m_workspace->runs()] { return inspect(run, layers, all); })
+            : std::function([runs = oneRankPerJob(m_selection->describedRuns(), run->id)] {
+                  return inspect(runs);
+              });
+    const std::optional<Moment> &moment = m_selection->moment();
+    return [this, ofLayers, moment, hasLayers = m_selection->describesLayers(),
+            unfolds = m_unfoldsLibraries,
+            timeline = moment && moment->timeline ? moment->timeline
+                                                  : run->run->timeline](const std::stop_token &) {
+        QList<Detail> details = ofLayers();
+        if (const EventId event = moment && timeline ? eventAt(*timeline, *moment) : EventId::None;
+            event != EventId::None) {
+            // A layer's shapes and roofline say more than the stack, and a run's totals less.
+            const QList<Detail> stacks = inspectStacks(*timeline, event, unfolds);
+            details =
+                inspectEvent(*timeline, event) + (hasLayers ? details + stacks : stacks + details);
+        }
+        return [this, details] { list(details); };
     };
 }
 
@@ -76,6 +88,10 @@ void Inspector::list(const QList<Detail> &details)
     QTextCharFormat source;
     source.setFontFamilies(QFontDatabase::systemFont(QFontDatabase::FixedFont).families());
     source.setFontPointSize(font().pointSizeF() * 0.9);
+    QTextCharFormat fold = source;
+    fold.setForeground(palette().placeholderText());
+    fold.setAnchor(true);
+    fold.setAnchorHref("#frames");
     QTextTableFormat columns;
     columns.setBorder(0);
     columns.setCellSpacing(0);
@@ -93,7 +109,8 @@ void Inspector::list(const QList<Detail> &details)
         cursor.insertText(printable(shortened(first->section, 300)), heading);
         QTextTable *table = cursor.insertTable(int(end - first), 2, columns);
         for (int row = 0; first != end; ++first, ++row) {
-            const bool isSource = first->name.isEmpty();
+            const bool isFold = first->name == libraryFrameName;
+            const bool isSource = isFold || first->name.isEmpty();
             const bool isWide =
                 isSource
                 || fontMetrics().horizontalAdvance(first->name) > viewport()->width() * 2 / 5 - 10
@@ -101,14 +118,17 @@ void Inspector::list(const QList<Detail> &details)
             if (isWide)
                 table->mergeCells(row, 0, 1, 2);
             table->cellAt(row, 0).firstCursorPosition().insertText(
-                printable(first->name) + (isWide && !isSource ? "  " : ""), name);
+                isSource ? QString() : printable(first->name) + (isWide ? "  " : ""), name);
             table->cellAt(row, 1).lastCursorPosition().insertText(
-                printable(first->value.simplified()), isSource ? source : QTextCharFormat());
+                printable(first->value.simplified()), isFold     ? fold
+                                                      : isSource ? source
+                                                                 : QTextCharFormat());
         }
         cursor.movePosition(QTextCursor::End);
     }
     cursor.endEditBlock();
     moveCursor(QTextCursor::Start);
+    verticalScrollBar()->setValue(std::exchange(m_keptScroll, 0));
 }
 
 } // namespace Layerscope

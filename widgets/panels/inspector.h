@@ -25,6 +25,8 @@ private:
 
     const Workspace *m_workspace;
     const Selection *m_selection;
+    bool m_unfoldsLibraries = false;
+    int m_keptScroll = 0; // For the next listing.
     LatestJob m_job{[this] { return inspection(); }, this};
 };
 

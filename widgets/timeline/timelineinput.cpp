@@ -51,9 +51,11 @@ QString TimelineWidget::toolTipAt(QPoint position) const
         const QString text = step.name + ": " + formatTime(step.span.seconds());
         return step.split ? text + '\n' + describeSplit(*step.split) : text;
     }
-    if (const auto *track = m_layout.trackAt(position.y() - m_layout.lanes.top() + m_state.scrollY);
+    if (const auto *track = m_layout.trackAt(position.y(), m_state.scrollY);
         track && m_layout.names.contains(position))
-        return TimelineLayout::titleOf(timeline().lanes[track->lane]);
+        return titlesOf(*track).mid(0, 20).join(u'\n');
+    if (const ChartTimeline::Marker *marker = m_painter->markerAt(position, m_layout, m_state))
+        return marker->note;
     if (m_layout.ruler.contains(position))
         return tr("The wheel, W and S zoom; A and D pan; dragging measures a range.");
     const EventId event = m_painter->eventAt(position, m_layout, m_state);
@@ -64,6 +66,9 @@ void TimelineWidget::mousePressEvent(QMouseEvent *event)
 {
     m_pressedAt = m_lastMouse = event->pos();
     m_isDragging = false;
+    if (const auto *track =
+            m_painter ? m_layout.trackAt(event->pos().y(), m_state.scrollY) : nullptr)
+        m_currentLane = track->lanes.front();
     // The context menu is about the event under the pointer.
     if (m_painter && event->button() == Qt::RightButton && m_layout.lanes.contains(event->pos()))
         click(event->pos());
@@ -81,6 +86,11 @@ void TimelineWidget::mouseMoveEvent(QMouseEvent *event)
         || event->modifiers().testFlag(Qt::ShiftModifier)) {
         pan(-moved.x());
         m_scrollBar->setValue(m_state.scrollY - moved.y());
+    } else if (m_layout.names.contains(m_pressedAt)) {
+        const auto *target = m_layout.trackAt(event->pos().y(), m_state.scrollY);
+        if (target && m_layout.trackAt(m_pressedAt.y(), m_state.scrollY))
+            m_state.dropTrack = target - m_layout.tracks.data();
+        update();
     } else if (m_layout.overview.contains(m_pressedAt)) {
         const TimeScale whole{timeline().span, m_layout.overview};
         const qint64 startNs = whole.timeAt(event->pos().x()) - m_state.window.lengthNs() / 2;
@@ -96,7 +106,11 @@ void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
 {
     if (!m_painter || event->button() != Qt::LeftButton)
         return;
-    if (!m_isDragging) {
+    const auto *dragged = m_layout.trackAt(m_pressedAt.y(), m_state.scrollY);
+    if (const auto place = std::exchange(m_state.dropTrack, std::nullopt); place && dragged) {
+        moveTrack(*dragged, *place);
+        update();
+    } else if (!m_isDragging) {
         click(event->pos());
     } else if (m_state.range != m_spec.timeline.range) {
         m_awaitsOwnRange = true;
@@ -107,14 +121,16 @@ void TimelineWidget::mouseReleaseEvent(QMouseEvent *event)
 
 void TimelineWidget::click(QPoint position)
 {
-    const auto *track = m_layout.trackAt(position.y() - m_layout.lanes.top() + m_state.scrollY);
+    const auto *track = m_layout.trackAt(position.y(), m_state.scrollY);
     if (const int number = stepAt(position); number > 0) {
         showSpan(m_spec.timeline.run.trace()->steps[number - 1].span, 0.03);
         emit stepPicked(number);
     } else if (track && m_layout.names.contains(position)) {
-        if (!m_toggledLanes.remove(track->lane))
-            m_toggledLanes.insert(track->lane);
-        arrange();
+        if (track->canFold)
+            toggleLane(track->lanes.front());
+    } else if (const ChartTimeline::Marker *marker =
+                   m_painter->markerAt(position, m_layout, m_state)) {
+        emit markerEdited(ChartTimeline::Marker(*marker));
     } else if (m_layout.lanes.contains(position)) {
         pick(m_painter->eventAt(position, m_layout, m_state));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "timeline.h"
+#include "chartspec.h"
 
 #include <QFontMetrics>
 #include <QRect>
@@ -9,23 +9,28 @@
 namespace Layerscope {
 
 // Where the parts of a timeline lie: the names at the left, and beside them the overview, the ruler
-// and the lanes. The GPU's lanes come first, since the host's may be very deep.
+// and the lanes. Pinned lanes stay at the top while the others scroll.
 class TimelineLayout
 {
 public:
     struct Track
     {
-        size_t lane = 0;
+        std::vector<size_t> lanes; // Several only where quiet streams are folded into one row.
+        QString title;
         int top = 0; // Below the top of the lanes, before scrolling.
         int rows = 1; // Those that are shown.
         int rowHeight = 0;
+        bool isPinned = false;
+        bool isFolded = false;
+        bool canFold = false;
 
         int bottom() const { return top + rows * rowHeight; }
     };
 
     TimelineLayout() = default;
-    // Python's lanes start folded to one row and the others open; `toggled` are the other way.
-    TimelineLayout(const Timeline &timeline, const QFontMetrics &metrics, QRect area,
+    // Python's lanes and quiet streams start folded and the others open; `toggled` are the other
+    // way. The first of some quiet streams stands for them all.
+    TimelineLayout(const ChartTimeline &scene, const QFontMetrics &metrics, QRect area,
                    const QSet<size_t> &toggled = {},
                    int mostRows = std::numeric_limits<int>::max());
 
@@ -33,15 +38,23 @@ public:
     qsizetype cutToArea();
     int lanesHeight() const { return tracks.empty() ? 0 : tracks.back().bottom() + gap; }
     int neededHeight() const { return lanes.top() - overview.top() + lanesHeight(); }
-    // `y` counts from the top of the lanes. Null between them.
-    const Track *trackAt(int y) const;
-    static QString titleOf(const Lane &lane);
+    // These two count in the widget.
+    int topOf(const Track &track, int scrollY) const
+    {
+        return lanes.top() + track.top - (track.isPinned ? 0 : scrollY);
+    }
+    // Null between the lanes.
+    const Track *trackAt(int y, int scrollY) const;
+    // Null if the lane is not shown.
+    const Track *trackOf(size_t lane) const;
 
     static constexpr int gap = 4;
     QRect names;
     QRect overview;
     QRect ruler;
+    QRect markers; // Of no height without any.
     QRect lanes;
+    int pinnedHeight = 0;
     std::vector<Track> tracks;
 };
 

@@ -1,5 +1,6 @@
 #include "timelinepainter.h"
 
+#include "arrows.h"
 #include "axisticks.h"
 #include "eventinspection.h"
 #include "tablewriter.h"
@@ -31,14 +32,30 @@ void TimelinePainter::paint(QPainter &painter, const TimelineLayout &layout,
     paintOverview(painter, layout, state);
     paintRuler(painter, layout, state);
     painter.save();
-    painter.setClipRect(layout.lanes | layout.names);
+    m_rows.forgetLabels();
+    const QRect all = layout.lanes | layout.names;
     for (const TimelineLayout::Track &track : layout.tracks) {
-        if (track.bottom() > state.scrollY && track.top < state.scrollY + layout.lanes.height())
-            paintTrack(painter, layout, track, state);
+        const QRect room = all.adjusted(0, track.isPinned ? 0 : layout.pinnedHeight, 0, 0);
+        const int top = layout.topOf(track, state.scrollY);
+        if (top > room.bottom() || top + track.bottom() - track.top <= room.top())
+            continue;
+        painter.setClipRect(room);
+        paintTrack(painter, layout, track, state);
+    }
+    painter.setClipRect(all);
+    if (layout.pinnedHeight > 0)
+        painter.fillRect(all.left(), all.top() + layout.pinnedHeight - 1, all.width(), 2,
+                         Theme::ink(m_palette, 0.45));
+    if (state.dropTrack && *state.dropTrack < std::ssize(layout.tracks)) {
+        const TimelineLayout::Track &track = layout.tracks[*state.dropTrack];
+        painter.setPen(QPen(m_palette.highlight(), 2));
+        painter.drawRect(all.left() + 1, layout.topOf(track, state.scrollY), all.width() - 2,
+                         track.bottom() - track.top);
     }
     painter.setClipRect(layout.lanes);
     paintPick(painter, layout, state);
     painter.restore();
+    paintMarkers(painter, layout, state);
     paintRange(painter, layout, state);
 }
 
@@ -150,41 +167,103 @@ void TimelinePainter::paintRuler(QPainter &painter, const TimelineLayout &layout
     }
 }
 
+void TimelinePainter::paintTrackName(QPainter &painter, const TimelineLayout &layout,
+                                     const TimelineLayout::Track &track, int top) const
+{
+    const Lane &lane = m_timeline.lanes[track.lanes.front()];
+    const int left = layout.names.left() + TimelineLayout::gap;
+    const int width = layout.names.width() - 2 * TimelineLayout::gap;
+    painter.fillRect(layout.names.left(), top - TimelineLayout::gap / 2 - 1,
+                     layout.names.width() + layout.lanes.width(), 1, Theme::ink(m_palette, 0.12));
+    const QString fold = !track.canFold ? "" : track.isFolded ? "▸ " : "▾ ";
+    // A deep lane's name stays in view while its rows scroll.
+    const int nameTop = std::clamp(layout.lanes.top() + (track.isPinned ? 0 : layout.pinnedHeight),
+                                   top, top + (track.rows - 1) * track.rowHeight);
+    painter.setPen(Theme::ink(m_palette, 0.8));
+    painter.drawText(left, nameTop + m_metrics.ascent(),
+                     m_metrics.elidedText(fold + printable(track.title), Qt::ElideMiddle, width));
+    if (lane.kind != Lane::Kind::Counter)
+        return;
+    painter.setPen(Theme::ink(m_palette, 0.6));
+    painter.drawText(left, top + m_metrics.height() + m_metrics.ascent(),
+                     m_metrics.elidedText(
+                         Tr::tr("0 to %1").arg(formatQuantity(m_rows.highestOf(lane), lane.unit)),
+                         Qt::ElideRight, width));
+}
+
 void TimelinePainter::paintTrack(QPainter &painter, const TimelineLayout &layout,
                                  const TimelineLayout::Track &track, const TimelineState &state)
 {
-    const Lane &lane = m_timeline.lanes[track.lane];
-    const int top = layout.lanes.top() + track.top - state.scrollY;
-    painter.fillRect(layout.names.left(), top - TimelineLayout::gap / 2 - 1,
-                     layout.names.width() + layout.lanes.width(), 1, Theme::ink(m_palette, 0.12));
-    const QString fold = lane.rows.size() < 2                 ? ""
-                         : track.rows < std::ssize(lane.rows) ? "▸ "
-                                                              : "▾ ";
-    // A deep lane's name stays in view while its rows scroll.
-    const int nameTop =
-        std::clamp(layout.lanes.top(), top, top + (track.rows - 1) * track.rowHeight);
-    painter.setPen(Theme::ink(m_palette, 0.8));
-    painter.drawText(layout.names.left() + TimelineLayout::gap, nameTop + m_metrics.ascent(),
-                     m_metrics.elidedText(fold + printable(TimelineLayout::titleOf(lane)),
-                                          Qt::ElideMiddle,
-                                          layout.names.width() - 2 * TimelineLayout::gap));
-
+    const int top = layout.topOf(track, state.scrollY);
+    paintTrackName(painter, layout, track, top);
     const auto scaleOf = [&](int row) {
         return TimeScale{state.window,
                          {layout.lanes.left(), top + row * track.rowHeight, layout.lanes.width(),
                           track.rowHeight}};
     };
-    if (lane.kind == Lane::Kind::Counter) {
-        m_rows.paintCounter(painter, lane, scaleOf(0));
-        return;
+    const int end = std::min(track.rows, (layout.lanes.bottom() - top) / track.rowHeight + 1);
+    const auto &undimmed = state.highlighted.empty() ? m_scene.criticalSpans : state.highlighted;
+    std::vector<TimeSpan> ofGroup;
+    for (const size_t index : track.lanes) {
+        const Lane &lane = m_timeline.lanes[index];
+        if (lane.kind == Lane::Kind::Counter)
+            return m_rows.paintCounter(painter, lane, scaleOf(0));
+        for (int row = std::max(0, (layout.lanes.top() - top) / track.rowHeight);
+             row < std::min(end, int(lane.rows.size())); ++row)
+            m_rows.paintEvents(painter, lane, lane.rows[row], scaleOf(row), state.layers);
+        if (track.lanes.size() > 1 && index < undimmed.size())
+            ofGroup.insert(ofGroup.end(), undimmed[index].begin(), undimmed[index].end());
     }
-    const int end = std::min(
-        {track.rows, int(lane.rows.size()), (layout.lanes.bottom() - top) / track.rowHeight + 1});
-    for (int row = std::max(0, (layout.lanes.top() - top) / track.rowHeight); row < end; ++row)
-        m_rows.paintEvents(painter, lane, lane.rows[row], scaleOf(row), state.layers);
-    if (size_t(track.lane) < m_scene.criticalSpans.size())
-        m_rows.dimAllBut(painter, m_scene.criticalSpans[track.lane],
+    std::ranges::sort(ofGroup, {}, &TimeSpan::endNs);
+    if (track.lanes.front() < undimmed.size())
+        m_rows.dimAllBut(painter, track.lanes.size() > 1 ? ofGroup : undimmed[track.lanes.front()],
                          {state.window, scaleOf(0).rect | scaleOf(std::max(end - 1, 0)).rect});
+}
+
+// It ends before the next marker's. Empty outside the window.
+QRect TimelinePainter::flagOf(qsizetype marker, const TimelineLayout &layout,
+                              const TimelineState &state) const
+{
+    const TimeScale scale{state.window, layout.markers};
+    const auto &[timeNs, note, spelling] = m_scene.markers[marker];
+    if (timeNs < state.window.startNs || timeNs > state.window.endNs)
+        return {};
+    const int left = qRound(scale.xOf(timeNs));
+    const int limit = qRound(scale.clampedXOf(marker + 1 < m_scene.markers.size()
+                                                  ? m_scene.markers[marker + 1].timeNs
+                                                  : state.window.endNs));
+    return {left, layout.markers.top(),
+            std::clamp(m_metrics.horizontalAdvance(printable(note)) + 8, 6,
+                       std::max(limit - left - 1, 6)),
+            layout.markers.height()};
+}
+
+const ChartTimeline::Marker *TimelinePainter::markerAt(QPoint position,
+                                                       const TimelineLayout &layout,
+                                                       const TimelineState &state) const
+{
+    for (qsizetype marker = 0; marker < m_scene.markers.size(); ++marker) {
+        if (flagOf(marker, layout, state).contains(position))
+            return &m_scene.markers[marker];
+    }
+    return nullptr;
+}
+
+void TimelinePainter::paintMarkers(QPainter &painter, const TimelineLayout &layout,
+                                   const TimelineState &state) const
+{
+    const QColor color(0xF0C020);
+    painter.setPen(Qt::black);
+    for (qsizetype marker = 0; marker < m_scene.markers.size(); ++marker) {
+        const QRect flag = flagOf(marker, layout, state);
+        if (flag.isEmpty())
+            continue;
+        painter.fillRect(flag, color);
+        painter.fillRect(flag.left(), flag.top(), 2, layout.lanes.bottom() - flag.top(), color);
+        painter.drawText(flag.left() + 4, flag.top() + m_metrics.ascent() + 1,
+                         m_metrics.elidedText(printable(m_scene.markers[marker].note),
+                                              Qt::ElideRight, flag.width() - 6));
+    }
 }
 
 // Empty if no range is to be shown.
@@ -232,27 +311,26 @@ void TimelinePainter::paintPick(QPainter &painter, const TimelineLayout &layout,
     if (state.picked == EventId::None)
         return;
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(m_palette.text(), 2));
-    const QRectF own = rectOf(state.picked, layout, state);
-    painter.drawRect(own);
-    if (const EventId link = m_timeline.event(state.picked).link; link != EventId::None) {
-        const QRectF other = rectOf(link, layout, state);
-        painter.drawRect(other);
-        painter.setPen(QPen(m_palette.text(), 1.2));
-        const bool isGap = m_timeline.laneOf(state.picked).kind == Lane::Kind::Idle;
-        painter.drawLine(QPointF(isGap ? own.right() : own.left(), own.center().y()),
-                         QPointF(other.left(), other.center().y()));
+    for (const Edge &edge : state.edges) {
+        const QRectF from = rectOf(edge.from, layout, state);
+        const QRectF to = rectOf(edge.to, layout, state);
+        if (from.isEmpty() || to.isEmpty())
+            continue;
+        painter.setPen(QPen(m_palette.text(), 1));
+        painter.drawRects({from, to});
+        paintArrow(painter, edge.kind, from, to, m_rows.labels(), m_palette);
     }
+    painter.setPen(QPen(m_palette.text(), 2));
+    painter.drawRect(rectOf(state.picked, layout, state));
 }
 
 QRectF TimelinePainter::rectOf(EventId id, const TimelineLayout &layout,
                                const TimelineState &state) const
 {
-    const auto track =
-        std::ranges::find(layout.tracks, m_timeline.laneIndexOf(id), &TimelineLayout::Track::lane);
-    if (track == layout.tracks.end())
+    const TimelineLayout::Track *track = layout.trackOf(m_timeline.laneIndexOf(id));
+    if (!track)
         return {};
-    const Lane &lane = m_timeline.lanes[track->lane];
+    const Lane &lane = m_timeline.laneOf(id);
     int row = 0;
     while (row + 1 < track->rows
            && !std::ranges::binary_search(lane.rows[row].positions, quint32(id) - lane.firstId))
@@ -263,34 +341,37 @@ QRectF TimelinePainter::rectOf(EventId id, const TimelineLayout &layout,
         return std::clamp(TimeScale{state.window, layout.lanes}.xOf(timeNs), -farthest, farthest);
     };
     const TimeSpan span = m_timeline.event(id).span();
-    return {xOf(span.startNs),
-            double(layout.lanes.top() + track->top + row * track->rowHeight - state.scrollY),
+    return {xOf(span.startNs), double(layout.topOf(*track, state.scrollY) + row * track->rowHeight),
             std::max(xOf(span.endNs) - xOf(span.startNs), 1.0), track->rowHeight - 1.0};
 }
 
 EventId TimelinePainter::eventAt(QPoint position, const TimelineLayout &layout,
                                  const TimelineState &state) const
 {
-    const int y = position.y() - layout.lanes.top() + state.scrollY;
     const TimelineLayout::Track *track =
-        layout.lanes.contains(position) ? layout.trackAt(y) : nullptr;
-    if (!track || m_timeline.lanes[track->lane].rows.empty())
+        layout.lanes.contains(position) ? layout.trackAt(position.y(), state.scrollY) : nullptr;
+    if (!track)
         return EventId::None;
-    const Lane &lane = m_timeline.lanes[track->lane];
+    const size_t row = (position.y() - layout.topOf(*track, state.scrollY)) / track->rowHeight;
     const TimeScale scale{state.window, layout.lanes};
     const qint64 timeNs = scale.timeAt(position.x() + 0.5);
     const auto reachNs = qint64(RowPainter::columnWidth * scale.nsPerPixel());
     EventId found = EventId::None;
     qint64 nearestNs = std::numeric_limits<qint64>::max();
-    lane.visit(lane.rows[(y - track->top) / track->rowHeight], {timeNs - reachNs, timeNs + reachNs},
-               reachNs, [&](const EventBundle &bundle) {
-                   const qint64 distanceNs = std::max(
-                       {bundle.span.startNs - timeNs, timeNs - bundle.span.endNs, qint64(0)});
-                   if (distanceNs < nearestNs) {
-                       nearestNs = distanceNs;
-                       found = lane.idAt(bundle.leading);
-                   }
-               });
+    for (const size_t index : track->lanes) {
+        const Lane &lane = m_timeline.lanes[index];
+        if (row >= lane.rows.size())
+            continue;
+        lane.visit(lane.rows[row], {timeNs - reachNs, timeNs + reachNs}, reachNs,
+                   [&](const EventBundle &bundle) {
+                       const qint64 distanceNs = std::max(
+                           {bundle.span.startNs - timeNs, timeNs - bundle.span.endNs, qint64(0)});
+                       if (distanceNs < nearestNs) {
+                           nearestNs = distanceNs;
+                           found = lane.idAt(bundle.leading);
+                       }
+                   });
+    }
     return found;
 }
 

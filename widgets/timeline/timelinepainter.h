@@ -15,6 +15,9 @@ struct TimelineState
     std::optional<TimeSpan> range;
     EventId picked = EventId::None;
     QSet<int> layers;
+    std::vector<Edge> edges; // Of the picked event.
+    std::vector<std::vector<TimeSpan>> highlighted; // By lane. Empty unless the rest is dimmed.
+    std::optional<qsizetype> dropTrack; // Where the lane that is being dragged would go.
 };
 
 // Draws a timeline, on screen and into every export format.
@@ -29,6 +32,9 @@ public:
                     const TimelineState &state) const;
     // It may lie outside the lanes. That of its lane's last shown row, if its own is folded away.
     QRectF rectOf(EventId id, const TimelineLayout &layout, const TimelineState &state) const;
+    // Null if there is none.
+    const ChartTimeline::Marker *markerAt(QPoint position, const TimelineLayout &layout,
+                                          const TimelineState &state) const;
 
 private:
     void paintSteps(QPainter &painter, const QRect &strip) const;
@@ -39,6 +45,11 @@ private:
     QRectF rangeLabelRect(const TimelineLayout &layout, const TimelineState &state) const;
     void paintTrack(QPainter &painter, const TimelineLayout &layout,
                     const TimelineLayout::Track &track, const TimelineState &state);
+    void paintTrackName(QPainter &painter, const TimelineLayout &layout,
+                        const TimelineLayout::Track &track, int top) const;
+    QRect flagOf(qsizetype marker, const TimelineLayout &layout, const TimelineState &state) const;
+    void paintMarkers(QPainter &painter, const TimelineLayout &layout,
+                      const TimelineState &state) const;
     void paintRange(QPainter &painter, const TimelineLayout &layout,
                     const TimelineState &state) const;
     void paintPick(QPainter &painter, const TimelineLayout &layout,

@@ -1,7 +1,8 @@
 #include "timelinewidget.h"
 
+#include "eventedges.h"
 #include "theme.h"
-#include <QAction>
+
 #include <QPainter>
 #include <QScrollBar>
 
@@ -19,29 +20,7 @@ TimelineWidget::TimelineWidget(QWidget *parent)
         m_state.scrollY = value;
         update();
     });
-    const auto add = [this](const QString &text, Qt::Key key, const std::function<void()> &act) {
-        addAction(text, key, this, [this, act] {
-            if (m_painter)
-                act();
-        })->setShortcutContext(Qt::WidgetShortcut);
-    };
-    add(tr("Reset Zoom"), Qt::Key_Home, [this] { setZoom(std::nullopt); });
-    add(tr("Zoom to the Event or Range"), Qt::Key_F, [this] {
-        if (m_state.picked != EventId::None)
-            showSpan(timeline().event(m_state.picked).span(), 1);
-        else if (m_state.range)
-            showSpan(*m_state.range, 0.03);
-    });
-    add(tr("Go to the Launch or Its Kernel"), Qt::Key_L, [this] {
-        if (const EventId link = m_state.picked == EventId::None
-                                     ? EventId::None
-                                     : timeline().event(m_state.picked).link;
-            link != EventId::None) {
-            pick(link);
-            reveal(link);
-        }
-    });
-    add(tr("Clear the Range"), Qt::Key_Escape, [this] { emit rangeMeasured({}); });
+    createActions();
 }
 
 void TimelineWidget::setSpec(const ChartSpec &spec)
@@ -57,6 +36,7 @@ void TimelineWidget::setSpec(const ChartSpec &spec)
                                                                                  : timeline().span)
                                           : TimeSpan()};
         m_toggledLanes.clear();
+        m_currentLane.reset();
         if (!keepsPlace)
             m_selection = {};
         m_scrollBar->setValue(0);
@@ -78,16 +58,34 @@ void TimelineWidget::arrange()
     m_legend = ChartFrame({.series = m_spec.series}, small, palette(), size(), {});
     const int barWidth = m_scrollBar->sizeHint().width();
     m_layout = TimelineLayout(
-        timeline(), QFontMetrics(small),
+        m_spec.timeline, QFontMetrics(small),
         rect().adjusted(0, m_legend.margins().top() + TimelineLayout::gap, -barWidth, 0),
         m_toggledLanes);
     m_painter.emplace(m_spec.timeline, small, palette());
+    if (m_corner) {
+        m_corner->setFont(small);
+        m_corner->setGeometry(2, m_layout.ruler.top() - 2, m_layout.names.width() - 6,
+                              m_layout.ruler.height() + 2);
+    }
     m_scrollBar->setGeometry(width() - barWidth, m_layout.lanes.top(), barWidth,
                              m_layout.lanes.height());
     m_scrollBar->setRange(0, std::max(0, m_layout.lanesHeight() - m_layout.lanes.height()));
     m_scrollBar->setPageStep(m_layout.lanes.height());
     m_scrollBar->setSingleStep(m_layout.ruler.height());
     m_scrollBar->setVisible(m_scrollBar->maximum() > 0);
+}
+
+void TimelineWidget::setCornerWidget(QWidget *widget)
+{
+    m_corner = widget;
+    widget->setParent(this);
+}
+
+void TimelineWidget::toggleLane(size_t lane)
+{
+    if (!m_toggledLanes.remove(lane))
+        m_toggledLanes.insert(lane);
+    arrange();
 }
 
 void TimelineWidget::paintEvent(QPaintEvent *)
@@ -158,25 +156,43 @@ void TimelineWidget::reveal(EventId id)
     if (span.within(m_state.window) != span
         || double(span.lengthNs()) < leastPixels * scale().nsPerPixel())
         showSpan(span, 2);
-    if (const size_t lane = timeline().laneIndexOf(id);
-        (timeline().lanes[lane].kind == Lane::Kind::Python) != m_toggledLanes.contains(lane)) {
-        if (!m_toggledLanes.remove(lane))
-            m_toggledLanes.insert(lane);
-        arrange();
+    const size_t lane = timeline().laneIndexOf(id);
+    if (const auto *track = m_layout.trackOf(lane); track && track->isFolded)
+        toggleLane(track->lanes.front());
+    if (const auto *track = m_layout.trackOf(lane); track && !track->isPinned) {
+        if (const QRectF rect = rectOf(id);
+            rect.top() < m_layout.lanes.top() + m_layout.pinnedHeight
+            || rect.bottom() > m_layout.lanes.bottom())
+            m_scrollBar->setValue(m_state.scrollY + qRound(rect.center().y())
+                                  - m_layout.lanes.center().y() - m_layout.pinnedHeight / 2);
     }
-    if (const QRectF rect = rectOf(id);
-        rect.top() < m_layout.lanes.top() || rect.bottom() > m_layout.lanes.bottom())
-        m_scrollBar->setValue(m_state.scrollY + qRound(rect.center().y())
-                              - m_layout.lanes.center().y());
-    m_state.picked = id;
+    setPicked(id);
+}
+
+void TimelineWidget::setPicked(EventId id)
+{
+    if (std::exchange(m_state.picked, id) == id)
+        return;
+    m_state.edges = id == EventId::None ? std::vector<Edge>() : edgesAround(timeline(), id);
+    if (id != EventId::None)
+        m_currentLane = timeline().laneIndexOf(id);
     update();
+}
+
+void TimelineWidget::goTo(EventId id)
+{
+    pick(id);
+    reveal(id);
 }
 
 void TimelineWidget::setSelection(const QList<int> &, const LayerSet &layers)
 {
     if (!m_painter || std::exchange(m_selection, layers) == layers)
         return;
-    m_state.picked = EventId::None;
+    setPicked(EventId::None);
+    m_state.highlighted.clear();
+    if (layers.moment && layers.moment->fellows)
+        m_state.highlighted = spansByLane(timeline(), *layers.moment->fellows);
     m_state.layers = {layers.layers.begin(), layers.layers.end()};
     if (!layers.moment)
         showLayers();
@@ -209,34 +225,60 @@ void TimelineWidget::showMatch(Direction direction)
 {
     const std::vector<bool> &matches = m_spec.timeline.matches;
     if (matches.empty())
-        return;
+        return showNextFellow(direction);
+    const std::vector<bool> lanes = laneMask(timeline(), m_spec.timeline.lanes);
     const Moment here = m_state.picked == EventId::None
                             ? Moment(m_state.window)
                             : Moment(timeline().event(m_state.picked).span(), m_state.picked);
     const qint64 edgeNs =
         direction == Direction::Forward ? timeline().span.startNs : timeline().span.endNs + 1;
     for (const Moment &from : {here, Moment({edgeNs, edgeNs})}) {
-        const EventId found =
-            nextEvent(timeline(), from, direction,
-                      [&](const TimelineEvent &event) { return matches[event.label]; });
+        const EventId found = nextEvent(
+            timeline(), from, direction,
+            [&](const TimelineEvent &event) { return matches[event.label]; }, lanes);
         if (found != EventId::None) {
-            pick(found);
-            reveal(found);
+            goTo(found);
+            const auto [number, count] = placeAmongMatches(timeline(), found, matches, lanes);
+            emit matchShown(number, count);
             return;
         }
     }
 }
 
+void TimelineWidget::showNextFellow(Direction direction)
+{
+    if (m_state.highlighted.empty())
+        return;
+    const auto fellows = m_selection.moment->fellows;
+    const auto own = std::ranges::equal_range(*fellows, m_state.picked);
+    const qsizetype count = std::ssize(*fellows);
+    const qsizetype next =
+        (direction == Direction::Forward ? own.end() - fellows->begin()
+                                         : own.begin() - fellows->begin() + count - 1)
+        % count;
+    if (size_t((*fellows)[next]) >= timeline().eventCount())
+        return;
+    goTo((*fellows)[next]);
+    emit matchShown(next + 1, count);
+}
+
+// Picking one of the events that are highlighted keeps them so.
 void TimelineWidget::pick(EventId id)
 {
+    auto fellows = m_selection.moment ? m_selection.moment->fellows : nullptr;
+    if (!fellows || !std::ranges::binary_search(*fellows, id)) {
+        fellows = nullptr;
+        m_state.highlighted.clear();
+    }
     m_selection = {m_spec.timeline.run.id};
     if (id != EventId::None) {
         const TimelineEvent &event = timeline().event(id);
         m_selection.moment = {event.span(), id, m_spec.timeline.events};
+        m_selection.moment->fellows = fellows;
         if (event.layer >= 0)
             m_selection.layers = {event.layer};
     }
-    m_state.picked = id;
+    setPicked(id);
     m_state.layers = {m_selection.layers.begin(), m_selection.layers.end()};
     update();
     emit picked(LayerSet(m_selection));

@@ -10,7 +10,7 @@ class QScrollBar;
 namespace Layerscope {
 
 // A timeline on screen. The wheel and W and S zoom; A, D and the middle button pan; dragging
-// measures a range.
+// measures a range, and dragging a name moves its lane.
 class TimelineWidget : public ChartView
 {
     Q_OBJECT
@@ -24,15 +24,30 @@ public:
     void setZoom(const std::optional<Viewport> &zoom) override;
     void setSelection(const QList<int> &rows, const LayerSet &layers) override;
 
-    // Goes round at either end.
+    // Of the search, or else among the events that the picked one came with. Goes round at either
+    // end.
     void showMatch(Direction direction);
+    bool hasMatches() const
+    {
+        return !m_spec.timeline.matches.empty() || !m_state.highlighted.empty();
+    }
     const TimelineState &state() const { return m_state; }
     QRectF rectOf(EventId id) const { return m_painter->rectOf(id, m_layout, m_state); }
+    const TimelineLayout &parts() const { return m_layout; }
+    // It stands above the names of the lanes.
+    void setCornerWidget(QWidget *widget);
 
 signals:
     // Since the recording began. Empty for none.
     void rangeMeasured(Layerscope::TimeSpan offsets);
     void stepPicked(int number);
+    void matchShown(qint64 number, qint64 count);
+    // A new one has no spelling.
+    void markerEdited(const Layerscope::ChartTimeline::Marker &marker);
+    // These name lanes by their titles.
+    void pinToggled(const QStringList &lanes);
+    void lanesHidden(const QStringList &lanes);
+    void lanesReordered(const QStringList &lanes);
 
 protected:
     bool event(QEvent *event) override;
@@ -55,9 +70,23 @@ private:
     void reveal(EventId id);
     void showLayers();
     void pick(EventId id);
+    void goTo(EventId id);
+    void setPicked(EventId id);
+    void showNextFellow(Direction direction);
+    void toggleLane(size_t lane);
     void click(QPoint position);
     int stepAt(QPoint position) const;
     QString toolTipAt(QPoint position) const;
+
+    // In timelineactions.cpp.
+    void createActions();
+    QAction *addCommand(const QString &name, const QString &text, const QKeySequence &keys,
+                        const std::function<void()> &act);
+    void addSeparator();
+    void follow(const QList<Direction> &directions, const std::function<bool(Edge::Kind)> &kinds);
+    void showMarker(Direction direction);
+    QStringList titlesOf(const TimelineLayout::Track &track) const;
+    void moveTrack(const TimelineLayout::Track &track, qsizetype place);
 
     ChartSpec m_spec;
     ChartFrame m_legend;
@@ -66,7 +95,10 @@ private:
     TimelineState m_state;
     QSet<size_t> m_toggledLanes;
     LayerSet m_selection; // As last shown or picked.
+    std::optional<size_t> m_currentLane; // As last clicked.
+    qsizetype m_shownMarker = -1;
     QScrollBar *m_scrollBar;
+    QWidget *m_corner = nullptr;
     QPoint m_pressedAt;
     QPoint m_lastMouse;
     bool m_isDragging = false;

@@ -35,6 +35,14 @@ DataTable *AnswerTables::createTable(const QString &name)
     table->addAction(tr("Export Table…"), this, [this, table] { emit exportRequested(table); });
     table->addActions(m_rowActions);
     connect(table, &DataTable::rowsPicked, this, [this, table] { publishPick(table); });
+    connect(table, &DataTable::activated, this, [this, table](const QModelIndex &index) {
+        // A double click on a group unfolds it.
+        if (table->model()->hasChildren(index.siblingAtColumn(0))
+            || table->tableModel()->layersOf(TableModel::rowOf(index)).run == RunId::None)
+            return;
+        publishPick(table);
+        emit activated();
+    });
     connect(table, &DataTable::columnsChosen, this,
             [this, table] { remember(table, {{"columns", table->chosenColumns()}}); });
     connect(table, &DataTable::sorted, this, [this, table] {

@@ -36,6 +36,7 @@ public:
 
 signals:
     void sorted();
+    void activated(); // A row that stands for something was double-clicked.
     void stateChanged();
 
     void exportRequested(const Layerscope::DataTable *table);

@@ -86,6 +86,8 @@ ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection, ChartV
         showSelection();
     });
     connect(m_chart, &ChartView::picked, selection, &Selection::select);
+    connect(m_chart, &ChartView::activated, this, &ViewPage::placeWanted);
+    connect(m_tables, &AnswerTables::activated, this, &ViewPage::placeWanted);
     connect(m_controls, &OptionControls::picked, this, &ViewPage::takePick);
     connect(m_controls, &OptionControls::typed, this,
             [this](const QString &key, const QVariant &value) {
@@ -196,8 +198,9 @@ void ViewPage::showAnswer(const Answer &answer, const ChartSpec &chart)
     const bool keepsPlace = std::exchange(m_answeredOptions, m_options) == m_options
                             && !m_answer.tables.isEmpty()
                             && m_answer.main().caption().title == answer.main().caption().title;
-    const QVariantMap zoom =
-        keepsPlace ? zoomState(m_chart->spec(), m_chart->zoom()) : std::exchange(m_savedZoom, {});
+    const QVariantMap zoom = keepsPlace && m_savedZoom.isEmpty()
+                                 ? zoomState(m_chart->spec(), m_chart->zoom())
+                                 : std::exchange(m_savedZoom, {});
     const int scrolled = m_tables->front()->verticalScrollBar()->value();
 
     m_answer = answer;
@@ -217,6 +220,9 @@ void ViewPage::showAnswer(const Answer &answer, const ChartSpec &chart)
     if (const auto viewport = zoomFor(chart, zoom))
         m_chart->setZoom(viewport);
     orderTabs();
+    if (m_awaitsFocus)
+        takeFocus();
+    m_awaitsFocus = false;
     emit answered();
 }
 
@@ -280,13 +286,13 @@ void ViewPage::showSelection()
     if (!run || m_pending == Change::Question || !isVisible())
         return;
     m_tables->showSelection();
-    emit selectionShown();
     // A ring on the run that the view merely starts from would look like its answer.
     const LayerSet pick = m_selection->picked();
     if (pick.layers.isEmpty() && !pick.moment && run->id == m_selection->anchor())
         m_chart->setSelection({}, {});
     else
         m_chart->setSelection(m_answer.main().rowsOfPick(*run, pick), pick);
+    emit selectionShown();
 }
 
 } // namespace Layerscope

@@ -24,7 +24,7 @@ class OptionControls;
 // What the window asks the views about.
 Subject subjectOf(const Workspace &workspace, const Selection &selection);
 
-// A view's tab: controls, a caption, and a chart above tables. It asks its view off the window's
+// A view's page: controls, a caption, and a chart above tables. It asks its view off the window's
 // thread, and only while it is visible. A subclass adds what the view's list of controls cannot
 // say.
 class ViewPage : public QWidget
@@ -42,6 +42,10 @@ public:
     AnswerTables *tables() const { return m_tables; }
     ExportMenu *exportMenu() const { return m_exportMenu; }
     void focusFilter();
+    // For when the user turns to the view.
+    void takeFocus();
+    // Gives the chart that zoom, now or with its next answer.
+    void restoreZoom(const QVariantMap &zoom);
     // Else every layout of the window wraps the captions of all pages, at several widths.
     bool hasHeightForWidth() const override { return false; }
 
@@ -60,6 +64,7 @@ signals:
     void filesWanted();
     void frontWanted();
     void eventsWanted(); // The selection is best seen in the timeline.
+    void placeWanted(); // The user wants to go to the selection, wherever it is best seen.
     void selectionShown();
 
 protected:
@@ -71,6 +76,9 @@ protected:
     void showOnlyWithRuns(const QString &key);
 
     void addControl(QWidget *control);
+    void addBelowControls(QWidget *widget);
+    // It gets the keyboard when the user turns to the view.
+    void setFirstFocus(QWidget *widget) { m_firstFocus = widget; }
     // For going through a search's matches: back with -1, and on with 1 or Enter in the field.
     void addFindButtons(QLineEdit *field, const std::function<void(int step)> &showMatch,
                         const std::function<bool()> &hasMatches);
@@ -130,6 +138,9 @@ private:
     AnswerTables *m_tables;
     ExportMenu *m_exportMenu;
     QPushButton *m_exportButton;
+    QWidget *m_belowControls = nullptr;
+    QWidget *m_firstFocus = nullptr;
+    bool m_awaitsFocus = false;
 };
 
 // One for each of allViews(), in their order.

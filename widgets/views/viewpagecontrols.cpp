@@ -78,6 +78,20 @@ void ViewPage::addControl(QWidget *control)
     m_controlRow->addWidget(control);
 }
 
+void ViewPage::addBelowControls(QWidget *widget)
+{
+    m_belowControls = widget;
+    static_cast<QBoxLayout *>(layout())->insertWidget(1, widget);
+}
+
+// A canvas is hidden until its first answer, and cannot take the focus before.
+void ViewPage::takeFocus()
+{
+    m_awaitsFocus = m_firstFocus && !m_firstFocus->isVisible();
+    if (m_firstFocus && !m_awaitsFocus)
+        m_firstFocus->setFocus(Qt::OtherFocusReason);
+}
+
 void ViewPage::addFindButtons(QLineEdit *field, const std::function<void(int)> &showMatch,
                               const std::function<bool()> &hasMatches)
 {
@@ -90,7 +104,8 @@ void ViewPage::addFindButtons(QLineEdit *field, const std::function<void(int)> &
                            + button->shortcut().toString(QKeySequence::NativeText) + ')');
         addControl(button);
         connect(button, &QToolButton::clicked, this, [=] { showMatch(step); });
-        connect(this, &ViewPage::answered, button, [=] { button->setEnabled(hasMatches()); });
+        for (const auto signal : {&ViewPage::answered, &ViewPage::selectionShown})
+            connect(this, signal, button, [=] { button->setEnabled(hasMatches()); });
     }
     connect(field, &QLineEdit::returnPressed, this, [=] { showMatch(1); });
 }
@@ -116,6 +131,8 @@ void ViewPage::orderTabs()
     for (int item = 0; item < m_controlRow->count(); ++item)
         order += m_controlRow->itemAt(item)->widget();
     order += m_exportButton;
+    if (m_belowControls)
+        order += m_belowControls;
     for (int item = 0; item < m_chips->layout()->count(); ++item)
         order += m_chips->layout()->itemAt(item)->widget();
     order += m_caption->findChildren<QWidget *>("remedy");

@@ -27,14 +27,23 @@ void ViewPage::setOptionsKeepingZoom(const QVariantMap &values)
     setOptions(values);
 }
 
+void ViewPage::restoreZoom(const QVariantMap &zoom)
+{
+    if (m_pending == Change::None)
+        m_chart->setZoom(zoomFor(m_chart->spec(), zoom));
+    else
+        m_savedZoom = zoom;
+}
+
 void ViewPage::restoreState(const QVariantMap &state)
 {
     m_tables->restoreState(state["tables"].toMap());
     m_exportMenu->setPageState(state["page"].toMap());
     m_savedZoom = state["zoom"].toMap();
     QVariantMap values;
+    const QVariantMap saved = m_view.restorable(state);
     for (const QString &key : m_options.keys())
-        values[key] = state[key];
+        values[key] = saved[key];
     m_answeredOptions.clear();
     m_answer.applied.clear();
     m_answer.chips.clear();

@@ -1,8 +1,14 @@
 #include "eventinspection.h"
 
+#include "homefolders.h"
 #include "notices.h"
+#include "pythonframes.h"
 #include "quantity.h"
 #include "tr.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 #include <cmath>
 
@@ -26,6 +32,26 @@ QList<Detail> stackDetails(const Timeline &timeline, const Lane &lane, EventId i
             details.prepend({section, {}, timeline.labelOf(timeline.event(outer)).name});
     }
     return details.mid(0, mostFrames);
+}
+
+QList<Detail> withLibrariesMarked(const QList<Detail> &frames, bool unfoldsLibraries)
+{
+    const auto isLibrary = [](const Detail &frame) { return isLibraryFrame(frame.value); };
+    QList<Detail> marked;
+    for (auto first = frames.begin(); first != frames.end();) {
+        const auto end = std::find_if_not(first, frames.end(), isLibrary);
+        if (end - first > 1 && !unfoldsLibraries) {
+            marked += {first->section, libraryFrameName,
+                       Tr::tr("▸ %Ln library frame(s)", nullptr, end - first)};
+            first = end;
+        } else {
+            marked +=
+                {first->section, end > first && unfoldsLibraries ? libraryFrameName : QString(),
+                 first->value};
+            ++first;
+        }
+    }
+    return marked;
 }
 
 // The events at the other ends of its edges.
@@ -90,7 +116,29 @@ QList<Detail> inspectEvent(const Timeline &timeline, EventId id)
     for (const auto &[name, value] : edgeDetails(timeline, id))
         add(name, value);
     add(Tr::tr("Line"), event.line > 0 ? formatCount(event.line) : QString());
+    details += argumentsOf(label);
 
+    return details;
+}
+
+QList<Detail> argumentsOf(const EventLabel &label)
+{
+    const QJsonObject arguments = QJsonDocument::fromJson(label.arguments).object();
+    QList<Detail> details;
+    for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
+        const QByteArray listed =
+            QJsonDocument(QJsonArray{argument.value()}).toJson(QJsonDocument::Compact);
+        const QString text = argument->isString() ? argument->toString()
+                                                  : QString::fromUtf8(listed.sliced(1).chopped(1));
+        details += {Tr::tr("Arguments"), argument.key(), withoutHomeFolders(text)};
+    }
+    return details;
+}
+
+QList<Detail> inspectStacks(const Timeline &timeline, EventId id, bool unfoldsLibraries)
+{
+    const TimelineEvent &event = timeline.event(id);
+    QList<Detail> details;
     // For a gap, this is the launch that ends it.
     const Lane::Kind kind = timeline.laneOf(id).kind;
     const EventId onHost =
@@ -99,15 +147,16 @@ QList<Detail> inspectEvent(const Timeline &timeline, EventId id)
         const Lane &thread = timeline.laneOf(onHost);
         for (const Lane &lane : timeline.lanes) {
             if (lane.kind == Lane::Kind::Python && lane.name == thread.name)
-                details += stackDetails(timeline, lane, onHost, Tr::tr("Python stack"));
+                details += withLibrariesMarked(
+                    stackDetails(timeline, lane, onHost, Tr::tr("Python stack")), unfoldsLibraries);
         }
         if (thread.kind == Lane::Kind::Thread)
             details += stackDetails(timeline, thread, onHost,
-                                    kind == Lane::Kind::Idle ? Tr::tr("Ended by a launch in")
-                                    : isLaunched             ? Tr::tr("Launched in")
-                                                             : Tr::tr("Inside"));
+                                    kind == Lane::Kind::Idle     ? Tr::tr("Ended by a launch in")
+                                    : kind == Lane::Kind::Stream ? Tr::tr("Launched in")
+                                                                 : Tr::tr("Inside"));
     }
-    if (title != label.name)
+    if (const EventLabel &label = timeline.labelOf(event); displayName(label) != label.name)
         details += {Tr::tr("Full name"), {}, label.name};
     return details;
 }

@@ -5,8 +5,13 @@
 
 namespace Layerscope {
 
-// All that is known about one event: its time, its launch, and what was open around that.
+// One event's time, launch and arguments.
 QList<Detail> inspectEvent(const Timeline &timeline, EventId id);
+// What was open around it, or around its launch, and its full name. Neighbouring frames of
+// libraries are one row unless they are unfolded, and each row of theirs has this name.
+inline const QString libraryFrameName = QStringLiteral("library frame");
+QList<Detail> inspectStacks(const Timeline &timeline, EventId id, bool unfoldsLibraries);
+QList<Detail> argumentsOf(const EventLabel &label);
 // One line or two, for a tooltip.
 QString describeEvent(const Timeline &timeline, EventId id);
 QString displayName(const EventLabel &label);

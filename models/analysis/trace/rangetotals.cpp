@@ -87,12 +87,14 @@ private:
 } // namespace
 
 std::vector<EventTotal> totalsWithin(const Timeline &timeline, TimeSpan range,
-                                     const std::vector<bool> &matches, const std::stop_token &stop)
+                                     const std::vector<bool> &matches, const std::stop_token &stop,
+                                     const std::vector<bool> &lanes)
 {
     RangeTotals totals(timeline, range);
     for (const Lane &lane : timeline.lanes) {
         throwIfStopped(stop);
-        if (lane.kind != Lane::Kind::Counter)
+        if (lane.kind != Lane::Kind::Counter
+            && (lanes.empty() || lanes[&lane - timeline.lanes.data()]))
             totals.add(lane);
     }
     return std::move(totals).totals(timeline, matches);

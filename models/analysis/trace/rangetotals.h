@@ -16,9 +16,10 @@ struct EventTotal
     QList<int> layers;
 };
 
-// Counters have no total. `matches` goes by label, and may be empty for all.
+// Counters have no total. `matches` goes by label and `lanes` by lane; either may be empty for all.
 std::vector<EventTotal> totalsWithin(const Timeline &timeline, TimeSpan range,
                                      const std::vector<bool> &matches,
-                                     const std::stop_token &stop = {});
+                                     const std::stop_token &stop = {},
+                                     const std::vector<bool> &lanes = {});
 
 } // namespace Layerscope

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "runview.h"
 #include "timeline.h"
 
 namespace Layerscope {
 
-struct StackedRank
+struct StackedRun
 {
-    int rank = 0;
+    QString name; // It stands before those of its lanes.
     std::shared_ptr<const Timeline> timeline;
     qint64 shiftNs = 0; // Takes its times to the first one's clock.
+    int place = 0; // From the top.
 };
 
-// The lanes of several ranks on one clock. Only the first rank's events keep their layers.
-std::shared_ptr<const Timeline> stackTimelines(const std::vector<StackedRank> &ranks);
+// The lanes of several runs on one clock. Only the first run's events keep their ids and layers.
+// Equal runs give the same timeline, for as long as it is held.
+std::shared_ptr<const Timeline> stackTimelines(const std::vector<StackedRun> &runs);
 
 } // namespace Layerscope

@@ -198,10 +198,11 @@ Findings stragglerFindings(const JobWaits &waits, const std::stop_token &stop)
     const size_t steps = countedSteps(waits, *waits.straggler);
     const double stakeS = rank.heldUpS / double(std::max<size_t>(steps, 1));
     const QString text =
-        (steps > 0 ? Tr::tr("Rank %1 holds the others up by %2 a step: it comes last to %3 of %4 "
-                            "collectives.")
-                   : Tr::tr("Rank %1 holds the others up by %2 in all: it comes last to %3 of %4 "
-                            "collectives."))
+        (steps > 0
+             ? Tr::tr("Rank %1 holds the others up by %2 a step: it comes last to %3 of the %4 "
+                      "collectives after the first.")
+             : Tr::tr("Rank %1 holds the others up by %2 in all: it comes last to %3 of the %4 "
+                      "collectives after the first."))
             .arg(QString::number(rankOf(run)), formatTime(stakeS), formatCount(rank.timesLate),
                  formatCount(waits.sharedCollectives - 1));
     const LayerSet firstHold{run.id, {}, holds.front()};

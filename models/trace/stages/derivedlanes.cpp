@@ -7,8 +7,7 @@ namespace {
 
 void appendNumbered(Timeline &timeline, Lane lane)
 {
-    if (!timeline.lanes.empty())
-        lane.firstId = quint32(timeline.lanes.back().firstId + timeline.lanes.back().events.size());
+    lane.firstId = quint32(timeline.eventCount());
     timeline.lanes.push_back(std::move(lane));
 }
 
@@ -29,10 +28,49 @@ void closeCounter(Timeline &timeline, Lane &lane)
     timeline.labels.push_back({lane.name, EventKind::Sample});
 }
 
+// The GPU's work that has been launched, and has not started.
+Lane launchQueueOf(const Timeline &timeline, const QString &gpu)
+{
+    std::vector<std::pair<qint64, int>> changes;
+    for (const Lane &stream : timeline.lanes) {
+        for (size_t index = 0;
+             stream.kind == Lane::Kind::Stream && stream.gpu == gpu && index < stream.events.size();
+             ++index) {
+            const TimelineEvent &work = stream.events[index];
+            if (work.link != EventId::None && timeline.event(work.link).startNs < work.startNs)
+                changes.insert(changes.end(),
+                               {{timeline.event(work.link).startNs, 1}, {work.startNs, -1}});
+        }
+    }
+    std::ranges::sort(changes);
+    // Of a large trace's changes, each few are one sample with their greatest depth.
+    constexpr size_t mostSamples = 500'000;
+    const size_t stride = 1 + changes.size() / mostSamples;
+    Lane lane{.kind = Lane::Kind::Counter,
+              .name = Tr::tr("GPU %1 launch queue").arg(gpu),
+              .unit = Unit::Count};
+    double depth = 0;
+    for (size_t index = 0; index < changes.size(); ++index) {
+        depth += changes[index].second;
+        const bool lastsLong = index + 1 == changes.size()
+                               || changes[index + 1].first - changes[index].first > 1'000'000;
+        if (index % stride == 0 || lastsLong) {
+            lane.events.push_back({.startNs = changes[index].first});
+            lane.values.push_back(depth);
+        }
+        lane.values.back() = std::max(lane.values.back(), depth);
+    }
+    return lane;
+}
+
 } // namespace
 
 void completeCounters(TraceDraft &draft)
 {
+    for (const QString &gpu : draft.timeline.gpus()) {
+        if (Lane queue = launchQueueOf(draft.timeline, gpu); !queue.events.empty())
+            appendNumbered(draft.timeline, std::move(queue));
+    }
     for (const TraceDraft::Memory &memory : draft.memory) {
         Lane lane{.kind = Lane::Kind::Counter,
                   .name = Tr::tr("%1 memory").arg(memory.device),

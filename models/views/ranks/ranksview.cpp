@@ -91,8 +91,8 @@ QStringList jobNotices(const JobWaits &waits)
         notices +=
             Tr::tr("Not every rank has a step time, so the bars are of the whole recording.");
     if (waits.sharedCollectives > 0)
-        notices += Tr::tr("Waits are for the whole recording. A collective’s time includes its "
-                          "wait, so a straggler has the least.");
+        notices += Tr::tr("Waits are for the whole recording. A rank’s communication includes its "
+                          "waits, so a straggler has the least.");
     return notices;
 }
 

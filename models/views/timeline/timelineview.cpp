@@ -1,19 +1,16 @@
 #include "timelineview.h"
 
-#include "collectivematching.h"
-#include "columnsmodel.h"
-#include "criticalpath.h"
 #include "eventinspection.h"
 #include "jobreplay.h"
 #include "jobs.h"
 #include "notices.h"
-#include "rangetotals.h"
-#include "stackedtimeline.h"
+#include "stacking.h"
 #include "stepwording.h"
 #include "textfilter.h"
 #include "timelinesummary.h"
+#include "timelinetable.h"
 #include "tr.h"
-#include "tracecolors.h"
+
 #include <QRegularExpression>
 
 namespace Layerscope {
@@ -28,6 +25,16 @@ struct TimelineOptions
     QString filter;
     QString ranks; // Such as "0, 4-7".
     bool marksCriticalPath = false;
+    // Two runs to stack, while either is the current one.
+    RunId oldRun = RunId::None;
+    RunId newRun = RunId::None;
+    enum class Colors { ByName, ByCategory } colors = Colors::ByName;
+    bool showsTotals = false; // In the window.
+    QString laneFilter;
+    QStringList pinnedLanes;
+    QStringList hiddenLanes;
+    QStringList laneOrder;
+    QStringList markers;
 };
 
 std::optional<TimeSpan> rangeOf(const RunView &run, TimeSpan whole, const TimelineOptions &options,
@@ -73,76 +80,6 @@ std::optional<TimeSpan> busyPartOf(const TimelineSummary &trace)
                : std::nullopt;
 }
 
-// Puts the named ranks of the run's job under its own lanes. Returns what is wrong with the names.
-QString stackRanks(ChartTimeline &scene, const RunViews &job, const QString &names,
-                   const std::stop_token &stop)
-{
-    constexpr size_t mostRanks = 16;
-    static const QRegularExpression separators("[, ;]+");
-    static const QRegularExpression range(R"(^(\d+)(?:[-–](\d+))?$)");
-    QSet<qsizetype> positions;
-    for (const QString &name : names.split(separators, Qt::SkipEmptyParts)) {
-        const QRegularExpressionMatch match = range.match(name);
-        bool isAnyOpen = false;
-        for (qsizetype position = 0; position < job.size() && match.hasMatch(); ++position) {
-            const int rank = rankOf(job[position]);
-            if (rank >= match.captured(1).toInt()
-                && rank <= match.captured(match.lastCapturedIndex()).toInt()) {
-                positions.insert(position);
-                isAnyOpen = true;
-            }
-        }
-        if (!isAnyOpen)
-            return Tr::tr("“%1” names no open rank of this run’s job").arg(name);
-    }
-    if (size_t(positions.size()) > mostRanks)
-        return Tr::tr("at most %1 ranks can be stacked").arg(mostRanks);
-    if (positions.isEmpty())
-        return {};
-
-    const std::vector<qint64> shiftsNs = matchCollectives(job, stop).shiftsNs;
-    const qsizetype own = findRun(job, scene.run.id) - job.constData();
-    std::vector<StackedRank> ranks = {{rankOf(scene.run), scene.events}};
-    for (qsizetype position = 0; position < job.size(); ++position) {
-        if (position == own || !positions.contains(position))
-            continue;
-        ranks.push_back({rankOf(job[position]), job[position].timeline(stop),
-                         shiftsNs[position] - shiftsNs[own]});
-        throwIfStopped(stop);
-        if (!ranks.back().timeline)
-            return Tr::tr("%1 has changed, and must be read again")
-                .arg(job[position].profile->fileName());
-    }
-    for (const StackedRank &rank : ranks)
-        scene.stacked += rank.timeline;
-    scene.events = stackTimelines(ranks);
-    return {};
-}
-
-// Returns the notice that goes with it.
-QString markCriticalPath(ChartTimeline &scene, const RunViews &job, const std::stop_token &stop)
-{
-    const auto graph = scene.run.trace()->leadingStep() ? replayGraphOf(job, stop) : nullptr;
-    if (!graph)
-        return Tr::tr("A critical path needs a whole step.");
-    const auto own = int(findRun(job, scene.run.id) - job.constData());
-    auto spans = criticalSpansOf(Replay(*graph, own));
-    for (const auto &timeline : scene.stacked.isEmpty() ? QList{scene.events} : scene.stacked) {
-        const auto rank = std::ranges::find(graph->ranks, timeline, &ReplayGraph::Rank::timeline);
-        if (rank == graph->ranks.end())
-            break;
-        for (std::vector<TimeSpan> &lane : spans[rank - graph->ranks.begin()]) {
-            for (TimeSpan &span : lane)
-                span = {span.startNs - graph->ranks[own].shiftNs,
-                        span.endNs - graph->ranks[own].shiftNs};
-            scene.criticalSpans.push_back(std::move(lane));
-        }
-    }
-    return job.size() > 1 ? Tr::tr("All but the critical path of the counted steps is dimmed. It "
-                                   "may run through ranks that are not shown.")
-                          : Tr::tr("All but the critical path of the counted steps is dimmed.");
-}
-
 std::vector<bool> matchingLabels(const Timeline &timeline, const TextFilter &filter)
 {
     std::vector<bool> matches;
@@ -171,81 +108,118 @@ QString describeRange(const Timeline &timeline, qint64 originNs, TimeSpan range)
                      .arg(extent, formatTime(known.seconds()), describeSplit(gpu.splitOf(known)));
 }
 
-std::shared_ptr<ColumnsModel> totalsTable(const Caption &caption, const ChartTimeline &scene,
-                                          std::vector<EventTotal> totals)
+QString markerPrefix(const RunView &run)
 {
-    const SharedRows rows(std::move(totals));
-    const TimeSpan range = scene.range.value_or(scene.events ? scene.events->span : TimeSpan());
-    const auto offset = [&](qint64 timeNs) {
-        return scene.events ? std::optional(double(timeNs - scene.events->span.startNs) / 1e9)
-                            : std::nullopt;
-    };
-    return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
-        caption,
-        "events",
-        {{"name", Tr::tr("Event"), Unit::None, Tr::tr("All those of this name in the range"),
-          rows.cells([](const EventTotal &total) {
-              return Cell(total.label->name).shownAs(displayName(*total.label));
-          })},
-         {"side", Tr::tr("On"), Unit::None, Tr::tr("The host or the GPU"),
-          rows.cells([](const EventTotal &total) {
-              return total.label->kind <= EventKind::Idle
-                         ? Cell(QString("gpu")).shownAs("GPU")
-                         : Cell(QString("host")).shownAs(Tr::tr("host"));
-          })},
-         {"category", Tr::tr("Category"), Unit::None, Tr::tr("What its colour stands for"),
-          rows.cells([](const EventTotal &total) { return categoryOf(*total.label); })},
-         {"count", Tr::tr("Count"), Unit::Count, Tr::tr("Events that reach into the range"),
-          rows.cells(&EventTotal::count)},
-         {"time_s", Tr::tr("Time"), Unit::Seconds,
-          Tr::tr("Within the range. An event on the host includes those inside it"),
-          rows.cells(&EventTotal::timeS)},
-         {"own_time_s", Tr::tr("Own time"), Unit::Seconds,
-          Tr::tr("Less that of the events inside it, in its lane"), rows.cells(&EventTotal::ownS)},
-         {"share", Tr::tr("Share"), Unit::Share,
-          Tr::tr("Own time, of the range. Lanes run side by side, so these do not add up"),
-          rows.cells([=](const EventTotal &total) {
-              return range.isEmpty() ? Cell() : Cell(total.ownS / range.seconds());
-          }),
-          Visibility::Shown, true},
-         {"longest_s", Tr::tr("Longest"), Unit::Seconds, Tr::tr("Selecting the row goes there"),
-          rows.cells([](const EventTotal &total) { return total.longest.seconds(); })}},
-        rows.size(),
-        "own_time_s",
-        // This keeps the timeline alive too, which the rows point into.
-        [rows, scene](int row) {
-            return LayerSet{scene.run.id, rows(row).layers, rows(row).longest};
-        },
-        [record = Record{{"start_s", offset(range.startNs)}, {"end_s", offset(range.endNs)}}] {
-            return record;
-        }});
+    return run.profile->fileName()
+           + (run.profile->runs.size() > 1 ? ", " + run.run->variant : QString()) + '@';
 }
 
-// The colours that take up enough of the range to be seen.
-QList<ChartSeries> legendOf(const std::vector<EventTotal> &totals, TimeSpan range)
+QList<ChartTimeline::Marker> markersOf(const RunView &run, const QStringList &spellings)
 {
-    QMap<std::pair<EventKind, int>, std::pair<double, ChartSeries>> entries;
-    for (const EventTotal &total : totals) {
-        const EventLabel &label = *total.label;
-        const bool isIdle = label.kind == EventKind::Idle;
-        const int idleClass = label.cause == IdleCause::Unrecorded   ? 2
-                              : label.cause < IdleCause::AfterLaunch ? 0
-                                                                     : 1;
-        const QStringList idleNames = {Tr::tr("waiting for the host"), Tr::tr("other idle"),
-                                       Tr::tr("unknown")};
-        auto &[timeS, series] =
-            entries[label.isGpuWork() ? std::pair(EventKind::Kernel, int(label.category))
-                                      : std::pair(label.kind, isIdle ? idleClass : 0)];
-        timeS += total.timeS;
-        series = {isIdle ? idleNames[idleClass] : categoryOf(label), ChartSeries::Bars,
-                  eventColor(label)};
+    const QString prefix = markerPrefix(run);
+    const TimeSpan whole = run.trace()->span;
+    QList<ChartTimeline::Marker> markers;
+    for (const QString &spelling : spellings) {
+        const QString rest = spelling.mid(prefix.size());
+        const double offsetMs = rest.section(u'=', 0, 0).toDouble();
+        if (spelling.startsWith(prefix) && std::abs(offsetMs) < 1e9)
+            markers += {whole.startNs + qRound64(offsetMs * 1e6), rest.section(u'=', 1), spelling};
     }
-    QList<ChartSeries> legend;
-    for (const auto &[timeS, series] : std::as_const(entries)) {
-        if (timeS >= 0.002 * range.seconds())
-            legend += series;
+    std::ranges::sort(markers, {}, &ChartTimeline::Marker::timeNs);
+    return markers;
+}
+
+// Returns what the caption must say of the stack.
+QString stackRuns(ChartTimeline &scene, const Subject &subject, const TimelineOptions &options,
+                  Answer &answer, const std::stop_token &stop)
+{
+    const RunId own = scene.run.id;
+    const RunId otherId = own == options.newRun   ? options.oldRun
+                          : own == options.oldRun ? options.newRun
+                                                  : RunId::None;
+    QString notice;
+    QString objection;
+    if (const RunView *other = findRun(subject.openRuns, otherId);
+        other && other->trace() && otherId != own) {
+        objection = stackOtherRun(scene, *other, options.step, notice, stop);
+        answer.remedies += {Tr::tr("Unstack"), {{"old", {}}, {"new", {}}}};
+    } else {
+        const RunViews job = jobOf(subject.openRuns, own);
+        objection = stackRanks(scene, job, options.ranks, stop);
+        answer.applied["ranks"] = {.value = options.ranks,
+                                   .runs = job.size() > 1 ? job : RunViews(),
+                                   .objection = objection};
+        if (job.size() < 2)
+            return {};
+        if (!scene.stacked.isEmpty())
+            notice = Tr::tr("The headline and the steps are of rank %1; the table totals all that "
+                            "are shown.")
+                         .arg(rankOf(scene.run));
+        else if (job.size() <= 16)
+            answer.remedies +=
+                {Tr::tr("Stack the Ranks"),
+                 {{"ranks", QString("%1-%2").arg(rankOf(job.first())).arg(rankOf(job.last()))}}};
     }
-    return legend;
+    return objection.isEmpty() ? notice : Tr::tr("Not stacked: %1.").arg(objection);
+}
+
+// Fills in the scene and the caption of a run whose events are at hand, and gives their totals.
+std::vector<EventTotal> describeEvents(ChartSpec &spec, const Subject &subject,
+                                       const TimelineOptions &options, Answer &answer,
+                                       const std::stop_token &stop)
+{
+    ChartTimeline &scene = spec.timeline;
+    const RunView &run = scene.run;
+    const auto own = scene.events;
+    const QString stackNotice = stackRuns(scene, subject, options, answer, stop);
+    const Timeline &timeline = *scene.events;
+    const TextFilter filter(options.filter);
+    const auto range = rangeOf(run, timeline.span, options, answer);
+    const auto busyPart =
+        range || scene.range || !filter.isEmpty() ? std::nullopt : busyPartOf(*run.trace());
+    if (!scene.range || options.startS || options.endS)
+        scene.range = range ? range : busyPart;
+    const TimeSpan shown = scene.range.value_or(timeline.span);
+    scene.matches = matchingLabels(timeline, filter);
+    scene.lanes = shownLanes(timeline, {options.pinnedLanes, options.hiddenLanes, options.laneOrder,
+                                        options.laneFilter});
+    scene.markers = markersOf(run, options.markers);
+    scene.colorsByName = options.colors == TimelineOptions::Colors::ByName;
+
+    spec.caption = {Tr::tr("Timeline: %1").arg(run.label),
+                    range ? describeRange(*own, timeline.span.startNs, *range) : describeStep(run),
+                    range || !scene.stacked.isEmpty() ? QStringList() : stepNotices(run),
+                    sourceFiles({run})};
+    QStringList &notices = spec.caption.notices;
+    if (!stackNotice.isEmpty())
+        notices.prepend(stackNotice);
+    if (options.marksCriticalPath)
+        notices.prepend(markCriticalPath(scene, replayedWith(run, subject.openRuns), stop));
+    if (!run.profile->isComplete() || run.run->caveat == Caveat::LostKernels)
+        notices += sourceNotices({run});
+    if (const qsizetype hidden = std::ssize(shownLanes(timeline)) - std::ssize(scene.lanes);
+        hidden > 0) {
+        notices += Tr::tr("The chart and the table leave out %Ln lane(s).", nullptr, hidden);
+        answer.remedies += {Tr::tr("Show All Lanes"), {{"hidden_lanes", {}}, {"lane_filter", {}}}};
+    }
+    std::vector<EventTotal> totals =
+        totalsWithin(timeline, shown, scene.matches, stop, laneMask(timeline, scene.lanes));
+    spec.series = legendOf(totals, shown, scene.colorsByName);
+    if (!filter.isEmpty()) {
+        const qint64 count = std::transform_reduce(totals.begin(), totals.end(), qint64(),
+                                                   std::plus(), std::mem_fn(&EventTotal::count));
+        notices.prepend(Tr::tr("Matching “%1”: %Ln event(s).", nullptr, count).arg(filter.text()));
+    }
+    if (busyPart) {
+        notices += Tr::tr("The steps and the GPU’s work lie in this %1 of the recording’s %2.")
+                       .arg(formatTime(shown.seconds()), formatTime(timeline.span.seconds()));
+        answer.remedies +=
+            {Tr::tr("Show the Whole Recording"), {{"end_ms", 1000 * timeline.span.seconds()}}};
+    }
+    if (range)
+        answer.remedies +=
+            {Tr::tr("Clear the Range"), {{"start_ms", {}}, {"end_ms", {}}, {"step", {}}}};
+    return totals;
 }
 
 Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
@@ -259,57 +233,12 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
     std::vector<EventTotal> totals;
     const auto own = run.run ? run.timeline(stop) : nullptr;
     throwIfStopped(stop);
-    if (run.run && run.trace() && !own)
+    if (own) {
+        spec.timeline = {run, own};
+        totals = describeEvents(spec, subject, options, answer, stop);
+    } else if (run.run && run.trace()) {
         spec.caption.headline = Tr::tr("%1 has changed or is gone, so its events cannot be read.")
                                     .arg(run.profile->fileName());
-    if (own) {
-        const TextFilter filter(options.filter);
-        spec.timeline = {run, own};
-        const RunViews job = jobOf(subject.openRuns, run.id);
-        const QString objection = stackRanks(spec.timeline, job, options.ranks, stop);
-        answer.applied["ranks"] = {.value = options.ranks,
-                                   .runs = job.size() > 1 ? job : RunViews(),
-                                   .objection = objection};
-        const Timeline *timeline = spec.timeline.events.get();
-        const auto range = rangeOf(run, timeline->span, options, answer);
-        const auto busyPart = range || !filter.isEmpty() ? std::nullopt : busyPartOf(*run.trace());
-        spec.timeline.range = range ? range : busyPart;
-        const TimeSpan shown = spec.timeline.range.value_or(timeline->span);
-        spec.timeline.matches = matchingLabels(*timeline, filter);
-        spec.caption = {Tr::tr("Timeline: %1").arg(run.label),
-                        range ? describeRange(*own, timeline->span.startNs, *range)
-                              : describeStep(run),
-                        range ? QStringList() : stepNotices(run), sourceFiles({run})};
-        if (!objection.isEmpty() && job.size() > 1)
-            spec.caption.notices.prepend(Tr::tr("Not stacked: %1.").arg(objection));
-        else if (timeline != own.get())
-            spec.caption.notices.prepend(Tr::tr("The headline and the steps are of rank %1; the "
-                                                "table totals all that are shown.")
-                                             .arg(rankOf(run)));
-        if (options.marksCriticalPath)
-            spec.caption.notices.prepend(
-                markCriticalPath(spec.timeline, replayedWith(run, subject.openRuns), stop));
-        if (!run.profile->isComplete() || run.run->caveat == Caveat::LostKernels)
-            spec.caption.notices += sourceNotices({run});
-        totals = totalsWithin(*timeline, shown, spec.timeline.matches, stop);
-        spec.series = legendOf(totals, shown);
-        if (!filter.isEmpty()) {
-            const qint64 count =
-                std::transform_reduce(totals.begin(), totals.end(), qint64(), std::plus(),
-                                      std::mem_fn(&EventTotal::count));
-            spec.caption.notices.prepend(
-                Tr::tr("Matching “%1”: %Ln event(s).", nullptr, count).arg(filter.text()));
-        }
-        if (busyPart) {
-            spec.caption.notices +=
-                Tr::tr("The steps and the GPU’s work lie in this %1 of the recording’s %2.")
-                    .arg(formatTime(shown.seconds()), formatTime(timeline->span.seconds()));
-            answer.remedies +=
-                {Tr::tr("Show the Whole Recording"), {{"end_ms", 1000 * timeline->span.seconds()}}};
-        }
-        if (range)
-            answer.remedies +=
-                {Tr::tr("Clear the Range"), {{"start_ms", {}}, {"end_ms", {}}, {"step", {}}}};
     }
     answer.tables = {
         {"main", Tr::tr("Events"), totalsTable(spec.caption, spec.timeline, std::move(totals))}};
@@ -319,6 +248,13 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
 }
 
 } // namespace
+
+QString spellMarker(const RunView &run, const ChartTimeline::Marker &marker)
+{
+    return markerPrefix(run)
+           + QString::number(double(marker.timeNs - run.trace()->span.startNs) / 1e6, 'f', 6) + '='
+           + marker.note;
+}
 
 View timelineView()
 {
@@ -350,7 +286,7 @@ View timelineView()
                                {{"start_ms", {}}, {"end_ms", {}}}}};
     const Option ranks{
         .key = "ranks",
-        .title = Tr::tr("With ranks, such as 0, 4-7"),
+        .title = Tr::tr("Ranks, as 0, 4-7"),
         .flag = {"ranks", "LIST",
                  Tr::tr("Stack these ranks of the job on the timeline, such as 0,4-7.")}};
     const Option critical{.key = "critical_path",
@@ -360,14 +296,33 @@ View timelineView()
                                    Tr::tr("For timeline: dim all but the critical path."),
                                    {{"critical_path", true}}},
                           .isForChartOnly = true};
+    const Option colors{
+        .key = "color_by",
+        .title = Tr::tr("Colours"),
+        .choices = {{"name", Tr::tr("By name")}, {"category", Tr::tr("By category")}}};
+    const Option lanes{
+        .key = "lane_filter",
+        .title = Tr::tr("Filter lanes"),
+        .flag = {"lanes", "TEXT",
+                 Tr::tr("For timeline: only the lanes whose names contain all of these words.")}};
     Option search = filterOption();
     search.title = Tr::tr("Search");
-    view.define(answerTimeline, {{&TimelineOptions::step, step},
-                                 {&TimelineOptions::startS, start},
-                                 {&TimelineOptions::endS, end},
-                                 {&TimelineOptions::filter, search},
-                                 {&TimelineOptions::ranks, ranks},
-                                 {&TimelineOptions::marksCriticalPath, critical}});
+    view.define(answerTimeline,
+                {{&TimelineOptions::step, step},
+                 {&TimelineOptions::startS, start},
+                 {&TimelineOptions::endS, end},
+                 {&TimelineOptions::filter, search},
+                 {&TimelineOptions::ranks, ranks},
+                 {&TimelineOptions::marksCriticalPath, critical},
+                 {&TimelineOptions::oldRun, {.key = "old"}},
+                 {&TimelineOptions::newRun, {.key = "new"}},
+                 {&TimelineOptions::colors, colors},
+                 {&TimelineOptions::showsTotals, {.key = "totals", .title = Tr::tr("&Totals")}},
+                 {&TimelineOptions::laneFilter, lanes},
+                 {&TimelineOptions::pinnedLanes, {.key = "pinned_lanes"}},
+                 {&TimelineOptions::hiddenLanes, {.key = "hidden_lanes"}},
+                 {&TimelineOptions::laneOrder, {.key = "lane_order"}},
+                 {&TimelineOptions::markers, {.key = "markers"}}});
     return view;
 }
 

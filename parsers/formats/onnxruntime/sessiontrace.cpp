@@ -37,7 +37,9 @@ SessionTrace traceOf(const Trace::Recording &recording, const std::vector<Node> 
     const auto labelOf = [&](const Trace::Event &event, int variant, const auto &make) {
         const std::pair key(event.signature, variant);
         if (!labels.contains(key)) {
-            labels[key] = trace.addLabel(make(recording.signatureOf(event).name, nodes[key.first]));
+            EventLabel label = make(recording.signatureOf(event).name, nodes[key.first]);
+            label.arguments = recording.signatureOf(event).arguments;
+            labels[key] = trace.addLabel(std::move(label));
             session.signatures.push_back(event.signature);
         }
         return labels[key];

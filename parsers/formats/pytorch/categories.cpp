@@ -96,7 +96,8 @@ QByteArrayList labelArgumentKeys()
     return Arguments::keys()
            + QByteArrayList{// Of GPU work.
                             "grid", "block", "blocks per SM", "est. achieved occupancy %", "bytes",
-                            "graph id", "graph node id", "module_fqn",
+                            "registers per thread", "shared memory", "warps per SM", "graph id",
+                            "graph node id", "module_fqn",
                             // Of a launch.
                             "kernel",
                             // Of collectives.

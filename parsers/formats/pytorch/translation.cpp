@@ -85,6 +85,7 @@ private:
         process.sources.push_back({signature.name, signature.arguments,
                                    label.nesting == Nesting::Operator, label.isApiCall,
                                    label.startsKernels, label.isCollective});
+        label.arguments = signature.arguments;
         return process.trace.addLabel(std::move(label));
     }
 

@@ -10,6 +10,9 @@ class DiffPage : public ViewPage
 
 public:
     DiffPage(Workspace *workspace, Selection *selection);
+
+signals:
+    void stackWanted(Layerscope::RunId oldRun, Layerscope::RunId newRun);
 };
 
 } // namespace Layerscope

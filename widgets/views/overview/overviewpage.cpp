@@ -111,6 +111,15 @@ void OverviewPage::showFixes()
                             + int(chart()->spec().y.categories.size()) * categoryPixels({}, line));
 }
 
+bool OverviewPage::eventFilter(QObject *watched, QEvent *event)
+{
+    if (event->type() != QEvent::MouseButtonDblClick)
+        return false;
+    const QObject *card = qobject_cast<QLabel *>(watched) ? watched->parent() : watched;
+    card->findChild<QPushButton *>("showFix")->click();
+    return true;
+}
+
 QWidget *OverviewPage::createCard(int row)
 {
     const TableModel &fixes = answer().main();
@@ -158,6 +167,9 @@ QWidget *OverviewPage::createCard(int row)
     layout->addSpacing(8);
     layout->addLayout(side);
     layout->setAlignment(side, Qt::AlignTop);
+    card->installEventFilter(this);
+    for (QLabel *label : card->findChildren<QLabel *>())
+        label->installEventFilter(this);
     return card;
 }
 

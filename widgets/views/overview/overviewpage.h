@@ -17,6 +17,9 @@ public:
 signals:
     void replayWanted(const QStringList &fixKeys);
 
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
 private:
     void showFigures();
     void showFixes();
