@@ -1,6 +1,6 @@
 #include "virtualtable.h"
 
-#include <QHash>
+#include "rowindex.h"
 
 #include <sqlite3.h>
 
@@ -10,52 +10,31 @@
 namespace Layerscope::Sql {
 namespace {
 
-struct Position
-{
-    quint32 run = 0;
-    quint32 row = 0;
-
-    auto operator<=>(const Position &) const = default;
-};
-
-// The rows in the order of one column's hashes. SQLite indexes no virtual table by itself, so
-// without this a join would read one table again for each row of the other.
-using Index = std::vector<std::pair<size_t, Position>>;
-
-size_t hashOfText(QByteArrayView text)
-{
-    return qHashBits(text.data(), text.size(), 1);
-}
-
-struct ValueHash
-{
-    size_t operator()(std::monostate) const { return 0; }
-    size_t operator()(qint64 number) const { return size_t(number); }
-    size_t operator()(double) const { return 0; } // Such columns get no index.
-    size_t operator()(QByteArrayView text) const { return hashOfText(text); }
-    size_t operator()(const QString &text) const { return hashOfText(text.toUtf8()); }
-};
-
 struct Source
 {
     const Table &table;
     size_t runs;
-    std::map<int, Index> indexes; // By column.
+    std::map<int, RowIndex> searches; // By column.
+    std::map<QList<int>, RowIndex> groupings;
+    QList<QList<int>> plannedGroupings;
 
-    const Index &indexOf(int column)
+    const RowIndex &searchOf(int column)
     {
-        const auto [entry, isNew] = indexes.try_emplace(column);
-        for (quint32 run = 0; run < runs && isNew; ++run) {
-            for (quint32 row = 0, rows = quint32(table.rows(run)); row < rows; ++row)
-                entry->second.push_back(
-                    {std::visit(ValueHash(), table.columns[column].cell(run, row)), {run, row}});
-        }
-        // Ids are in order as they are.
-        if (isNew && !std::ranges::is_sorted(entry->second))
-            std::ranges::sort(entry->second);
-        return entry->second;
+        const auto known = searches.find(column);
+        return known != searches.end() ? known->second
+                                       : searches[column] = indexByHash(table, runs, column);
+    }
+
+    const RowIndex &groupingOf(const QList<int> &columns)
+    {
+        const auto known = groupings.find(columns);
+        return known != groupings.end() ? known->second
+                                        : groupings[columns] = indexByValues(table, runs, columns);
     }
 };
+
+// A plan's number is the column to search, or this for a plain scan, or less for a grouping.
+constexpr int plainScan = -1;
 
 struct VirtualTable : sqlite3_vtab
 {
@@ -67,7 +46,7 @@ struct Cursor : sqlite3_vtab_cursor
 {
     Position position;
     size_t rowsOfRun = 0;
-    std::optional<std::span<const Index::value_type>> matches;
+    std::optional<std::span<const RowIndex::value_type>> matches;
     int searches = 0;
 
     Source &source() const { return *static_cast<VirtualTable *>(pVtab)->source; }
@@ -113,13 +92,30 @@ int connectTable(sqlite3 *connection, void *source, int, const char *const *, sq
     return status;
 }
 
+void planGrouping(Source &source, sqlite3_index_info *plan)
+{
+    constexpr int isGroupBy = 1;
+    QList<int> columns;
+    for (const auto &term : std::span(plan->aOrderBy, plan->nOrderBy)) {
+        if (term.iColumn < 0 || term.desc != 0
+            || source.table.columns[term.iColumn].type == Table::Column::Type::Real)
+            return;
+        columns += term.iColumn;
+    }
+    if (columns.isEmpty() || sqlite3_vtab_distinct(plan) != isGroupBy)
+        return;
+    source.plannedGroupings += columns;
+    plan->idxNum = plainScan - int(source.plannedGroupings.size());
+    plan->orderByConsumed = 1;
+}
+
 // Takes the equality that narrows most. SQLite still checks it, since hashes may collide.
 int planSearch(sqlite3_vtab *table, sqlite3_index_info *plan)
 {
     using enum Table::Column::Type;
     const std::vector<Table::Column> &columns =
         static_cast<VirtualTable *>(table)->source->table.columns;
-    plan->idxNum = -1;
+    plan->idxNum = plainScan;
     plan->estimatedRows = 1'000'000;
     std::optional<int> best;
     for (int index = 0; index < plan->nConstraint; ++index) {
@@ -145,6 +141,8 @@ int planSearch(sqlite3_vtab *table, sqlite3_index_info *plan)
     }
     if (best)
         plan->aConstraintUsage[*best].argvIndex = 1;
+    else
+        planGrouping(*static_cast<VirtualTable *>(table)->source, plan);
     plan->estimatedCost = double(plan->estimatedRows);
     return SQLITE_OK;
 }
@@ -155,7 +153,7 @@ std::optional<size_t> hashOfWanted(sqlite3_value *value, Table::Column::Type typ
     const int own = sqlite3_value_type(value);
     if (own == SQLITE_TEXT && type == Table::Column::Type::Text) {
         const unsigned char *text = sqlite3_value_text(value);
-        return hashOfText({text, sqlite3_value_bytes(value)});
+        return hashOf(QByteArrayView(text, sqlite3_value_bytes(value)));
     }
     return own == SQLITE_INTEGER && type != Table::Column::Type::Text
                ? std::optional(size_t(sqlite3_value_int64(value)))
@@ -167,6 +165,11 @@ int startSearch(sqlite3_vtab_cursor *raw, int column, const char *, int, sqlite3
     Cursor &cursor = cursorOf(raw);
     return guarded([&] {
         cursor.matches.reset();
+        if (column < plainScan) {
+            cursor.matches = cursor.source().groupingOf(
+                cursor.source().plannedGroupings.at(plainScan - column - 1));
+            return;
+        }
         if (column >= 0 && sqlite3_value_type(values[0]) == SQLITE_NULL) {
             cursor.matches.emplace();
             return;
@@ -177,7 +180,7 @@ int startSearch(sqlite3_vtab_cursor *raw, int column, const char *, int, sqlite3
                               : hashOfWanted(values[0], cursor.source().table.columns[column].type);
         if (hash)
             cursor.matches = std::span(std::ranges::equal_range(
-                cursor.source().indexOf(column), *hash, {}, &Index::value_type::first));
+                cursor.source().searchOf(column), *hash, {}, &RowIndex::value_type::first));
         else
             cursor.enterRun(0);
     });

@@ -84,6 +84,24 @@ private slots:
         QCOMPARE(resultOf(fixtureRuns({trace}), sql), expected);
     }
 
+    // With "+", a column is an expression, which SQLite has to group by itself.
+    void groupsAsSqliteWould()
+    {
+        const RunViews runs = fixtureRuns({trace, "pytorch/gpu-training.json"});
+        for (const QString columns :
+             {"@name", "@step, @category", "@lane, @run, @layer_id", "@parent_id"}) {
+            const QString sql =
+                QString("select %1, count(*), round(sum(time_s), 9) from events group by %1")
+                    .arg(columns);
+            const QString expected = resultOf(runs, QString(sql).replace(u'@', u'+'));
+            QVERIFY(expected.count(u';') > 10);
+            QCOMPARE(resultOf(runs, QString(sql).remove(u'@')), expected);
+        }
+        QCOMPARE(
+            resultOf(runs.first(1), "select step from kernels group by step order by step desc"),
+            "4; 3; 2; 1");
+    }
+
     void canOnlyRead()
     {
         const QString path = scratchPath("written.db");
