@@ -212,7 +212,7 @@ Table stepsTable(std::vector<RunRecords> &runs)
                [](RunRecords &run, size_t row) { return &run.run().trace()->steps[row]; })
         .add("step", Type::Integer, Tr::tr("From 1"),
              [](const StepRow &row) {
-                 return qint64(row.item - row.records.run().trace()->steps.data() + 1);
+                 return qint64(row.item - row.records.run().trace()->steps.data()) + 1;
              })
         .add("name", Type::Text, {}, [](const StepRow &row) { return row.item->name; })
         .add("kind", Type::Text, Tr::tr("prefill, decode or mixed, of a serving engine"),

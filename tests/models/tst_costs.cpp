@@ -1,11 +1,9 @@
 #include "figures.h"
 #include "layers/layermodel.h"
-#include "resources.h"
 #include "roofline.h"
 #include "tablewriter.h"
 #include "testing.h"
 #include "traces.h"
-#include "workspace.h"
 
 using namespace Layerscope;
 using namespace Layerscope::Testing;
@@ -14,10 +12,7 @@ namespace {
 
 RunView withBuiltInPeaks(const QByteArray &text)
 {
-    Workspace workspace;
-    workspace.loadPeaks(builtInPeaksPath(), scratchPath("no-peaks.json"));
-    workspace.add(loadText(text).profile);
-    return workspace.runs().first();
+    return runsWithPeaks(loadText(text).profile).first();
 }
 
 } // namespace

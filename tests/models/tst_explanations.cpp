@@ -95,12 +95,9 @@ private slots:
     void rateFarAboveTheRoofIsNeverAlone()
     {
         // 2 GFLOP in 1 µs is 2,000 TFLOP/s.
-        Workspace workspace;
-        workspace.loadPeaks(builtInPeaksPath(), scratchPath("none.json"));
-        workspace.add(loadText("name,time_s,device,workload,workload_batch\nfc,1e-6,T4,dense "
+        const RunViews runs = runsWithPeaks(loadText("name,time_s,device,workload,workload_batch\nfc,1e-6,T4,dense "
                                "in=1000 out=1000,1000\n")
                           .profile);
-        const RunViews &runs = workspace.runs();
         for (const char *view : {"layers", "roofline"})
             VERIFY_CONTAINS(answerOn(view, runs).main().caption().notices.join(u' '),
                             "fc, reaches 2.000 PFLOP/s (24691.4%): no clock explains that");

@@ -221,6 +221,16 @@ private slots:
                         "Parameters and their gradients hold 62.91 MB");
     }
 
+    void aShortageNeverSeemsToHaveHadRoom()
+    {
+        // A request of 2 MiB takes a segment of 20.
+        MadeSnapshot gpu;
+        gpu.allocate(30, setup);
+        gpu.fail(2, 12, forward(7));
+        VERIFY_CONTAINS(answerOn("memory", gpu.runs()).main().caption().headline,
+                        "12.58 MB were free, but the allocator takes whole segments");
+    }
+
     void theRemedyFitsTheCause()
     {
         const auto remedy = [](MadeSnapshot gpu, int size, int deviceFree = 1,

@@ -186,9 +186,10 @@ private slots:
 
     void theCommandPrintsRowsByColumn()
     {
-        const ProgramResult joined = runProgram({"query", fixturePath(trace), "--json", "--sql",
-                                                 "select k.name, e.name, null as none from kernels "
-                                                 "k join events e on e.id = k.launch_id"});
+        const QString sql =
+            "select k.name, e.name, null as none from kernels k join events e on e.id = k.launch_id";
+        const ProgramResult joined =
+            runProgram({"query", fixturePath(trace), "--json", "--sql", sql});
         QCOMPARE(joined.json()["rows"][0].toObject(),
                  QJsonObject({{"name", "void blas::sgemm_128<float>(float*)"},
                               {"name_2", "cudaLaunchKernel"},

@@ -1,10 +1,8 @@
-#include "resources.h"
 #include "servedmodel.h"
 #include "serving.h"
 #include "servingmarks.h"
 #include "testing.h"
 #include "traces.h"
-#include "workspace.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -16,10 +14,7 @@ namespace {
 
 RunViews served(const ServedModel &model)
 {
-    Workspace workspace;
-    workspace.loadPeaks(builtInPeaksPath(), scratchPath("no-peaks.json"));
-    workspace.add(loadText(model.trace()).profile);
-    return workspace.runs();
+    return runsWithPeaks(loadText(model.trace()).profile);
 }
 
 QJsonObject jsonOf(const QString &view, const RunViews &runs, const QVariantMap &state = {})

@@ -1,9 +1,7 @@
 #include "eagerloop.h"
 
-#include "resources.h"
 #include "testing.h"
 #include "traces.h"
-#include "workspace.h"
 
 namespace Layerscope::Testing {
 
@@ -17,10 +15,7 @@ QByteArray EagerLoop::trace(const Step &step, const QByteArray &device, int step
 
 RunViews EagerLoop::runs(const Step &step, const QByteArray &device, const LoadOptions &options)
 {
-    Workspace workspace;
-    workspace.loadPeaks(builtInPeaksPath(), scratchPath("no-peaks.json"));
-    workspace.add(loadText(trace(step, device), options).profile);
-    return workspace.runs();
+    return runsWithPeaks(loadText(trace(step, device), options).profile);
 }
 
 void EagerLoop::launch(const QString &call, const QString &category, const QString &name,

@@ -1,5 +1,6 @@
 #include "testing.h"
 
+#include "resources.h"
 #include "workloadtext.h"
 #include "workspace.h"
 
@@ -87,6 +88,14 @@ RunViews runsOf(const QList<ProfilePtr> &profiles)
         workspace.add(profile);
     if (workspace.runs().isEmpty())
         qFatal("%s", qPrintable(problemsOf(profiles.first())));
+    return workspace.runs();
+}
+
+RunViews runsWithPeaks(const ProfilePtr &profile)
+{
+    Workspace workspace;
+    workspace.loadPeaks(builtInPeaksPath(), scratchPath("no-peaks.json"));
+    workspace.add(profile);
     return workspace.runs();
 }
 

@@ -32,6 +32,8 @@ LoadResult loadText(const QByteArray &content, const LoadOptions &options = {});
 QString problemsOf(const ProfilePtr &profile);
 // With ids and labels, as a workspace gives them.
 RunViews runsOf(const QList<ProfilePtr> &profiles);
+// The same, with the built-in device peaks.
+RunViews runsWithPeaks(const ProfilePtr &profile);
 RunViews fixtureRuns(const QStringList &names);
 // From the text of a CSV file.
 RunViews sheetRuns(const QByteArray &csv);

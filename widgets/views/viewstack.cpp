@@ -31,16 +31,11 @@ ViewStack::ViewStack(Workspace *workspace, Selection *selection, QWidget *parent
     m_stack->setCurrentWidget(homePage());
     showFittingViews();
     connect(workspace, &Workspace::runsChanged, this, &ViewStack::showFittingViews);
-    // A place holds on to its run's events, which a file that is closed or read again must free.
     connect(workspace, &Workspace::runsChanged, this, [this] {
         for (QList<Place> *places : {&m_past, &m_future}) {
             places->removeIf([this](const Place &place) {
                 return !findRun(m_workspace->runs(), place.selection.run);
             });
-            for (Place &place : *places) {
-                if (place.selection.moment)
-                    place.selection.moment = place.selection.moment->span;
-            }
         }
         updateHistoryActions();
     });
@@ -87,7 +82,11 @@ void ViewStack::updateHistoryActions()
 
 ViewStack::Place ViewStack::here() const
 {
-    return {currentPage(), m_selection->picked(), currentPage()->state().value("zoom").toMap()};
+    Place place{currentPage(), m_selection->picked(), currentPage()->state().value("zoom").toMap()};
+    // The history must not keep a trace's events in memory.
+    if (std::optional<Moment> &moment = place.selection.moment)
+        moment = Moment(moment->span, moment->event);
+    return place;
 }
 
 void ViewStack::travel(QList<Place> &from, QList<Place> &to)

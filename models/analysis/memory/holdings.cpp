@@ -15,7 +15,7 @@ void Holding::add(const Holding &other)
 void Holding::dropRepeatedLayers()
 {
     std::ranges::sort(layers);
-    layers.erase(std::unique(layers.begin(), layers.end()), layers.end());
+    layers.erase(std::ranges::unique(layers).begin(), layers.end());
 }
 
 Purpose Holding::purpose() const

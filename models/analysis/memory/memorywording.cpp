@@ -147,7 +147,7 @@ QString describeMemory(const Use &use)
         return (describeCause(use, *oom) + ' ' + describeRemedy(use, *oom)).trimmed();
     if (const Leak *leak = notableLeak(use))
         return describeLeak(use, *leak) + ' '
-               + Tr::tr("Look for a list or a sum that holds on to its result.");
+               + Tr::tr("Unless that is a cache, look for a list or a sum that keeps its result.");
     return describeLevel(use, use.peak, byOwner(use, holdingsAt(use, use.peak)));
 }
 

@@ -131,7 +131,7 @@ std::optional<OutOfMemory> lastOutOfMemory(const Use &use)
     if (const auto layouts = segmentsAt(use, failure.tick); !layouts.empty())
         addSegments(oom, layouts);
     // The driver keeps a little back from what it reports as free.
-    constexpr double marginBytes = 256 * mebibyte;
+    constexpr double marginBytes = 32 * mebibyte;
     oom.isCapped = failure.deviceFreeBytes
                    >= segmentBytesFor(failure.requestedBytes, oom.isExpandable) + marginBytes;
     const bool hasScatteredRoom =
@@ -163,6 +163,9 @@ QString describeCause(const Use &use, const OutOfMemory &oom)
                    : Tr::tr("Memory on %1 ran out through fragmentation: %2; %3 were free, but not "
                             "in one piece.")
                          .arg(use.device, wanted, free);
+    if (!oom.isCapped && oom.freeBytes() >= requestedBytes)
+        return Tr::tr("Memory on %1 ran short: %2, with %3 in use. %4 were free, but the allocator takes whole segments, and the driver keeps some memory back.")
+            .arg(use.device, wanted, formatBytes(oom.allocatedBytes), free);
     return (oom.failure.deviceFreeBytes && !oom.isCapped
                 ? Tr::tr("Memory on %1 ran short: %2, with %3 in use and only %4 free.")
                 : Tr::tr("Memory on %1 ran short: %2, with %3 in use and %4 in the allocator’s "

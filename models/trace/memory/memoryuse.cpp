@@ -13,7 +13,7 @@ const Allocation *Use::madeAt(Tick tick) const
                                                                             : nullptr;
 }
 
-void Use::analyse(std::vector<Tick> stepStarts)
+void Use::analyse(std::optional<std::vector<Tick>> stepStarts)
 {
     peak = Tick(std::ranges::max_element(levels, {}, &Level::allocatedBytes) - levels.begin());
     // The host's allocator reserves nothing.
@@ -24,10 +24,10 @@ void Use::analyse(std::vector<Tick> stepStarts)
         return;
     const Passes passes(*this);
     inferPurposes(*this, passes);
-    if (stepStarts.empty())
+    if (!stepStarts)
         stepStarts = findStepStarts(*this, passes);
-    steps = std::ssize(stepStarts);
-    leaks = findLeaks(*this, passes, stepStarts);
+    steps = std::ssize(*stepStarts);
+    leaks = findLeaks(*this, passes, *stepStarts);
 }
 
 bool mattersMore(const Use &one, const Use &other)

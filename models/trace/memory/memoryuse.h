@@ -134,7 +134,7 @@ struct Use
     }
 
     // Without the ticks at which steps begin, it finds them in the stacks.
-    void analyse(std::vector<Tick> stepStarts = {});
+    void analyse(std::optional<std::vector<Tick>> stepStarts = {});
 };
 
 // GPUs come first, and first of all the one that ran out of memory, or else holds the most.

@@ -197,14 +197,15 @@ Memory::Use memoryUseOf(const TraceDraft::Memory &device, const Timeline &timeli
     return use;
 }
 
-std::vector<Memory::Tick> ticksBefore(const std::vector<Step> &steps, const Memory::Use &use,
-                                      qint64 startNs)
+std::optional<std::vector<Memory::Tick>> ticksBefore(const std::vector<Step> &steps, const Memory::Use &use, qint64 startNs)
 {
+    if (steps.empty())
+        return std::nullopt;
     std::vector<Memory::Tick> ticks;
     for (const Step &step : steps) {
         // A serving engine's steps differ, and its cache grows by right.
         if (step.kind != StepKind::Plain)
-            return {};
+            return std::vector<Memory::Tick>();
         const auto next = std::ranges::lower_bound(std::span(use.levels).subspan(1),
                                                    step.onHost.startNs - startNs, {},
                                                    &Memory::Use::Level::timeNs);

@@ -128,7 +128,7 @@ Caption MemoryDiff::caption() const
 std::shared_ptr<ColumnsModel> MemoryDiff::table() const
 {
     const SharedRows rows(m_changes);
-    const Record totals = {{"old_peak_bytes", m_oldRun.run->peakBytes},
+    Record totals = {{"old_peak_bytes", m_oldRun.run->peakBytes},
                            {"new_peak_bytes", m_newRun.run->peakBytes},
                            {"peak_growth", growth()}};
     return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
@@ -147,7 +147,7 @@ std::shared_ptr<ColumnsModel> MemoryDiff::table() const
                      })}},
         .rows = rows.size(),
         .layersOf = [=](int row) { return rows(row).layers; },
-        .furtherContent = [=] { return totals; }});
+        .furtherContent = [totals = std::move(totals)] { return totals; }});
 }
 
 ChartSpec MemoryDiff::chart() const

@@ -121,9 +121,9 @@ QList<ChartTimeline::Marker> markersOf(const RunView &run, const QStringList &sp
     QList<ChartTimeline::Marker> markers;
     for (const QString &spelling : spellings) {
         const QString rest = spelling.mid(prefix.size());
-        const double offsetMs = rest.section(u'=', 0, 0).toDouble();
-        if (spelling.startsWith(prefix) && std::abs(offsetMs) < 1e9)
-            markers += {whole.startNs + qRound64(offsetMs * 1e6), rest.section(u'=', 1), spelling};
+        const qint64 timeNs = rest.section(u'=', 0, 0).toLongLong();
+        if (spelling.startsWith(prefix) && timeNs >= whole.startNs && timeNs <= whole.endNs)
+            markers += {timeNs, rest.section(u'=', 1), spelling};
     }
     std::ranges::sort(markers, {}, &ChartTimeline::Marker::timeNs);
     return markers;
@@ -251,9 +251,8 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
 
 QString spellMarker(const RunView &run, const ChartTimeline::Marker &marker)
 {
-    return markerPrefix(run)
-           + QString::number(double(marker.timeNs - run.trace()->span.startNs) / 1e6, 'f', 6) + '='
-           + marker.note;
+    const TimeSpan whole = run.trace()->span;
+    return markerPrefix(run) + QString::number(std::clamp(marker.timeNs, whole.startNs, whole.endNs)) + '=' + marker.note;
 }
 
 View timelineView()

@@ -93,7 +93,7 @@ private:
             {quint64(*address), *bytes, quint64(segment["stream"].integer().value_or(0)),
              segment["segment_type"].utf8() == "small", segment["is_expandable"].integer() == 1,
              isOfPrivatePool(segment["segment_pool_id"])});
-        // Blocks have had addresses only since late 2023, but always lie end to end.
+        // Blocks have had addresses only since late 2023. Older ones lie end to end.
         auto blockAddress = quint64(*address);
         for (const Node &block : segment["blocks"].elements()) {
             if (!take(block))
@@ -102,6 +102,7 @@ private:
             const std::string_view state = block["state"].utf8();
             if (!size || (state != "inactive" && !state.starts_with("active_")))
                 return skip(Tr::tr("a block has no valid size or state, and was skipped"));
+            blockAddress = quint64(sizeIn(block["address"]).value_or(qint64(blockAddress)));
             if (state != "inactive")
                 history.addLastBlock(lastBlockOf(block, blockAddress, *size));
             blockAddress += quint64(*size);
