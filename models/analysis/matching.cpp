@@ -146,8 +146,9 @@ QList<QSet<QString>> measuredKeys(const RunViews &runs, const Keys &keys)
 
 bool haveSameOperators(const RunView &a, const RunView &b)
 {
-    const auto operators =
-        std::views::filter([](const Layer &layer) { return layer.role == Role::Operator; });
+    const auto operators = std::views::filter([](const Layer &layer) {
+        return layer.role == Role::Operator || layer.role == Role::WholeNetwork;
+    });
     // Without types, the names are all there is to go by.
     const auto kind = [](const Layer &layer) -> const QString & {
         return layer.type.isEmpty() ? layer.name : layer.type;

@@ -1,5 +1,6 @@
 #include "notices.h"
 
+#include "benchmarks.h"
 #include "figures.h"
 #include "kernelnames.h"
 #include "quantity.h"
@@ -67,6 +68,11 @@ QString describeRun(const RunView &run)
         return Tr::tr("%Ln workload(s)", nullptr, total.layers);
     if (run.isSnapshot())
         return Tr::tr("a memory snapshot, whose rows are the lines that allocate");
+    if (isBenchmark(run)) {
+        const auto rate = itemsPerSecond(run);
+        return Tr::tr("a benchmark without layers, %1")
+            .arg(rate ? formatThroughput(run, *rate) : formatTime(*total.timeS));
+    }
     QStringList facts = {Tr::tr("%Ln layer(s)", nullptr, total.layers)};
     if (run.run->stepTimeS)
         facts += Tr::tr("%1 a step").arg(formatTime(*run.run->stepTimeS));
@@ -234,6 +240,8 @@ QStringList leftOutNotices(const RunViews &runs, const RunViews &group)
                              member.conditions.describe(condition));
             }
         }
+        if (isBenchmark(run) && !group.isEmpty() && isBenchmark(group.first()))
+            return Tr::tr("another model, test or batch");
         return Tr::tr("nothing in common with the others at the same batch");
     };
 

@@ -1,5 +1,6 @@
 #include "scaling.h"
 
+#include "benchmarks.h"
 #include "grouping.h"
 #include "matching.h"
 #include "memoryuse.h"
@@ -24,7 +25,7 @@ bool isSameModel(const RunView &a, const RunView &b)
     };
     if (isNamed(a) && isNamed(b))
         return a.conditions[Condition::Model] == b.conditions[Condition::Model];
-    return haveSameOperators(a, b);
+    return isSameNetwork(a, b);
 }
 
 bool continues(const Series &series, const RunView &run)
@@ -132,6 +133,8 @@ Curve wholeRunCurve(const Series &series)
 
 Curve stepCurve(const Series &series)
 {
+    if (std::ranges::all_of(series.runs, isBenchmark))
+        return {};
     Curve curve;
     for (const RunView &run : series.runs) {
         if (!run.run->stepTimeS)

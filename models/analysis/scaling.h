@@ -36,7 +36,7 @@ struct ScalingPoint
 using Curve = QList<ScalingPoint>;
 
 Curve wholeRunCurve(const Series &series);
-// Empty unless every run has a step time.
+// Empty unless every run has a step time, and some have layers that may add up to less.
 Curve stepCurve(const Series &series);
 // For the layers that correspond to `layers` of `from`, which may be any run. A batch at which
 // none of them has a time has no point.

@@ -4,7 +4,7 @@
 #include "tablemodel.h"
 
 #include <QColor>
-#include <QPointF>
+#include <QLineF>
 #include <QVarLengthArray>
 
 namespace Layerscope {
@@ -43,6 +43,7 @@ struct ChartPoint
     double start = 0; // Where a block or a range begins.
     QColor color; // If it is not the series's.
     Accent accent = Accent::None;
+    QLineF whisker; // Its measured spread, in the axes' values. May be null.
 };
 
 struct ChartSeries

@@ -12,7 +12,8 @@ namespace Layerscope {
 namespace {
 
 const QStringList phaseKeys = {"", "forward", "backward", "mixed"};
-const QStringList roleKeys = {"", "conversion", "generated", "collective", "unattributed"};
+const QStringList roleKeys = {"",           "conversion",   "generated",
+                              "collective", "unattributed", "whole_network"};
 const QStringList arithmeticKeys = {"", "plain", "wide_sums", "narrow_sums"};
 const QStringList caveatKeys = {"", "cold", "lost_kernels"};
 
@@ -56,6 +57,11 @@ QString caveatKey(Caveat caveat)
 Caveat caveatFromKey(const QString &key)
 {
     return Caveat(std::max<qsizetype>(caveatKeys.indexOf(key), 0));
+}
+
+QString percentileKey(int percent)
+{
+    return QString("p%1_time_s").arg(percent);
 }
 
 std::shared_ptr<const MeasuredCost> MeasuredCost::times(double factor) const

@@ -89,6 +89,7 @@ enum class Role : quint8 {
     Generated, // A compiler made it, so it may differ between batch sizes.
     Collective,
     Unattributed,
+    WholeNetwork, // The only row of a benchmark, which times no layers.
 };
 
 // Their spellings in CSV and JSON. The first value of each is blank.
@@ -169,6 +170,11 @@ struct StatedPeaks
     double bytesPerS = 0;
 };
 
+// Those that have columns of their own.
+inline constexpr std::array usualPercentiles = {50, 90, 95, 99};
+// "p99_time_s"
+QString percentileKey(int percent);
+
 // Layers measured under one set of conditions.
 struct Run
 {
@@ -197,7 +203,18 @@ struct Run
     std::vector<Run> otherPhases;
     std::shared_ptr<const LaunchRecord> launches; // Only if it was read for another trace's graphs.
     std::vector<std::shared_ptr<const Memory::Use>> memory; // By device, the most important first.
+    std::optional<double> tokens; // Of a step, where the file states them.
+    QMap<double, double> percentilesS; // Of the step's time, by percent.
 
+    bool isWholeNetwork() const
+    {
+        return layers.size() == 1 && layers.front().role == Role::WholeNetwork
+               && layers.front().timeS;
+    }
+    std::optional<double> percentileS(double percent) const
+    {
+        return percentilesS.contains(percent) ? std::optional(percentilesS[percent]) : std::nullopt;
+    }
     void addNote(const QString &note)
     {
         if (!notes.contains(note))

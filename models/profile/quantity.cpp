@@ -17,55 +17,66 @@ const QLocale &numberLocale()
     return locale;
 }
 
-QString significant(double value)
+QString significant(double value, int digits = 4)
 {
     if (value == 0)
         return QStringLiteral("0");
-    // The factor counts 9.9996 as two digits, since it rounds to 10.00.
-    const int wholeDigits = int(std::floor(std::log10(std::abs(value) * 1.00005))) + 1;
-    return numberLocale().toString(value, 'f', std::clamp(4 - wholeDigits, 0, 6));
-}
-
-// `units` rise by a factor of 1000 each, and the first is worth `firstScale`.
-QString scaled(double value, double firstScale, const QStringList &units)
-{
-    value /= firstScale;
-    qsizetype step = 0;
-    for (; std::abs(value) >= 999.95 && step + 1 < units.size(); ++step)
-        value /= 1000;
-    const bool isWhole = step == 0 && value == std::round(value);
-    return (isWhole ? QString::number(value) : significant(value)) + ' ' + units[step];
+    // Of four digits, 9.9996 has two whole ones, since it rounds to 10.00.
+    const double roundedUp = std::abs(value) * (1 + 0.5 * std::pow(10, -digits));
+    const int wholeDigits = int(std::floor(std::log10(roundedUp))) + 1;
+    return numberLocale().toString(value, 'f', std::clamp(digits - wholeDigits, 0, 6));
 }
 
 } // namespace
 
-QString formatQuantity(double value, Unit unit)
+QString formatInUnitOf(double value, double reference, Unit unit, int digits)
 {
+    // `names` rise by a factor of 1000 each, and the first is worth `scale`.
+    const auto scaled = [=](double scale, const QStringList &names) {
+        const double roundsToThousand = 1000 - 500 * std::pow(10, -digits);
+        qsizetype step = 0;
+        for (; std::abs(reference) / scale >= roundsToThousand && step + 1 < names.size(); ++step)
+            scale *= 1000;
+        const double number = value / scale;
+        const bool isWhole = step == 0 && number == std::round(number);
+        return (isWhole ? QString::number(number) : significant(number, digits)) + ' '
+               + names[step];
+    };
     static const QStringList times = {"ns", "µs", "ms", "s"};
     static const QStringList flops = {"FLOP", "kFLOP", "MFLOP", "GFLOP", "TFLOP", "PFLOP"};
     static const QStringList bytes = {"B", "kB", "MB", "GB", "TB"};
     switch (unit) {
-    case Unit::Seconds: return value == 0 ? QStringLiteral("0 s") : scaled(value, 1e-9, times);
-    case Unit::Flops: return scaled(value, 1, flops);
-    case Unit::FlopsPerSecond: return scaled(value, 1, flops) + "/s";
-    case Unit::Bytes: return scaled(value, 1, bytes);
-    case Unit::BytesPerSecond: return scaled(value, 1, bytes) + "/s";
+    case Unit::Seconds: return reference == 0 ? QStringLiteral("0 s") : scaled(1e-9, times);
+    case Unit::Flops: return scaled(1, flops);
+    case Unit::FlopsPerSecond: return scaled(1, flops) + "/s";
+    case Unit::Bytes: return scaled(1, bytes);
+    case Unit::BytesPerSecond: return scaled(1, bytes) + "/s";
     case Unit::Share: return QString::number(100 * value, 'f', 1) + '%';
-    case Unit::Ratio: return significant(value) + u'×';
-    case Unit::SamplesPerSecond: return significant(value) + "/s";
+    case Unit::Ratio: return significant(value, digits) + u'×';
+    case Unit::SamplesPerSecond: return significant(value, digits) + "/s";
     case Unit::Count:
         return value == std::round(value) ? numberLocale().toString(value, 'f', 0)
-                                          : significant(value);
+                                          : significant(value, digits);
     case Unit::Number:
     case Unit::None: break;
     }
-    return significant(value);
+    return significant(value, digits);
+}
+
+QString formatQuantity(double value, Unit unit)
+{
+    return formatInUnitOf(value, value, unit, 4);
+}
+
+QString withoutTrailingZeros(QString text)
+{
+    static const QRegularExpression trailingZeros(R"((?:\.0+|(\.\d*[1-9])0+)(?!\d))");
+    return text.replace(trailingZeros, "\\1");
 }
 
 QString formatRoundQuantity(double value, Unit unit)
 {
-    static const QRegularExpression trailingZeros(R"((?:\.0+|(\.\d*[1-9])0+)(?!\d))");
-    return formatQuantity(value, unit).replace(trailingZeros, "\\1");
+    return withoutTrailingZeros(formatQuantity(value, unit));
 }
 
 QString formatTime(double seconds)
@@ -87,6 +98,11 @@ QString formatShare(double share)
 QString formatCount(qint64 count)
 {
     return numberLocale().toString(count);
+}
+
+QString formatRate(double rate)
+{
+    return rate < 100 ? QString::number(rate, 'g', 3) : formatCount(qRound64(std::min(rate, 1e18)));
 }
 
 QString formatFactor(double factor)

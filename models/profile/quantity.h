@@ -25,10 +25,16 @@ enum class Unit {
 QString formatQuantity(double value, Unit unit);
 // The same without trailing zeros, for round values such as axis ticks: "25 ms".
 QString formatRoundQuantity(double value, Unit unit);
+// With that many digits, in the unit that suits `reference`: "0.512 ms" beside 74 ms.
+QString formatInUnitOf(double value, double reference, Unit unit, int digits);
+// Drops the zeros that end a number's decimals.
+QString withoutTrailingZeros(QString text);
 QString formatTime(double seconds);
 QString formatBytes(double bytes);
 QString formatShare(double share);
 QString formatCount(qint64 count);
+// Of samples or tokens a second: "51.7", "2,979".
+QString formatRate(double rate);
 // For a sentence, with no more digits than it takes: "1.03×", "1.8×", "44×".
 QString formatFactor(double factor);
 

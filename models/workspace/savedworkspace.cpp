@@ -8,7 +8,12 @@ namespace {
 bool hasSameConditions(const SavedRun &saved, const Run &run, bool needsOnlyDevice = false)
 {
     return std::ranges::all_of(SavedRun::identifyingConditions, [&](Condition condition) {
-        return saved.asRead[condition] == run.conditions[condition]
+        // A later release may read a model or a precision that an earlier one did not.
+        const bool isNewlyRead =
+            saved.asRead[condition].isEmpty()
+            && run.conditions.origin(condition) == Origin::Inferred
+            && (condition == Condition::Model || condition == Condition::Precision);
+        return saved.asRead[condition] == run.conditions[condition] || isNewlyRead
                || (needsOnlyDevice && condition != Condition::Device);
     });
 }

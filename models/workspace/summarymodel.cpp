@@ -1,8 +1,10 @@
 #include "summarymodel.h"
 
 #include "attachment.h"
+#include "benchmarks.h"
 #include "memorywording.h"
 #include "notices.h"
+#include "spreadcolumns.h"
 #include "stepwording.h"
 #include "throughput.h"
 #include "timelinesummary.h"
@@ -25,6 +27,8 @@ QString answerOf(const RunView &run)
 {
     if (run.isSnapshot())
         return Memory::describeMemory(*run.run->memory.front());
+    if (isBenchmark(run))
+        return describeBenchmark(run);
     if (const QString step = stepBesideLayers(run); !step.isEmpty())
         return step;
     const auto totalS = totalTime(run);
@@ -76,7 +80,11 @@ QString SummaryModel::headline() const
         facts += tr("no timings");
     if (!m_profile->isComplete())
         facts += tr("partial");
-    const QString answer = m_runs.size() == 1 ? answerOf(m_runs.first()) : QString();
+    QString answer = m_runs.size() == 1 ? answerOf(m_runs.first()) : QString();
+    // A prompt and a generation test are the usual pair.
+    if (m_runs.size() == 2 && std::ranges::all_of(m_runs, isBenchmark)
+        && describeTest(m_runs.first()) != describeTest(m_runs.last()))
+        answer = answerOf(m_runs.first()) + ' ' + answerOf(m_runs.last());
     return answer.isEmpty() ? facts.join(", ") : tr("%1 Read as %2.").arg(answer, facts.join(", "));
 }
 
@@ -114,72 +122,67 @@ QList<Column> SummaryModel::makeColumns() const
             isInLabel || condition == Condition::Runtime ? Visibility::Optional
                                                          : Visibility::Shown};
     }
-    return columns
-           + QList<Column>{
-               {"inferred", tr("Inferred"), Unit::None,
-                tr("Conditions that the file does not state"),
-                [this](int row) { return m_runs[row].conditions.inferredKeys(); },
-                Visibility::Optional},
-               {"layers", tr("Layers"), Unit::Count, tr("Rows of the run"),
-                total(&Figures::layers)},
-               {"step_time_s", tr("Step"), Unit::Seconds,
-                tr("The length of an iteration, with all its waiting"),
-                [this](int row) {
-                    const RunView &run = m_runs[row];
-                    return Cell(run.run->stepTimeS)
-                        .marked(Emphasis::Inferred,
-                                run.trace() && run.trace()->stepSource == StepSource::Found);
-                },
-                Visibility::Shown, false, true},
-               {"time_s", tr("Sum of layers"), Unit::Seconds,
-                tr("Sum of the listed layers, per iteration"), total(&Figures::timeS)},
-               {"stated_time_s", tr("Stated"), Unit::Seconds, tr("The file’s own total"),
-                [this](int row) { return m_runs[row].run->statedTimeS; }},
-               {"parameters", tr("Parameters"), Unit::Count, tr("Weight elements"),
-                [this](int row) {
-                    const Figures &sum = m_totals[row];
-                    // A file cannot mark a bound, so it gets no number.
-                    if (sum.mayOvercountParameters() && sum.mayLackParameters())
-                        return Cell();
-                    if (sum.parameters && sum.mayOvercountParameters())
-                        return Cell().shownAs("≤ " + formatQuantity(*sum.parameters, Unit::Count));
-                    if (sum.parameters && sum.mayLackParameters())
-                        return Cell().shownAs("≥ " + formatQuantity(*sum.parameters, Unit::Count));
-                    return Cell(sum.parameters)
-                        .marked(Emphasis::Inferred, sum.hasDerivedParameters);
-                }},
-               {"trainable_parameters", tr("Trainable"), Unit::Count,
-                tr("Those that training changes"),
-                [this](int row) { return trainableParameters(*m_runs[row].run); }},
-               {"flops", tr("FLOPs"), Unit::Flops, tr("Of the layers whose cost is known"),
-                flops(&Figures::flops)},
-               {"matrix_flops", tr("Conv+matmul"), Unit::Flops,
-                tr("FLOPs of convolutions, matrix products and attention"),
-                flops(&Figures::matrixFlops)},
-               {"flops_complete", tr("All FLOPs"), Unit::None,
-                tr("Whether the cost of every costly layer is known"),
-                [this](int row) {
-                    return m_totals[row].flops ? Cell(!m_totals[row].lacksFlops) : Cell();
-                },
-                Visibility::FilesOnly},
-               {"attached_share", tr("Matched"), Unit::Share,
-                tr("Of the time, in rows that have nodes of the attached model"),
-                [this](int row) {
-                    const auto &attachment = m_runs[row].run->attachment;
-                    return attachment ? Cell(attachment->share) : Cell();
-                },
-                Visibility::Shown, false, true},
-               {"samples_per_s", tr("Samples/s"), Unit::Number, tr("The batch over the step"),
-                rate(&StepWork::samples), Visibility::Optional, false, true},
-               {"tokens_per_s", tr("Tokens/s"), Unit::Number, tr("A step’s tokens over the step"),
-                rate(&StepWork::tokens), Visibility::Optional, false, true},
-               {"file",
-                tr("File"),
-                Unit::None,
-                {},
-                [this](int) { return m_profile->fileName(); },
-                Visibility::FilesOnly},
-           };
+    const bool areBenchmarks = std::ranges::all_of(m_runs, isBenchmark);
+    columns += QList<Column>{
+        {"inferred", tr("Inferred"), Unit::None, tr("Conditions that the file does not state"),
+         [this](int row) { return m_runs[row].conditions.inferredKeys(); }, Visibility::Optional},
+        {"layers", tr("Layers"), Unit::Count, tr("Rows of the run"), total(&Figures::layers),
+         shownIf(!areBenchmarks)},
+        {"step_time_s", tr("Step"), Unit::Seconds,
+         tr("The length of an iteration, with all its waiting"),
+         [this](int row) {
+             const RunView &run = m_runs[row];
+             return Cell(run.run->stepTimeS)
+                 .marked(Emphasis::Inferred,
+                         run.trace() && run.trace()->stepSource == StepSource::Found);
+         },
+         Visibility::Shown, false, true},
+        {"time_s", tr("Sum of layers"), Unit::Seconds,
+         tr("Sum of the listed layers, per iteration"), total(&Figures::timeS),
+         shownIf(!areBenchmarks || !m_runs.value(0).run || !m_runs.first().run->stepTimeS)},
+        {"stated_time_s", tr("Stated"), Unit::Seconds, tr("The file’s own total"),
+         [this](int row) { return m_runs[row].run->statedTimeS; }},
+        {"parameters", tr("Parameters"), Unit::Count, tr("Weight elements"),
+         [this](int row) {
+             const Figures &sum = m_totals[row];
+             // A file cannot mark a bound, so it gets no number.
+             if (sum.mayOvercountParameters() && sum.mayLackParameters())
+                 return Cell();
+             if (sum.parameters && sum.mayOvercountParameters())
+                 return Cell().shownAs("≤ " + formatQuantity(*sum.parameters, Unit::Count));
+             if (sum.parameters && sum.mayLackParameters())
+                 return Cell().shownAs("≥ " + formatQuantity(*sum.parameters, Unit::Count));
+             return Cell(sum.parameters).marked(Emphasis::Inferred, sum.hasDerivedParameters);
+         }},
+        {"trainable_parameters", tr("Trainable"), Unit::Count, tr("Those that training changes"),
+         [this](int row) { return trainableParameters(*m_runs[row].run); }},
+        {"flops", tr("FLOPs"), Unit::Flops, tr("Of the layers whose cost is known"),
+         flops(&Figures::flops)},
+        {"matrix_flops", tr("Conv+matmul"), Unit::Flops,
+         tr("FLOPs of convolutions, matrix products and attention"), flops(&Figures::matrixFlops)},
+        {"flops_complete", tr("All FLOPs"), Unit::None,
+         tr("Whether the cost of every costly layer is known"),
+         [this](int row) { return m_totals[row].flops ? Cell(!m_totals[row].lacksFlops) : Cell(); },
+         Visibility::FilesOnly},
+        {"attached_share", tr("Matched"), Unit::Share,
+         tr("Of the time, in rows that have nodes of the attached model"),
+         [this](int row) {
+             const auto &attachment = m_runs[row].run->attachment;
+             return attachment ? Cell(attachment->share) : Cell();
+         },
+         Visibility::Shown, false, true},
+        {"samples_per_s", tr("Samples/s"), Unit::Number, tr("The batch over the step"),
+         rate(&StepWork::samples), shownIf(areBenchmarks), false, true},
+        {"tokens_per_s", tr("Tokens/s"), Unit::Number, tr("A step’s tokens over the step"),
+         rate(&StepWork::tokens), shownIf(areBenchmarks), false, true},
+        {"file",
+         tr("File"),
+         Unit::None,
+         {},
+         [this](int) { return m_profile->fileName(); },
+         Visibility::FilesOnly},
+    };
+    return columns + spreadColumns([this](int row) { return m_runs[row]; });
 }
 
 Record SummaryModel::content() const

@@ -5,6 +5,7 @@
 #include "quantity.h"
 
 #include <QDir>
+#include <QSet>
 
 namespace Layerscope {
 namespace {
@@ -67,6 +68,13 @@ FolderContents profilesIn(const QString &folder)
                        folder,
                        {},
                        Tr::tr("the trace of vLLM’s front end is of no rank, and was passed over")};
+    // A report of Nsight beside its export would be the same recording twice.
+    const QSet<QString> all(paths.cbegin(), paths.cend());
+    paths.removeIf([&](const QString &path) {
+        const QString own =
+            path.section(u'.', 0, -2) + (path.endsWith(u".nsys-rep") ? ".sqlite" : ".csv");
+        return path.endsWith(u"-rep") && all.contains(own) && isProfile(own);
+    });
     QStringList others;
     for (const QString &path : std::exchange(paths, {})) {
         if (isProfile(path))

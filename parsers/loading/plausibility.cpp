@@ -61,7 +61,12 @@ public:
             check(phase);
         m_place = {};
         checkTime(run.statedTimeS);
+        checkTime(run.stepTimeS);
         checkSize(run.peakBytes, mostElements);
+        checkSize(run.tokens, mostElements);
+        run.percentilesS.removeIf([](QMap<double, double>::iterator entry) {
+            return entry.value() < shortestS || !isPlausibleTime(entry.value());
+        });
         if (!isPlausibleTime(run.statedRoundingS))
             run.statedRoundingS = 0;
         for (ParameterTensor &parameter : run.parameters)

@@ -13,17 +13,23 @@ public:
     {}
 
     // The run must have its batch: runs of several batches are a sweep, which variants would tear
-    // apart, so only a batch's further runs get one.
+    // apart, so only a batch's further runs get one. A benchmark's log may hold several sweeps.
     Run &add(Run run)
     {
-        if (const int earlier = m_counts[run.conditions[Condition::Batch]]++; earlier > 0)
-            run.variant = QString("profile %1").arg(earlier + 1);
+        QStringList key = {run.conditions[Condition::Batch], run.variant};
+        for (const Condition condition : allConditions) {
+            if (run.isWholeNetwork())
+                key += run.conditions[condition];
+        }
+        if (const int earlier = m_counts[key]++; earlier > 0)
+            run.variant +=
+                QString("%1profile %2").arg(run.variant.isEmpty() ? "" : ", ").arg(earlier + 1);
         return m_builder.addRun(RunKind::Network) = std::move(run);
     }
 
 private:
     ProfileBuilder &m_builder;
-    QHash<QString, int> m_counts; // By batch.
+    QHash<QStringList, int> m_counts;
 };
 
 } // namespace Layerscope

@@ -77,8 +77,13 @@ QList<Tick> axisTicks(const ChartAxis &axis, Range range, double length, double 
     const QList<double> values = axis.isLogarithmic() ? logarithmicValues(axis, range, share)
                                                       : multiples(roundStep(leastStep), range);
     for (const double value : values) {
+        // A linear axis has one unit.
+        const double reference =
+            axis.isLogarithmic() ? value : std::max(-values.first(), values.last());
         if (axis.unit != Unit::Count || value == std::round(value))
-            ticks += Tick{value, value == 0 ? "0" : formatRoundQuantity(value, axis.unit)};
+            ticks += Tick{value, value == 0 ? "0"
+                                            : withoutTrailingZeros(
+                                                  formatInUnitOf(value, reference, axis.unit, 4))};
     }
     return ticks;
 }

@@ -93,7 +93,9 @@ Range withRoomForLabels(Range range, const ChartSpec &spec, const QFontMetrics &
     for (qsizetype index = 0; index < spec.series.size(); ++index) {
         const ChartSeries &series = spec.series[index];
         for (qsizetype i = 0; i < series.points.size() && series.style == ChartSeries::Bars; ++i) {
-            const double end = bars[index][i].right();
+            const QLineF &whisker = series.points[i].whisker;
+            const double end =
+                whisker.isNull() ? bars[index][i].right() : std::max(whisker.x1(), whisker.x2());
             const double share =
                 (metrics.horizontalAdvance(fittingLabel(series.points[i], metrics, width)) + 8)
                 / width;
@@ -123,6 +125,10 @@ Viewport fittingViewport(const ChartSpec &spec, int categoriesThatFit)
             x.include(bars[index].isEmpty() ? point.x : bars[index][i].right());
             if (series.style != ChartSeries::Crosses)
                 (spec.hasEqualAxes ? x : y).include(point.y);
+            if (!point.whisker.isNull()) {
+                x.include(std::max(point.whisker.x1(), point.whisker.x2()));
+                y.include(std::max(point.whisker.y1(), point.whisker.y2()));
+            }
         }
     }
 

@@ -89,15 +89,18 @@ void drawCross(QPainter &painter, QPointF centre, const QColor &color)
 
 void drawRange(QPainter &painter, const QLineF &line, const QRectF &area, const QColor &color)
 {
-    const double left = std::max(line.x1(), area.left());
-    const double right = std::min(line.x2(), area.right());
-    if (left > right || line.y1() < area.top() || line.y1() > area.bottom())
+    if (!QRectF(line.p1(), line.p2()).normalized().adjusted(-1, -1, 1, 1).intersects(area))
         return;
+    const auto inside = [&](QPointF end) {
+        return QPointF(std::clamp(end.x(), area.left(), area.right()),
+                       std::clamp(end.y(), area.top(), area.bottom()));
+    };
     painter.setPen(QPen(color, 1.4));
-    painter.drawLine(QLineF(left, line.y1(), right, line.y1()));
+    painter.drawLine(inside(line.p1()), inside(line.p2()));
+    const QPointF cap = std::abs(line.dy()) > std::abs(line.dx()) ? QPointF(4, 0) : QPointF(0, 4);
     for (const QPointF end : {line.p1(), line.p2()}) {
         if (area.contains(end))
-            painter.drawLine(end - QPointF(0, 4), end + QPointF(0, 4));
+            painter.drawLine(end - cap, end + cap);
     }
 }
 

@@ -219,8 +219,18 @@ void MarkPainter::paintMarks(QPainter &painter, const QPalette &palette) const
                     isScatter && series.points.size() > 1 ? translucent(color, 0.65F) : color,
                     point.accent, palette);
             }
+            if (!point.whisker.isNull())
+                drawRange(painter, whiskerOf(point), m_area, Theme::ink(palette, 0.9));
         }
     }
+}
+
+QLineF MarkPainter::whiskerOf(const ChartPoint &point) const
+{
+    return point.whisker.isNull()
+               ? QLineF()
+               : QLineF(pixelOf(point.whisker.p1() + QPointF(0, markOffset(m_style))),
+                        pixelOf(point.whisker.p2() + QPointF(0, markOffset(m_style))));
 }
 
 void MarkPainter::paintSelection(QPainter &painter, const QPalette &palette,
@@ -293,7 +303,9 @@ void MarkPainter::paintLabels(QPainter &painter, const QPalette &palette) const
         const ChartPoint &point = m_spec->series[series].points[index];
         const QString text = printable(fittingLabel(point, painter.fontMetrics(), m_area.width()));
         const QSizeF size(metrics.horizontalAdvance(text), metrics.height());
-        const QRectF mark = areaOf(series, index);
+        QRectF mark = areaOf(series, index);
+        if (const QLineF whisker = whiskerOf(point); !m_bars[series].isEmpty())
+            mark.setRight(std::max({mark.right(), whisker.x1(), whisker.x2()}));
         const double radius = sizeOf(point) * 0.6;
         const bool isBar =
             !m_bars[series].isEmpty() || m_spec->series[series].style == ChartSeries::Ranges;

@@ -52,6 +52,7 @@ private:
     void paintBlock(QPainter &painter, const QPalette &palette, const ChartPoint &point,
                     const QRectF &block) const;
 
+    QLineF whiskerOf(const ChartPoint &point) const;
     bool isInView(const QRectF &mark) const;
     LabelPlacer labelPlacer() const;
 

@@ -178,10 +178,14 @@ void ViewStack::showUsefulView()
         showView(homePage()->view().name);
     if (currentPage() != homePage())
         return;
-    RunViews ofFile = m_workspace->runs();
-    ofFile.removeIf(
-        [this](const RunView &run) { return run.profile != m_selection->run()->profile; });
-    showLastView([&](const View &view) { return view.leadsFor && view.leadsFor(ofFile); });
+    // A benchmark's log says little alone, and goes with those of the other machines.
+    const RunView &current = *m_selection->run();
+    RunViews kin = m_workspace->runs();
+    kin.removeIf([&](const RunView &run) {
+        return run.profile != current.profile
+               && !(run.run->isWholeNetwork() && current.run->isWholeNetwork());
+    });
+    showLastView([&](const View &view) { return view.leadsFor && view.leadsFor(kin); });
 }
 
 void ViewStack::showEvents()

@@ -77,6 +77,8 @@ QString describeStep(const RunView &run)
 
 QString stepBesideLayers(const RunView &run)
 {
+    if (run.run->isWholeNetwork())
+        return {};
     const auto sumS = run.run->stepTimeS ? totalTime(run) : std::nullopt;
     if (!sumS)
         return {};
@@ -97,7 +99,7 @@ QString stepsBesideLayers(const RunViews &runs, const QStringList &labels)
     for (qsizetype index = 0; index < runs.size(); ++index) {
         const auto stepS = runs[index].run->stepTimeS;
         const auto sumS = stepS ? totalTime(runs[index]) : std::nullopt;
-        if (!sumS)
+        if (!sumS || runs[index].run->isWholeNetwork())
             return {};
         texts.insert(*stepS, Tr::tr("%1 on %2 (layers: %3)")
                                  .arg(formatTime(*stepS), labels[index], formatTime(*sumS)));

@@ -88,6 +88,8 @@ void addFlops(StepWork &work, const RunView &run)
 
 StepWork itemsOfStep(const RunView &run)
 {
+    if (run.run->tokens)
+        return {.tokens = run.run->tokens};
     if (!run.trace() || run.trace()->engine.isEmpty())
         return {run.conditions.batch(), tokensOf(run)};
     // A request is no sample, and a draft may be rejected.
@@ -107,11 +109,6 @@ StepWork stepWorkOf(const RunView &run)
 std::optional<double> perSecond(std::optional<double> amount, std::optional<double> stepTimeS)
 {
     return amount && stepTimeS > 0 ? std::optional(*amount / *stepTimeS) : std::nullopt;
-}
-
-QString formatRate(double rate)
-{
-    return rate < 100 ? QString::number(rate, 'g', 3) : formatCount(qRound64(std::min(rate, 1e18)));
 }
 
 std::optional<double> overlappedShare(const RunViews &job)

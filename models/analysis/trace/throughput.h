@@ -19,8 +19,6 @@ StepWork stepWorkOf(const RunView &run);
 // Only its samples and tokens.
 StepWork itemsOfStep(const RunView &run);
 std::optional<double> perSecond(std::optional<double> amount, std::optional<double> stepTimeS);
-// "51.7", "2,979"
-QString formatRate(double rate);
 // The share of a GPU's time in collectives that compute hides. Nothing without any.
 std::optional<double> overlappedShare(const RunViews &job);
 

@@ -1,5 +1,6 @@
 #include "comparablegroup.h"
 
+#include "benchmarks.h"
 #include "matching.h"
 #include "notices.h"
 
@@ -29,7 +30,8 @@ public:
         shared.removeIf([this](const QString &key) { return m_holders[key].size() < 2; });
         shared.sort();
         return shared << m_runs[run].conditions[Condition::Pass]
-                      << m_runs[run].conditions[Condition::Clock];
+                      << m_runs[run].conditions[Condition::Clock]
+                      << (isBenchmark(m_runs[run]) ? modelKey(m_runs[run]) : QString());
     }
 
     RunViews around(qsizetype seed, bool mustRank) const
@@ -43,7 +45,7 @@ public:
         RunView known = m_runs[seed]; // With the pass and the clock that any member has.
         for (const qsizetype member : members) {
             const RunView &run = m_runs[member];
-            if (mustRank && !areComparable(run, known))
+            if (mustRank && (!areComparable(run, known) || areOtherModels(run, known)))
                 continue;
             group += run;
             for (const Condition condition : {Condition::Pass, Condition::Clock}) {

@@ -1,6 +1,8 @@
 #include "comparecharts.h"
 
 #include "colors.h"
+#include "comparewording.h"
+#include "notices.h"
 #include "tr.h"
 
 namespace Layerscope {
@@ -52,8 +54,15 @@ ChartSpec compareDotsChart(const CompareModel &model)
                                    {},
                                    comparison.runs[run].style};
 
-    spec.y.allCategories = model.rowCount();
-    for (const int row : model.orderedRows().mid(0, mostCategories)) {
+    // The headline is about the rows that all runs share. The table has the others too.
+    QList<int> rows = model.orderedRows();
+    const auto isPartial = [&](int row) {
+        return model.comparisonRow(row).measuredRuns < comparison.runs.size();
+    };
+    if (!std::ranges::all_of(rows, isPartial))
+        rows.removeIf(isPartial);
+    spec.y.allCategories = rows.size();
+    for (const int row : rows.mid(0, mostCategories)) {
         const Comparison::Row &own = model.comparisonRow(row);
         const QString label = model.labelOf(row);
         for (int run = 0; run < comparison.runs.size(); ++run) {
@@ -78,8 +87,11 @@ ChartSpec compareScatterChart(const CompareModel &model, int other)
     ChartSpec spec{.caption = model.caption(), .hasEqualAxes = true};
     if (comparison.runs.isEmpty())
         return spec;
-    spec.caption.notices.removeAll(limitingRunNotice(comparison)); // A pair has all its rows.
     const int baseline = comparison.baseline;
+    const RunViews pair = {comparison.runs[baseline], comparison.runs[other]};
+    spec.caption.sources = sourceFiles(pair);
+    if (comparison.runs.size() > 2)
+        spec.caption.notices = compareRuns(pair).notices + sourceNotices(pair);
     spec.caption.title =
         Tr::tr("%1 against %2").arg(comparison.labels[other], comparison.labels[baseline]);
     if (comparison.isComparable)

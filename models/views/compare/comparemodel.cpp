@@ -1,13 +1,10 @@
 #include "comparemodel.h"
 
-#include "figures.h"
+#include "comparewording.h"
 #include "findingrecords.h"
 #include "matching.h"
 #include "notices.h"
 #include "standingsmodel.h"
-#include "stepwording.h"
-
-#include <numeric>
 
 namespace Layerscope {
 
@@ -39,150 +36,7 @@ qsizetype mostRowsOf(const Comparison &comparison)
            / std::max<qsizetype>(comparison.runs.size(), 1);
 }
 
-QString allOf(qsizetype count)
-{
-    const QStringList words = {CompareModel::tr("both"), CompareModel::tr("all three"),
-                               CompareModel::tr("all four"), CompareModel::tr("all five")};
-    return words.value(count - 2, CompareModel::tr("all %1").arg(count));
-}
-
-// The winner against the next, by both aggregates, since they can disagree.
-QString describeLead(const Comparison &comparison)
-{
-    const int winner = *comparison.winner;
-    const auto geomeanOf = [&](int run) {
-        return comparison.standings[run].onShared.geomean.value_or(1);
-    };
-    int next = winner == 0 ? 1 : 0;
-    for (int run = 0; run < comparison.runs.size(); ++run) {
-        if (run != winner && geomeanOf(run) < geomeanOf(next))
-            next = run;
-    }
-    const double inTotal =
-        *comparison.standings[next].sharedTimeS / *comparison.standings[winner].sharedTimeS;
-    const double lead = geomeanOf(next) / geomeanOf(winner);
-    if (std::max({lead, inTotal, 1 / inTotal}) < 1.02)
-        return CompareModel::tr("%1 and %2 are within 2% of each other on the %3 that %4 share.")
-            .arg(comparison.labels[winner], comparison.labels[next], describeShared(comparison),
-                 allOf(comparison.runs.size()));
-    const QString text =
-        inTotal >= 1 ? CompareModel::tr("%1 is %2 as fast as %3 on the %4 that %5 share (by "
-                                        "geometric mean; %6 by total time).")
-                     : CompareModel::tr("%1 is %2 as fast as %3 on the %4 that %5 share, by "
-                                        "geometric mean; but by total time %3 is %6 as fast.");
-    return text.arg(comparison.labels[winner], formatFactor(lead), comparison.labels[next],
-                    describeShared(comparison), allOf(comparison.runs.size()),
-                    formatFactor(std::max(inTotal, 1 / inTotal)));
-}
-
-// The two fastest of the runs of one network.
-QString describeNetworkLead(const Comparison &comparison)
-{
-    QList<int> order(comparison.runs.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int run) { return comparison.timeOfWork(run); });
-    const QString &first = comparison.labels[order[0]];
-    const QString &second = comparison.labels[order[1]];
-    const double firstS = *comparison.timeOfWork(order[0]);
-    const double secondS = *comparison.timeOfWork(order[1]);
-    const QString times = (comparison.basis == Comparison::Basis::Step
-                               ? CompareModel::tr("a step takes %1 against %2")
-                           : comparison.runs[order[0]].layers().size() == 1
-                               ? CompareModel::tr("it takes %1 against %2")
-                               : CompareModel::tr("the layers add up to %1 against %2"))
-                              .arg(formatTime(firstS), formatTime(secondS));
-    const auto batch = comparison.runs[order[0]].conditions.batch();
-    const QString network = batch ? CompareModel::tr("this network at batch %1").arg(*batch)
-                                  : CompareModel::tr("this network");
-    if (secondS < 1.02 * firstS)
-        return CompareModel::tr("%1 and %2 are within 2% of each other on %3: %4.")
-            .arg(first, second, network, times);
-    QString lead = CompareModel::tr("%1 is %2 as fast as %3 on %4: %5.")
-                       .arg(first, formatFactor(secondS / firstS), second, network, times);
-    // A step that waits for the host can hide the faster device.
-    const double firstSumS = *totalTime(comparison.runs[order[0]]);
-    const double secondSumS = *totalTime(comparison.runs[order[1]]);
-    if (firstSumS < 1.02 * secondSumS)
-        return lead;
-    return CompareModel::tr("%1 Its layers take longer, though: %2 against %3.")
-        .arg(lead, formatTime(firstSumS), formatTime(secondSumS));
-}
-
-QString describeWholeRuns(const Comparison &comparison)
-{
-    QStringList totals;
-    for (int run = 0; run < comparison.runs.size(); ++run) {
-        if (const auto totalS = totalTime(comparison.runs[run]))
-            totals += CompareModel::tr("%1 in %2").arg(formatTime(*totalS), comparison.labels[run]);
-    }
-    return listed(totals);
-}
-
-QString describeSharedRows(const Comparison &comparison)
-{
-    if (comparison.runs.size() < 2)
-        return CompareModel::tr("Comparing needs two timed runs that share workloads or layer "
-                                "names, at the same batch.");
-    const QString shared = describeShared(comparison);
-    const QString all = allOf(comparison.runs.size());
-    if (comparison.sharedRows == 0) {
-        return comparison.isComparable
-                   ? CompareModel::tr(
-                         "Nothing was measured on %1 runs, so only pairs can be ranked.")
-                         .arg(all)
-                   : CompareModel::tr("Nothing was measured on %1 runs.").arg(all);
-    }
-    if (!comparison.isComparable)
-        return CompareModel::tr("These runs share %1, but their times cannot be ranked.")
-            .arg(shared);
-    if (comparison.sharesTooLittle)
-        return CompareModel::tr("These runs share only %1, too little of their time to rank them. "
-                                "In all, their layers take %2.")
-            .arg(shared, describeWholeRuns(comparison));
-    if (!comparison.winner)
-        return CompareModel::tr("No run is fastest on the %1 that %2 share.").arg(shared, all);
-    return describeLead(comparison);
-}
-
 } // namespace
-
-QString describeShared(const Comparison &comparison)
-{
-    if (!comparison.isByName || comparison.runs.isEmpty())
-        return CompareModel::tr("%Ln workload(s)", nullptr, comparison.sharedRows);
-    // Names say nothing of the batch, and the runs' labels leave out what they have in common.
-    const auto batch = comparison.runs.first().conditions.batch();
-    const QString layers = CompareModel::tr("%Ln layer(s)", nullptr, comparison.sharedRows);
-    const auto hasBatch = [&](const RunView &run) { return run.conditions.batch() == batch; };
-    return batch && std::ranges::all_of(comparison.runs, hasBatch)
-               ? CompareModel::tr("%1 at batch %2").arg(layers).arg(*batch)
-               : layers;
-}
-
-QString limitingRunNotice(const Comparison &comparison)
-{
-    const auto run = comparison.limitingRun();
-    if (!run)
-        return {};
-    const int count = comparison.standings[*run].sharedByOthers;
-    return (comparison.isByName
-                ? CompareModel::tr("%1 narrows the comparison: the others share %Ln layer(s).",
-                                   nullptr, count)
-                : CompareModel::tr("%1 narrows the comparison: the others share %Ln workload(s).",
-                                   nullptr, count))
-        .arg(comparison.labels[*run]);
-}
-
-QString describeComparison(const Comparison &comparison)
-{
-    if (comparison.basis != Comparison::Basis::SharedRows)
-        return describeNetworkLead(comparison);
-    const QString steps = comparison.runs.size() < 2
-                              ? QString()
-                              : stepsBesideLayers(comparison.runs, comparison.labels);
-    const QString rows = describeSharedRows(comparison);
-    return steps.isEmpty() ? rows : CompareModel::tr("%1 Layer by layer: %2").arg(steps, rows);
-}
 
 CompareModel::CompareModel(Comparison comparison, const TextFilter &filter, Order order)
     : m_comparison(std::move(comparison))

@@ -4,6 +4,8 @@
 #include "comparecharts.h"
 #include "jobs.h"
 #include "notices.h"
+#include "scaling.h"
+#include "testwinners.h"
 #include "totalschart.h"
 #include "tr.h"
 
@@ -68,6 +70,9 @@ void addCharts(Answer &answer, const std::shared_ptr<CompareModel> &model,
         return chart == Dots ? compareDotsChart(*model) : compareScatterChart(*model, position);
     };
     answer.furtherCharts = [=] {
+        if (model->comparison().rows.size() < 2)
+            return QList{compareTotalsChart(*standings, RankBy::WorkPerDollar),
+                         compareTotalsChart(*standings, RankBy::WorkPerJoule)};
         return QList{compareTotalsChart(*standings),
                      compareTotalsChart(*standings, RankBy::WorkPerDollar),
                      compareTotalsChart(*standings, RankBy::WorkPerJoule), compareDotsChart(*model),
@@ -89,6 +94,9 @@ Answer answerCompare(const Subject &subject, const CompareOptions &options,
         && oneRankPerJob(subject.runs).size() < subject.runs.size())
         result.notices += Tr::tr("One rank stands for its job, since ranks are not rivals; Ranks "
                                  "sets them side by side.");
+    const std::vector<TestWinner> tests = testWinners(subject.runs);
+    if (!result.runs.isEmpty())
+        result.sequel = describeOtherPhase(tests, result.runs.first());
     const auto model =
         std::make_shared<CompareModel>(result, TextFilter(options.filter), options.order);
     const auto standings = std::make_shared<StandingsModel>(result, model->caption());
@@ -98,6 +106,9 @@ Answer answerCompare(const Subject &subject, const CompareOptions &options,
         .findings = findingsOf(result),
         .shownRuns = group.runs,
         .isWorthReporting = !result.runs.isEmpty()};
+    if (tests.size() > 1)
+        answer.tables +=
+            {"tests", Tr::tr("Each test"), testWinnersTable(tests), Answer::Table::InText::After};
     answer.offerChips(group.runs, timedAmong(subject.openRuns));
     answer.applied["baseline"] = Answer::Applied::run(subject.baseline, result.runs);
     addCharts(answer, model, standings, options);
@@ -126,6 +137,10 @@ View compareView()
         .shortcutDigit = 5,
         .usesBaseline = true,
         .fits = [](const RunViews &runs) { return oneRankPerJob(timedAmong(runs)).size() > 1; },
+        .leadsFor =
+            [](const RunViews &runs) {
+                return !testWinners(runs).empty() && findSeries(runs).isEmpty();
+            },
         .tableFlags = {{"totals", {}, Tr::tr("Print only the totals.")}}};
     const Option chart{
         .key = "chart",

@@ -1,6 +1,8 @@
 #include "standingsmodel.h"
 
+#include "benchmarks.h"
 #include "figures.h"
+#include "spreadcolumns.h"
 
 namespace Layerscope {
 
@@ -17,8 +19,8 @@ QList<Column> StandingsModel::makeColumns() const
     };
     const QString shared = formatCount(m_comparison.sharedRows);
     // With two runs, the pairwise figures are the same ones again.
-    const Visibility pairwise =
-        m_comparison.runs.size() > 2 ? Visibility::Shown : Visibility::Optional;
+    const bool hasLayers = !std::ranges::all_of(m_comparison.runs, isBenchmark);
+    const Visibility pairwise = shownIf(hasLayers && m_comparison.runs.size() > 2);
     return QList<Column>{
                {"label", tr("Run"), Unit::None, tr("The fastest is bold"),
                 [this](int row) {
@@ -35,10 +37,10 @@ QList<Column> StandingsModel::makeColumns() const
                 [this](int row) { return m_comparison.runs[row].conditions[Condition::Device]; },
                 Visibility::FilesOnly},
                {"workloads", tr("Measured"), Unit::Count, tr("Rows that this run has a time for"),
-                [=](int row) { return standing(row).measuredRows; }},
+                [=](int row) { return standing(row).measuredRows; }, shownIf(hasLayers)},
                {"geomean_ratio", tr("Geomean time ratio"), Unit::Ratio,
                 tr("Geometric mean of time over the baseline’s, on the rows that all runs share"),
-                [=](int row) { return standing(row).onShared.geomean; }},
+                [=](int row) { return standing(row).onShared.geomean; }, shownIf(hasLayers)},
                {"sum_ratio", tr("Total time ratio"), Unit::Ratio,
                 tr("Sum of times over the baseline’s sum, on the rows that all runs share"),
                 [=](int row) { return standing(row).onShared.sum; }},
@@ -55,11 +57,12 @@ QList<Column> StandingsModel::makeColumns() const
                 tr("Rows measured on several runs on which this one is fastest"),
                 [=, this](int row) {
                     return m_comparison.isComparable ? Cell(standing(row).wins) : Cell();
-                }},
+                },
+                shownIf(hasLayers)},
            }
            + addedLater({
-               {"shared_time_s", tr("Total on %1").arg(shared), Unit::Seconds,
-                tr("One call of each row that all runs share"),
+               {"shared_time_s", hasLayers ? tr("Total on %1").arg(shared) : tr("Latency"),
+                Unit::Seconds, tr("One call of each row that all runs share"),
                 [=](int row) { return standing(row).sharedTimeS; }},
                {"price", tr("Price"), Unit::Number, tr("In dollars, as you entered it"),
                 [this](int row) { return m_comparison.runs[row].costs.price; },
@@ -75,12 +78,20 @@ QList<Column> StandingsModel::makeColumns() const
                 [this](int row) { return m_comparison.workPerJoule(row); }},
                {"step_time_s", tr("Step"), Unit::Seconds,
                 tr("The length of an iteration, with all its waiting"),
-                [this](int row) { return m_comparison.runs[row].run->stepTimeS; }},
+                [this](int row) { return m_comparison.runs[row].run->stepTimeS; },
+                shownIf(hasLayers)},
                {"time_s", tr("Sum of layers"), Unit::Seconds,
                 tr("Of one iteration, with repeated layers and those that join no row"),
                 [this](int row) { return totalTime(m_comparison.runs[row]); },
-                shownIf(m_comparison.basis != Comparison::Basis::SharedRows)},
-           });
+                shownIf(hasLayers && m_comparison.basis != Comparison::Basis::SharedRows)},
+               {"items_per_s", tr("Throughput"), Unit::SamplesPerSecond,
+                tr("A benchmark’s samples or tokens a second"),
+                [this](int row) {
+                    const RunView &run = m_comparison.runs[row];
+                    return isBenchmark(run) ? itemsPerSecond(run) : std::nullopt;
+                }},
+           })
+           + spreadColumns([this](int row) { return m_comparison.runs[row]; });
 }
 
 Record StandingsModel::content() const

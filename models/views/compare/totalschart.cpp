@@ -1,8 +1,10 @@
 #include "totalschart.h"
 
+#include "benchmarks.h"
 #include "colors.h"
-#include "comparemodel.h"
+#include "comparewording.h"
 #include "notices.h"
+#include "spreadlegend.h"
 #include "tr.h"
 
 namespace Layerscope {
@@ -26,6 +28,9 @@ struct Work
 
 Work workOf(const Comparison &comparison)
 {
+    if (comparison.basis != Comparison::Basis::SharedRows && isBenchmark(comparison.runs.first()))
+        return {describeTest(comparison.runs.first()), Tr::tr("one batch"), Tr::tr("Latency of %1"),
+                Tr::tr("Latency (shorter is faster)")};
     if (comparison.basis == Comparison::Basis::Step)
         return {Tr::tr("this network"), Tr::tr("one step"), Tr::tr("Step time on %1"),
                 Tr::tr("Time of a step (shorter is faster)")};
@@ -41,7 +46,6 @@ struct Wording
     std::optional<double> (Comparison::*valueOf)(int run) const;
     QString title;
     QString axis;
-    QString against;
     QString headline;
     QString basis;
     QString missing;
@@ -54,7 +58,6 @@ Wording wordingOf(RankBy rankBy, const Work &work)
         return {&Comparison::workPerDollar,
                 Tr::tr("Work per dollar on %1"),
                 Tr::tr("Work per second and dollar (longer is better)"),
-                Tr::tr("%1 as much as %2"),
                 Tr::tr("%1 does %2 as much work per dollar as %3, on %4."),
                 Tr::tr("A unit of work is %1; prices are as entered.").arg(work.unit),
                 Tr::tr("No price was entered for %1.")};
@@ -62,13 +65,30 @@ Wording wordingOf(RankBy rankBy, const Work &work)
         return {&Comparison::workPerJoule,
                 Tr::tr("Work per joule on %1"),
                 Tr::tr("Work per joule (longer is better)"),
-                Tr::tr("%1 as much as %2"),
                 Tr::tr("%1 does %2 as much work per joule as %3, on %4."),
                 Tr::tr("A unit of work is %1; watts are as entered, not measured.").arg(work.unit),
                 Tr::tr("No watts were entered for %1.")};
     case RankBy::Time: break;
     }
-    return {&Comparison::timeOfWork, work.timeTitle, work.timeAxis, Tr::tr("%1 as fast as %2")};
+    return {&Comparison::timeOfWork, work.timeTitle, work.timeAxis};
+}
+
+// Language models are quoted in tokens a second.
+bool countsTokens(const Comparison &comparison)
+{
+    return comparison.basis != Comparison::Basis::SharedRows
+           && std::ranges::all_of(comparison.runs, [](const RunView &run) {
+                  return isBenchmark(run) && run.run->tokens && itemsPerSecond(run);
+              });
+}
+
+// A factor is never below one, so that it is the one that the headline has.
+QString describeAgainst(double meritRatio, bool isSpeed)
+{
+    if (meritRatio >= 1)
+        return (isSpeed ? Tr::tr("%1 as fast") : Tr::tr("%1 as much"))
+            .arg(formatFactor(meritRatio));
+    return (isSpeed ? Tr::tr("%1 slower") : Tr::tr("%1 less")).arg(formatFactor(1 / meritRatio));
 }
 
 } // namespace
@@ -81,6 +101,11 @@ ChartSpec compareTotalsChart(const StandingsModel &model, RankBy rankBy)
     const Wording wording = wordingOf(rankBy, work);
     ChartSpec spec{model.caption(), {wording.axis, isTime ? Unit::Seconds : Unit::Number}};
     spec.caption.title = wording.title.arg(work.name);
+    const bool isRate = isTime && countsTokens(comparison);
+    if (isRate) {
+        spec.caption.title = Tr::tr("Throughput of %1").arg(work.name);
+        spec.x = {Tr::tr("Tokens per second (longer is faster)"), Unit::Number};
+    }
 
     QList<Bar> bars;
     QStringList unknown;
@@ -103,31 +128,42 @@ ChartSpec compareTotalsChart(const StandingsModel &model, RankBy rankBy)
     const bool isRanked = comparison.isComparable && !comparison.sharesTooLittle && bars.size() > 1;
     if (isRanked)
         std::ranges::stable_sort(bars, std::greater(), &Bar::merit);
-    if (isRanked && !isTime)
-        spec.caption.headline = wording.headline.arg(comparison.labels[bars[0].run],
-                                                     formatFactor(bars[0].merit / bars[1].merit),
-                                                     comparison.labels[bars[1].run], work.name);
     const auto baseline = std::ranges::find(bars, comparison.baseline, &Bar::run);
-    const Bar reference =
-        comparison.isBaselineChosen && baseline != bars.end() ? *baseline : bars.last();
+    const Bar reference = baseline == bars.end() || (!isTime && !comparison.isBaselineChosen)
+                              ? bars.first()
+                              : *baseline;
+    if (isRanked && !isTime) {
+        const Bar &other = reference.run == bars[0].run ? bars[1] : reference;
+        spec.caption.headline = wording.headline.arg(comparison.labels[bars[0].run],
+                                                     formatFactor(bars[0].merit / other.merit),
+                                                     comparison.labels[other.run], work.name);
+    }
 
     ChartSeries series{.style = ChartSeries::Bars};
     for (const Bar &bar : std::as_const(bars)) {
         const RunView &run = comparison.runs[bar.run];
-        QString label = formatQuantity(bar.value, spec.x.unit);
-        if (isRanked && bar.run != reference.run)
-            label += " · "
-                     + wording.against.arg(formatFactor(bar.merit / reference.merit),
-                                           shortened(comparison.labels[reference.run], 24));
-        series.points += ChartPoint{.x = bar.value,
-                                    .y = double(spec.y.categories.size()),
+        const auto row = double(spec.y.categories.size());
+        const auto shown = [&](double value) { return isRate ? *run.run->tokens / value : value; };
+        QString label =
+            isRate ? formatRate(shown(bar.value)) : formatQuantity(bar.value, spec.x.unit);
+        if (isRanked)
+            label +=
+                " · "
+                + (bar.run == reference.run ? Tr::tr("baseline")
+                                            : describeAgainst(bar.merit / reference.merit, isTime));
+        series.points += ChartPoint{.x = shown(bar.value),
+                                    .y = row,
                                     .toolTip = run.label + '\n' + label,
                                     .label = label,
                                     .layers = {run.id},
                                     .color = runColor(run)};
+        if (const auto spread = measuredSpread(run);
+            spread && isTime && (isBenchmark(run) || comparison.basis == Comparison::Basis::Step))
+            series.points.last().whisker = {shown(spread->lowS), row, shown(spread->highS), row};
         spec.y.categories += comparison.labels[bar.run];
     }
     spec.series = {series};
+    addSpreadLegend(spec, comparison.runs);
     return spec;
 }
 

@@ -321,6 +321,10 @@ QList<Column> LayerModel::runColumns() const
                           return layer && layer->measured ? layer->measured->dataType : QString();
                       },
                       Visibility::FilesOnly};
+    add("step_tokens", [](const RunView &run) { return run.run->tokens; });
+    for (const int percent : usualPercentiles)
+        add(percentileKey(percent),
+            [=](const RunView &run) { return run.run->percentileS(percent); });
     // Last and never blank, so that a row which has lost its end shows it.
     columns += Column{"may_share_weights",
                       {},

@@ -1,5 +1,6 @@
 #include "layermodel.h"
 
+#include "benchmarks.h"
 #include "matching.h"
 #include "notices.h"
 #include "roofcolumns.h"
@@ -151,6 +152,8 @@ QString LayerModel::headline() const
         return tr("The file gives no type for the costliest layers; attaching the model would.");
     const double timeS = *leadingValue(row);
     const QString name = nameOf(row).isEmpty() ? tr("(no name)") : shortened(nameOf(row));
+    if (isBenchmark(run))
+        return describeBenchmark(run);
     if (run.layers().size() == 1 && step.isEmpty() && !run.isCatalog())
         return tr("This run has one layer, “%1”, which takes %2.").arg(name, formatTime(timeS));
     QStringList facts = {formatTime(timeS)};

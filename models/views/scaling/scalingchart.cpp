@@ -1,6 +1,8 @@
 #include "scalingchart.h"
 
+#include "benchmarks.h"
 #include "colors.h"
+#include "spreadlegend.h"
 #include "tr.h"
 
 #include <cmath>
@@ -21,17 +23,20 @@ ChartPoint placeOf(ScalingMetric metric, double batch, double timeS)
     return {batch, timeS};
 }
 
-ChartSpec emptyChart(const Caption &caption, ScalingMetric metric, ScalingAxes axes)
+ChartSpec emptyChart(const Caption &caption, ScalingMetric metric, ScalingAxes axes,
+                     bool countsTokens = false)
 {
-    const ChartAxis batch{Tr::tr("Batch size"), Unit::Count};
+    const ChartAxis batch{countsTokens ? Tr::tr("Batch size in tokens") : Tr::tr("Batch size"),
+                          Unit::Count};
     const ChartAxis latency{Tr::tr("Latency"), Unit::Seconds};
-    const ChartAxis throughput{Tr::tr("Samples per second"), Unit::Number};
+    const ChartAxis throughput{
+        countsTokens ? Tr::tr("Tokens per second") : Tr::tr("Samples per second"), Unit::Number};
     const QList<ChartSpec> charts = {
         {{Tr::tr("Latency against batch size: %1")}, batch, latency},
         {{Tr::tr("Throughput against batch size: %1")}, batch, throughput},
         {{Tr::tr("Time per sample against batch size: %1")},
          batch,
-         {Tr::tr("Time per sample"), Unit::Seconds}},
+         {countsTokens ? Tr::tr("Time per token") : Tr::tr("Time per sample"), Unit::Seconds}},
         {{Tr::tr("Throughput against latency, by batch size: %1")}, latency, throughput},
         {{Tr::tr("Peak memory against batch size: %1")},
          batch,
@@ -41,6 +46,10 @@ ChartSpec emptyChart(const Caption &caption, ScalingMetric metric, ScalingAxes a
     const QString title = std::exchange(spec.caption, caption).title;
     if (!caption.title.isEmpty())
         spec.caption.title = title.arg(caption.title);
+    // Latency and memory grow along a straight line, which a logarithmic axis would bend.
+    if (axes == ScalingAxes::Automatic
+        && (metric == ScalingMetric::Latency || metric == ScalingMetric::Memory))
+        axes = ScalingAxes::Linear;
     if (axes != ScalingAxes::Linear)
         spec.x.scale = spec.x.unit == Unit::Count ? ChartAxis::Log2 : ChartAxis::Log10;
     if (axes == ScalingAxes::Logarithmic)
@@ -92,15 +101,22 @@ void addBudget(ChartSpec &spec, const ScalingModel &model, ScalingMetric metric)
 }
 
 ChartSeries measuredLine(const ScalingModel::Line &line, int firstRow, ScalingMetric metric,
-                         std::optional<double> budgetS)
+                         const ScalingResult &result)
 {
+    const auto budgetS = result.budgetS;
+    const bool hasSpread = !result.part && metric != ScalingMetric::ThroughputAgainstLatency;
     const RunView &run = line.series.leadingRun();
     ChartSeries series{{}, ChartSeries::Line, runColor(run), {}, run.style};
     for (const ScalingPoint &measured : line.curve) {
         ChartPoint point = placeOf(metric, measured.batch, measured.timeS);
         point.toolTip = describePoint(line.series.label, measured);
         if (const auto rate = measured.samplesPerSecond())
-            point.toolTip += '\n' + Tr::tr("%1 samples/s").arg(formatQuantity(*rate, Unit::Number));
+            point.toolTip += '\n' + formatThroughput(run, *rate);
+        if (const auto spread = measuredSpread(line.runAt(measured.batch)); spread && hasSpread) {
+            const ChartPoint low = placeOf(metric, measured.batch, spread->lowS);
+            const ChartPoint high = placeOf(metric, measured.batch, spread->highS);
+            point.whisker = {low.x, low.y, high.x, high.y};
+        }
         point.layers = measured.layers;
         point.row = firstRow + int(series.points.size());
         if (metric == ScalingMetric::ThroughputAgainstLatency)
@@ -209,21 +225,21 @@ ChartSpec scalingChart(const ScalingModel &model, ScalingMetric metric, ScalingA
 {
     if (metric == ScalingMetric::Memory)
         return memoryScalingChart(model, axes);
-    ChartSpec spec = emptyChart(model.caption(), metric, axes);
+    ChartSpec spec = emptyChart(model.caption(), metric, axes, model.countsTokens());
     const ScalingResult &result = model.result();
     int row = 0;
     bool isAnyOver = false;
+    const bool isStraight = metric == ScalingMetric::Latency && !spec.x.isLogarithmic();
     QString layersName = Tr::tr("Sum of layers"); // Once in the legend.
     for (const ScalingModel::Line &line : result.lines) {
-        spec.series.emplace_back(measuredLine(line, row, metric, result.budgetS)).name =
-            model.nameOf(line);
+        spec.series.emplace_back(measuredLine(line, row, metric, result)).name = model.nameOf(line);
         row += int(line.curve.size());
         isAnyOver = isAnyOver
                     || std::ranges::count(spec.series.last().points, ChartPoint::Accent::SetAside,
                                           &ChartPoint::accent)
                            > 0;
-        // A line through two points says nothing that they do not.
-        if (line.fit && line.curve.size() > 2)
+        // A line through two points says nothing that they do not, and on other axes it is bent.
+        if (line.fit && line.curve.size() > 2 && isStraight)
             spec.series += ChartSeries{
                 &line == &result.lines.last() ? Tr::tr("Linear fit") : QString(),
                 ChartSeries::DashedLine, spec.series.last().color,
@@ -233,6 +249,10 @@ ChartSpec scalingChart(const ScalingModel &model, ScalingMetric metric, ScalingA
         if (line.isOfSteps)
             spec.series.emplace_back(layersLine(line, metric)).name = std::exchange(layersName, {});
     }
+    RunViews runs;
+    for (const ScalingModel::Line &line : result.lines)
+        runs += line.series.runs;
+    addSpreadLegend(spec, runs);
     addBudget(spec, model, metric);
     if (isAnyOver)
         spec.series += ChartSeries{.name = Tr::tr("Over budget"),

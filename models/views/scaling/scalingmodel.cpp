@@ -1,7 +1,10 @@
 #include "scalingmodel.h"
 
+#include "benchmarks.h"
 #include "notices.h"
+#include "spreadcolumns.h"
 #include "superlinearmodel.h"
+
 #include <span>
 
 namespace Layerscope {
@@ -45,12 +48,12 @@ QList<Column> ScalingModel::makeColumns() const
         }
         ofLayers.first().title = tr("Sum of layers");
     }
+    const auto runOf = [this](int row) { return lineOf(row).runAt(pointOf(row).batch); };
     return identity + ofSteps + ofLayers
            + addedLater({{"peak_allocated_bytes", tr("Peak memory"), Unit::Bytes,
-                          tr("The most that was allocated at once"), [this](int row) {
-                              return findRun(lineOf(row).series.runs, pointOf(row).layers.run)
-                                  ->run->peakBytes;
-                          }}});
+                          tr("The most that was allocated at once"),
+                          [=](int row) { return runOf(row).run->peakBytes; }}})
+           + spreadColumns(runOf);
 }
 
 QList<Column> ScalingModel::trendColumns(bool ofSteps) const
@@ -71,7 +74,8 @@ QList<Column> ScalingModel::trendColumns(bool ofSteps) const
         {"samples_per_s", tr("Throughput"), Unit::SamplesPerSecond, tr("Batch over latency"),
          cells([](const Trend &, const ScalingPoint &point) { return point.samplesPerSecond(); }),
          Visibility::Shown, true},
-        {"time_per_sample_s", tr("Per sample"), Unit::Seconds, tr("Latency over batch"),
+        {"time_per_sample_s", countsTokens() ? tr("Per token") : tr("Per sample"), Unit::Seconds,
+         tr("Latency over batch"),
          cells([](const Trend &, const ScalingPoint &point) { return point.secondsPerSample(); })},
         {"fitted_time_s", tr("Fitted"), Unit::Seconds,
          tr("The least-squares line of latency against batch"),
@@ -102,8 +106,7 @@ QString ScalingModel::describe(const Line &line) const
             (line.isOfSteps ? tr("%1 a step (layers: %2)")
                                   .arg(formatTime(line.best->timeS), formatTime(layers.timeS))
                             : formatTime(line.best->timeS))
-            + ", "
-            + tr("%1 samples/s").arg(formatQuantity(*line.best->samplesPerSecond(), Unit::Number));
+            + ", " + formatThroughput(line.series.runs.first(), *line.best->samplesPerSecond());
         if (const ScalingPoint &first = line.curve.first();
             first.batch != line.best->batch && first.samplesPerSecond())
             figures =
@@ -116,6 +119,12 @@ QString ScalingModel::describe(const Line &line) const
                    ? tr("Batch %1 is best under %2: %3.")
                          .arg(batch, formatRoundQuantity(*m_result.budgetS, Unit::Seconds), figures)
                    : tr("Batch %1 has the highest throughput: %2.").arg(batch, figures);
+        const auto &percentilesS = line.runAt(line.best->batch).run->percentilesS;
+        if (m_result.budgetS && !percentilesS.isEmpty() && percentilesS.last() > *m_result.budgetS)
+            text +=
+                ' '
+                + tr("Its %1 is over the budget, at %2.")
+                      .arg(percentileName(percentilesS.lastKey()), formatTime(percentilesS.last()));
     } else if (m_result.budgetS) {
         text = tr("No measured batch is under %1; the quickest takes %2.")
                    .arg(formatRoundQuantity(*m_result.budgetS, Unit::Seconds),
@@ -128,21 +137,34 @@ QString ScalingModel::describe(const Line &line) const
                            formatTime(line.fit->timeAt(*line.bestFittedBatch)));
     else if (line.fit)
         text += ' '
-                + tr("Fit: %1 fixed + %2 per sample.")
+                + (countsTokens() ? tr("Fit: %1 fixed + %2 per token.")
+                                  : tr("Fit: %1 fixed + %2 per sample."))
                       .arg(formatTime(line.fit->fixedS), formatTime(line.fit->perSampleS));
     return text.trimmed();
 }
 
 QString ScalingModel::nameOf(const Line &line) const
 {
-    const QString file = line.series.runs.first().profile->fileName() + ", ";
-    const bool isShared = std::ranges::all_of(
-        m_result.lines, [&](const Line &one) { return one.series.label.startsWith(file); });
-    return line.series.label.sliced(isShared && m_result.lines.size() > 1 ? file.size() : 0);
+    QStringList parts = line.series.label.split(", ");
+    parts.removeIf([this](const QString &part) {
+        return std::ranges::all_of(m_result.lines, [&](const Line &other) {
+            return other.series.label.split(", ").contains(part);
+        });
+    });
+    return parts.isEmpty() ? line.series.label : parts.join(", ");
+}
+
+bool ScalingModel::countsTokens() const
+{
+    return std::ranges::all_of(m_result.lines, [](const Line &line) {
+        return line.series.runs.first().run->tokens.has_value();
+    });
 }
 
 QString ScalingModel::describeLatency() const
 {
+    if (countsTokens())
+        return tr("A batch is the tokens of one forward pass.");
     const auto withSteps = std::ranges::count(m_result.lines, true, &Line::isOfSteps);
     if (withSteps == m_result.lines.size())
         return tr("Latency is the step time.");
@@ -154,25 +176,49 @@ QString ScalingModel::describeLatency() const
                : tr("Latency is the sum of the listed layers.");
 }
 
-// Of the series of the same network, the one that beats the first.
-QString ScalingModel::describeRival() const
+// Which device, and at which batch? Only those that run the first one's network are ranked.
+QString ScalingModel::describeSeveral() const
 {
     const Line &first = m_result.lines.first();
     const RunView &own = first.series.runs.first();
-    const auto throughput = [&](const Line &line) {
-        const RunView &run = line.series.runs.first();
-        const bool isRival = line.best && line.isOfSteps == first.isOfSteps
-                             && areComparable({own, run})
-                             && run.conditions[Condition::Model] == own.conditions[Condition::Model]
-                             && run.layers().size() == own.layers().size();
-        return isRival ? line.best->samplesPerSecond().value_or(0) : 0;
+    const auto timesWholeSteps = [](const Line &line) {
+        return line.isOfSteps || isBenchmark(line.series.runs.first());
     };
-    const Line &best = *std::ranges::max_element(m_result.lines, {}, throughput);
-    if (&best == &first)
-        return {};
-    return tr("%1 does best, with %2 samples/s at batch %3.")
-        .arg(nameOf(best), formatQuantity(throughput(best), Unit::Number),
-             formatCount(best.best->batch));
+    QList<const Line *> rivals;
+    QStringList overBudget;
+    for (const Line &line : m_result.lines) {
+        const RunView &run = line.series.runs.first();
+        const bool isRival =
+            timesWholeSteps(line) == timesWholeSteps(first) && areComparable(own, run)
+            && modelKey(run) == modelKey(own) && isSameNetwork(own, run)
+            && (!countsTokens()
+                || run.run->variant.section(u',', 0, 0) == own.run->variant.section(u',', 0, 0));
+        if (isRival && line.best)
+            rivals += &line;
+        else if (isRival)
+            overBudget += nameOf(line);
+    }
+    if (rivals.isEmpty() || rivals.size() + overBudget.size() < 2)
+        return tr("%1: %2").arg(nameOf(first), describe(first));
+
+    const auto rateOf = [](const Line *line) { return *line->best->samplesPerSecond(); };
+    std::ranges::stable_sort(rivals, std::greater(), rateOf);
+    const Line &best = *rivals.first();
+    const QString budget = formatRoundQuantity(m_result.budgetS.value_or(0), Unit::Seconds);
+    QStringList sentences = {
+        (m_result.budgetS ? tr("%1 at batch %2 is best under %3")
+                                .arg(nameOf(best), formatCount(best.best->batch), budget)
+                          : tr("%1 at batch %2 has the highest throughput")
+                                .arg(nameOf(best), formatCount(best.best->batch)))
+        + tr(": %1, at a latency of %2.")
+              .arg(formatThroughput(own, rateOf(&best)), formatTime(best.best->timeS))};
+    if (rivals.size() > 1)
+        sentences += tr("That is %1 the best of %2, at batch %3.")
+                         .arg(formatFactor(rateOf(&best) / rateOf(rivals[1])), nameOf(*rivals[1]),
+                              formatCount(rivals[1]->best->batch));
+    if (m_result.budgetS && !overBudget.isEmpty())
+        sentences += tr("No measured batch of %1 is under %2.").arg(listed(overBudget), budget);
+    return sentences.join(u' ');
 }
 
 QString ScalingModel::describeMemory(const Line &line)
@@ -225,10 +271,10 @@ Caption ScalingModel::makeCaption() const
 
     Caption caption{.title = listed(labels), .sources = sourceFiles(runs)};
     const Line &first = m_result.lines.first();
-    caption.headline =
-        m_result.lines.size() == 1
-            ? describe(first)
-            : tr("%1 %2: %3").arg(describeRival(), nameOf(first), describe(first)).trimmed();
+    if (const QString &model = runs.first().conditions[Condition::Model];
+        labels.size() > 1 && !model.isEmpty() && !labels.first().contains(model))
+        caption.title = tr("%1 on %2").arg(model, caption.title);
+    caption.headline = m_result.lines.size() == 1 ? describe(first) : describeSeveral();
     if (!m_result.part) {
         caption.notices += tr("%1 Pass: %2.").arg(describeLatency(), listed(passes)).trimmed();
     } else {

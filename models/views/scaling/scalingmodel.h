@@ -19,8 +19,9 @@ public:
     const ScalingResult &result() const { return m_result; }
     // The answer for one series: its best batch and its fit.
     QString describe(const Line &line) const;
-    // Its label, without the name of a file that all the series start with.
+    // Its label, without the parts that all the series have.
     QString nameOf(const Line &line) const;
+    bool countsTokens() const;
     // For a line that has memory.
     static QString describeMemory(const Line &line);
 
@@ -35,7 +36,7 @@ private:
     QList<Column> trendColumns(bool ofSteps) const;
     Caption makeCaption() const;
     QString describeLatency() const;
-    QString describeRival() const;
+    QString describeSeveral() const;
     QString whatIsMissing() const;
     const Line &lineOf(int row) const { return m_result.lines[m_rows[row].first]; }
     const ScalingPoint &pointOf(int row) const { return lineOf(row).curve[m_rows[row].second]; }

@@ -12,6 +12,12 @@ ScalingResult::Trend trendOf(const Curve &curve, std::optional<double> budgetS)
 
 } // namespace
 
+const RunView &ScalingResult::Line::runAt(qint64 batch) const
+{
+    return *std::ranges::find(series.runs, batch,
+                              [](const RunView &run) { return run.conditions.batch(); });
+}
+
 ScalingResult scalingOf(const RunViews &runs, std::optional<double> budgetS,
                         const std::optional<ScalingResult::Part> &part, const std::stop_token &stop)
 {

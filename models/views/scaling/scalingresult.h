@@ -26,6 +26,8 @@ struct ScalingResult
         Trend ofLayers;
         bool isOfSteps = false;
         std::optional<MemoryTrend> memory;
+
+        const RunView &runAt(qint64 batch) const;
     };
 
     // Some layers of one run, which stand for the same layers in each series.

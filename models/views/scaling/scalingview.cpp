@@ -1,6 +1,7 @@
 #include "scalingview.h"
 
-#include "matching.h"
+#include "benchmarks.h"
+#include "notices.h"
 #include "scalingchart.h"
 #include "serving.h"
 #include "superlinearmodel.h"
@@ -14,7 +15,7 @@ struct ScalingOptions
     enum class Scope { WholeRun, ByType, SelectedLayers };
 
     ScalingMetric metric = ScalingMetric::Latency;
-    ScalingAxes axes = ScalingAxes::LogarithmicX;
+    ScalingAxes axes = ScalingAxes::Automatic;
     Scope scope = Scope::WholeRun;
     std::optional<double> budgetS;
     QString capacity;
@@ -34,7 +35,8 @@ RunViews openRunsOf(const RunViews &runs, const Subject &subject)
     return open;
 }
 
-// The anchor's series, with those of the same network on other devices; else all of them.
+// The anchor's series, with those of the same network on other devices; else all of them. Those of
+// one network come together.
 QList<RunViews> seriesToShow(const Subject &subject)
 {
     const QList<Series> all = findSeries(withDecodeBatches(subject.runs));
@@ -43,11 +45,33 @@ QList<RunViews> seriesToShow(const Subject &subject)
     });
     QList<RunViews> shown;
     for (const Series &series : all) {
-        if (subject.areRunsNamed || own == all.end()
-            || haveSameOperators(series.runs.first(), own->runs.first()))
-            shown.push_back(series.runs);
+        const auto isItsNetwork = [&](const RunViews &runs) {
+            return isSameNetwork(runs.first(), series.runs.first());
+        };
+        if (!subject.areRunsNamed && own != all.end() && !isItsNetwork(own->runs))
+            continue;
+        const auto group = std::ranges::find_if(shown, isItsNetwork);
+        (group == shown.end() ? shown.emplace_back() : *group) += series.runs;
     }
     return shown;
+}
+
+// A device that was measured at one batch only may be the fastest of all.
+QStringList singleBatchNotices(const Subject &subject, const RunViews &shown)
+{
+    QStringList labels;
+    for (const RunView &run : subject.openRuns) {
+        const auto isOnItsDevice = [&](const RunView &other) {
+            return other.deviceLabel() == run.deviceLabel();
+        };
+        if (isBenchmark(run) && !shown.isEmpty() && isSameNetwork(run, shown.first())
+            && std::ranges::none_of(shown, isOnItsDevice)
+            && std::ranges::count_if(subject.openRuns, isOnItsDevice) == 1)
+            labels += run.label;
+    }
+    if (labels.isEmpty())
+        return {};
+    return {Tr::tr("Measured at one batch only, and so left out: %1.").arg(listed(labels))};
 }
 
 Answer answerScaling(const Subject &subject, const ScalingOptions &options,
@@ -87,6 +111,7 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
     for (const RunViews &runs : seriesToShow(subject))
         shown += runs;
     answer.shownRuns = openRunsOf(shown, subject);
+    notices += singleBatchNotices(subject, shown);
     ScalingResult result = scalingOf(shown, options.budgetS, part, stop);
     const auto capacityBytes = parseBytes(options.capacity);
     for (ScalingResult::Line &line : result.lines) {
@@ -102,11 +127,15 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
                       .title = Tr::tr("Batches"),
                       .model = model,
                       .followsSelection = isOfSelection};
-    if (!model->result().series.isEmpty())
+    if (!std::ranges::all_of(shown, isBenchmark) || superlinear->rowCount() > 0)
         answer.tables +=
             {"superlinear", Tr::tr("Worse than linear (%1)").arg(superlinear->rowCount()),
              superlinear, Answer::Table::InText::After};
 
+    if (const auto &lines = model->result().lines; lines.size() > 1) {
+        for (const ScalingResult::Line &line : lines)
+            answer.paragraphs += Tr::tr("%1: %2").arg(model->nameOf(line), model->describe(line));
+    }
     for (const Series &series : model->result().series)
         answer.chips += {series.label, openRunsOf(series.runs, subject)};
     for (const Series &series : findSeries(withDecodeBatches(subject.openRuns))) {
@@ -124,7 +153,7 @@ Answer answerScaling(const Subject &subject, const ScalingOptions &options,
         QList charts{scalingChart(*model, ScalingMetric::Latency),
                      scalingChart(*model, ScalingMetric::ThroughputAgainstLatency),
                      scalingChart(*model, ScalingMetric::Memory)};
-        if (!model->result().part)
+        if (!model->result().part && !std::ranges::all_of(shown, isBenchmark))
             charts += stackedScalingChart(*model, ScalingMetric::TimePerSample, current);
         return charts;
     };
@@ -177,11 +206,12 @@ View scalingView()
     const Option axes{
         .key = "axes",
         .title = Tr::tr("Axes"),
-        .choices = {{"log-x", Tr::tr("Logarithmic x")},
+        .choices = {{"auto", Tr::tr("Automatic axes")},
+                    {"log-x", Tr::tr("Logarithmic x")},
                     {"linear", Tr::tr("Linear axes")},
                     {"log", Tr::tr("Logarithmic axes")}},
         .flag = {"axes", "HOW",
-                 Tr::tr("For scaling: linear, log, or log-x for only the horizontal one.")},
+                 Tr::tr("For scaling: auto, linear, log, or log-x for only the horizontal one.")},
         .isForChartOnly = true};
     const Option budget{.key = "budget_ms",
                         .title = Tr::tr("&Budget"),

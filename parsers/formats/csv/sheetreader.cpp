@@ -3,6 +3,7 @@
 #include "cellnumber.h"
 #include "quantity.h"
 #include "totals.h"
+#include "wholenetwork.h"
 
 #include <QRegularExpression>
 #include <ranges>
@@ -197,6 +198,11 @@ void SheetReader::describe(Run &run, const Row &row)
     run.peakBytes = m_isOwn ? number(row, "peak_allocated_bytes") : std::nullopt;
     run.statedRoundingS = number(row, "stated_rounding_s").value_or(0);
     if (m_isOwn) {
+        run.tokens = number(row, "step_tokens");
+        for (const int percent : usualPercentiles) {
+            if (const auto timeS = number(row, percentileKey(percent)))
+                run.percentilesS[percent] = *timeS;
+        }
         run.firstFileName = cell(row, "file");
         run.notes = cell(row, "notices").split(" | ", Qt::SkipEmptyParts);
     }
@@ -252,8 +258,7 @@ void SheetReader::addSweepRow(const Row &row)
             continue;
         Run &run = runFor(row, column.runtime);
         m_blocks.add(run, row, m_table);
-        run.layers.push_back(
-            {.name = "whole network", .timeS = timeS, .place = row.place, .sourceText = row.text});
+        run.layers.push_back(wholeNetworkLayer(*timeS, row.place, row.text));
     }
 }
 

@@ -1,10 +1,12 @@
 #include "appendedruns.h"
+#include "consoletext.h"
 #include "kerneltable.h"
 #include "linereader.h"
 #include "pages.h"
 #include "parserplugin.h"
 #include "quantity.h"
 #include "timelinesummary.h"
+#include "vendorexport.h"
 
 namespace Layerscope::Ncu {
 namespace {
@@ -13,6 +15,13 @@ bool isReport(QByteArrayView head)
 {
     return head.startsWith(QByteArrayView("NVR", 4));
 }
+
+const VendorExport exporter{
+    .program = "ncu",
+    .arguments = {"--import", "report.ncu-rep", "--csv", "--page", "raw", "--print-units", "base"},
+    .reportName = "report.ncu-rep",
+    .exportName = "export.csv",
+    .printsExport = true};
 
 // Launches of one kernel, with one grid and in one range, are a row.
 class Kernels
@@ -101,10 +110,10 @@ private:
     QString m_device;
 };
 
-void readRuns(ParseContext &context, ProfileBuilder &builder)
+void readRuns(Input &input, ParseContext &context, ProfileBuilder &builder)
 {
     AppendedRuns runs(builder);
-    std::optional<Kernels> kernels(context.input());
+    std::optional<Kernels> kernels(input);
     bool hasLaunches = false;
     const auto take = [&](const Launch &launch) {
         hasLaunches = true;
@@ -112,15 +121,15 @@ void readRuns(ParseContext &context, ProfileBuilder &builder)
     };
     const auto endRecording = [&] {
         std::move(*kernels).finish(context, runs, builder.recorded());
-        kernels.emplace(context.input());
+        kernels.emplace(input);
     };
-    readLaunches(context.input(), {take, endRecording});
+    readLaunches(input, {take, endRecording});
     endRecording();
     if (builder.runCount() == 0)
-        throw ParseError(hasLaunches ? Tr::tr("no kernel has a time; record with “ncu --metrics "
-                                              "gpu__time_duration.sum”, or with a set")
-                                     : Tr::tr("there is no CSV of kernels; run ncu with --csv, or "
-                                              "“ncu --import REPORT --csv”"));
+        throw ParseError(hasLaunches
+                             ? Tr::tr("no kernel has a time; record with “ncu --metrics "
+                                      "gpu__time_duration.sum”, or with a set")
+                             : Tr::tr("there are no kernels; if ncu wrote a report, open that"));
 }
 
 } // namespace
@@ -134,7 +143,7 @@ class Parser : public QObject, public ParserPlugin
 public:
     Format format() const override
     {
-        return {"ncu", tr("Nsight Compute CSV: the details page, the raw one or a summary")};
+        return {"ncu", tr("Nsight Compute: console text, CSV, or a report if ncu is installed")};
     }
 
     Match probe(QByteArrayView head) const override
@@ -145,19 +154,22 @@ public:
                 return Match::Certain;
         }
         // The program's own output may come first, and be long.
-        if (head.contains("==PROF== "))
+        if (head.contains("==PROF== ") || hasConsoleLaunch(head))
             return Match::Likely;
-        return isReport(head) ? Match::LastResort : Match::No;
+        return isReport(head) ? exporter.match() : Match::No;
     }
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
         Input &input = context.input();
-        if (isReport(input.head()))
-            throw ParseError(tr("Nsight Compute’s own report cannot be read; export it with “ncu "
+        const auto read = [&](Input &text) { readRuns(text, context, builder); };
+        if (!isReport(input.head()))
+            read(input);
+        else if (!exporter.read(input, read))
+            throw ParseError(tr("Nsight Compute’s own report cannot be read without ncu on the "
+                                "PATH; export it with “ncu "
                                 "--import %1 --csv --page raw”")
                                  .arg(context.fileName()));
-        readRuns(context, builder);
     }
 };
 

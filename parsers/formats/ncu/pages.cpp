@@ -1,8 +1,7 @@
 #include "pages.h"
 
-#include "cellnumber.h"
 #include "cells.h"
-#include "linereader.h"
+#include "consoletext.h"
 #include "text.h"
 #include "tr.h"
 
@@ -33,6 +32,8 @@ public:
     PageReader(Input &input, const LaunchSink &sink)
         : m_input(input)
         , m_sink(sink)
+        , m_pending(input, sink)
+        , m_console(input, sink)
     {}
 
     void read()
@@ -45,27 +46,23 @@ public:
                     Tr::tr("the profiler reported an error, so kernels may be missing"),
                     line->place);
             } else if (isHeader(line->bytes)) {
+                m_console.finish();
                 flush();
                 endRecording();
                 readHeader(text);
-            } else if (!m_titles.isEmpty()) {
+            } else if (m_titles.isEmpty()) {
+                m_console.read(text, *line);
+            } else {
                 readRow(text, *line);
             }
             if (!line->isTerminated)
                 m_input.markOpenEnded();
         }
+        m_console.finish();
         flush();
     }
 
 private:
-    struct Value
-    {
-        QString metric;
-        QString unit;
-        QString text;
-        Place place;
-    };
-
     void endRecording()
     {
         if (!std::exchange(m_seenIds, {}).isEmpty())
@@ -125,26 +122,25 @@ private:
                 endRecording(); // It was appended without its header.
             m_seenIds += id;
             m_id = id;
-            m_launch = {};
-            describeLaunch(cell, line.place);
+            describe(m_pending.begin(), cell, line.place);
         }
         for (const qsizetype column : std::as_const(m_metricColumns))
-            m_values += {m_titles[column], m_units.value(column), cells.value(column), line.place};
+            m_pending.add(m_titles[column], m_units.value(column), cells.value(column), line.place);
         if (isRaw)
             return;
         const QString metric = cell("metric name");
         if (metric == u"device__attribute_display_name")
-            m_launch.device = cell(valueTitle);
-        else if (Launch::isUsed(metric))
-            m_values += {metric, cell("metric unit"), cell(valueTitle), line.place};
+            m_pending.launch()->device = cell(valueTitle);
+        else
+            m_pending.add(metric, cell("metric unit"), cell(valueTitle), line.place);
         if (isSummary && Launch::isTime(metric)) {
-            m_values += {shortestTime, cell("metric unit"), cell("minimum"), line.place};
-            m_values += {longestTime, cell("metric unit"), cell("maximum"), line.place};
+            m_pending.add(shortestTime, cell("metric unit"), cell("minimum"), line.place);
+            m_pending.add(longestTime, cell("metric unit"), cell("maximum"), line.place);
         }
-        learnDecimalMark(cell(valueTitle));
     }
 
-    void describeLaunch(const std::function<QString(const char *)> &cell, Place place)
+    static void describe(Launch &launch, const std::function<QString(const char *)> &cell,
+                         Place place)
     {
         static const QRegularExpression punctuation(R"([()\s])");
         static const QRegularExpression innermost(R"(:([^:"]+)(?::[^:"]*){6}"?\s*$)");
@@ -154,35 +150,19 @@ private:
                        ? cell(metric + 'x') + u'×' + cell(metric + 'y') + u'×' + cell(metric + 'z')
                        : own;
         };
-        m_launch.kernel = cell("kernel name");
-        m_launch.range = innermost.match(cell("range")).captured(1);
-        m_launch.device = cell("device__attribute_display_name");
-        m_launch.shape = {sizes("grid size", "launch__grid_dim_"),
-                          sizes("block size", "launch__block_dim_")};
-        m_launch.calls = callsIn(cell("invocations")).value_or(1);
-        m_launch.place = place;
-    }
-
-    void learnDecimalMark(const QString &value)
-    {
-        if (!m_decimalMark)
-            m_decimalMark = CellNumber(value).decimalMark();
+        launch.kernel = cell("kernel name");
+        launch.range = innermost.match(cell("range")).captured(1);
+        launch.device = cell("device__attribute_display_name");
+        launch.shape = {sizes("grid size", "launch__grid_dim_"),
+                        sizes("block size", "launch__block_dim_")};
+        launch.calls = callsIn(cell("invocations")).value_or(1);
+        launch.place = place;
     }
 
     void flush()
     {
-        if (std::exchange(m_id, {}).isEmpty())
-            return;
-        for (const Value &value : std::as_const(m_values))
-            learnDecimalMark(value.text);
-        for (const Value &value : std::exchange(m_values, {})) {
-            // It never prints three decimals, so the mark in "66.048" sets off thousands.
-            const QChar mark = m_decimalMark.value_or(value.text.contains(u'.') ? u',' : u'.');
-            if (!m_launch.add(value.metric, value.unit, value.text, mark))
-                m_input.reportLoss(
-                    Tr::tr("the value or unit of %1 is unreadable").arg(value.metric), value.place);
-        }
-        m_sink.take(m_launch);
+        m_id.clear();
+        m_pending.flush();
     }
 
     Input &m_input;
@@ -192,11 +172,10 @@ private:
     QStringList m_units;
     QHash<QString, qsizetype> m_columns;
     QList<qsizetype> m_metricColumns;
-    std::optional<QChar> m_decimalMark;
     QString m_id; // Of the launch that is being read.
     QSet<QString> m_seenIds; // In this recording.
-    Launch m_launch;
-    QList<Value> m_values;
+    PendingLaunch m_pending;
+    ConsoleReader m_console; // Takes all that comes before a header.
 };
 
 } // namespace

@@ -1,19 +1,13 @@
 #pragma once
 
-#include "input.h"
-#include "metrics.h"
+#include "pendinglaunch.h"
 
 namespace Layerscope::Ncu {
 
 bool isHeader(QByteArrayView line);
-struct LaunchSink
-{
-    std::function<void(const Launch &)> take;
-    std::function<void()> endRecording; // Called when another one follows in the file.
-};
 
 // Reads the details page and summaries, which have a row for each metric, or the raw page, which
-// has a column.
+// has a column. Text without a header is read as the console's.
 void readLaunches(Input &input, const LaunchSink &sink);
 
 } // namespace Layerscope::Ncu

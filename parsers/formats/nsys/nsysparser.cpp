@@ -1,6 +1,7 @@
 #include "export.h"
 #include "parserplugin.h"
 #include "rankorder.h"
+#include "vendorexport.h"
 
 namespace Layerscope::Nsys {
 namespace {
@@ -9,6 +10,12 @@ bool isReport(QByteArrayView head)
 {
     return head.startsWith("NVIDIA Tegra Profiler Report");
 }
+
+const VendorExport exporter{
+    .program = "nsys",
+    .arguments = {"export", "--type", "sqlite", "--output", "export.sqlite", "report.nsys-rep"},
+    .reportName = "report.nsys-rep",
+    .exportName = "export.sqlite"};
 
 Run &addRunOf(Process &process, ParseContext &context, ProfileBuilder &builder)
 {
@@ -48,22 +55,29 @@ class Parser : public QObject, public ParserPlugin
     Q_INTERFACES(Layerscope::ParserPlugin)
 
 public:
-    Format format() const override { return {"nsys", tr("Nsight Systems SQLite export")}; }
+    Format format() const override
+    {
+        return {"nsys", tr("Nsight Systems: an SQLite export, or a report if nsys is installed")};
+    }
 
     Match probe(QByteArrayView head) const override
     {
         if (head.startsWith("SQLite format 3"))
             return head.contains("StringIds") ? Match::Certain : Match::LastResort;
-        return isReport(head) ? Match::LastResort : Match::No;
+        return isReport(head) ? exporter.match() : Match::No;
     }
 
     void parse(ParseContext &context, ProfileBuilder &builder) const override
     {
-        if (isReport(context.input().head()))
-            throw ParseError(tr("Nsight Systems’ own report cannot be read; export it with “nsys "
+        Export recording;
+        const auto read = [&](Input &database) { recording = readExport(database); };
+        if (!isReport(context.input().head()))
+            read(context.input());
+        else if (!exporter.read(context.input(), read))
+            throw ParseError(tr("Nsight Systems’ own report cannot be read without nsys on the "
+                                "PATH; export it with “nsys "
                                 "export --type sqlite %1”")
                                  .arg(context.fileName()));
-        Export recording = readExport(context.input());
         if (recording.processes.empty())
             throw ParseError(
                 tr("the export has no GPU work; record with “nsys profile --trace=cuda,nvtx”"));

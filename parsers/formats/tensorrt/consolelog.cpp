@@ -1,11 +1,14 @@
 #include "consolelog.h"
 
+#include "invocation.h"
 #include "layerinfo.h"
 #include "linereader.h"
 #include "text.h"
 #include "tr.h"
 
 #include <QRegularExpression>
+
+#include <span>
 
 namespace Layerscope::TensorRt {
 namespace {
@@ -36,69 +39,58 @@ public:
                 continue;
             const QString text = whole.sliced(match.capturedLength()).trimmed();
             m_place = line->place;
+            if (m_invocation.endsBefore(text))
+                endInvocation();
             if (const auto header = tableHeader().match(text); header.hasMatch())
                 beginTable(header);
-            else if (text.startsWith(u"&&&& RUNNING"))
-                beginLog();
             else if (m_isInTable)
                 readRow(text, *line);
             else
                 readFact(text);
         }
-        endTable();
-        for (size_t index = m_firstOfLog; index < m_runs.size(); ++index)
-            describe(m_runs[index]);
+        if (m_state == State::Running && m_firstOfInvocation == m_runs.size())
+            m_input.markOpenEnded();
+        endInvocation();
         return std::move(m_runs);
     }
 
 private:
-    void beginLog()
+    enum class State { Unknown, Running, Passed, Failed };
+
+    void endInvocation()
     {
         endTable();
-        for (; m_firstOfLog < m_runs.size(); ++m_firstOfLog)
-            describe(m_runs[m_firstOfLog]);
-        m_conditions = {};
-        m_latencyS.reset();
+        const auto tables = std::span(m_runs).subspan(m_firstOfInvocation);
+        for (Run &run : tables)
+            m_invocation.describe(run);
+        if (tables.empty() && m_invocation.hasLatency())
+            m_runs.push_back(m_invocation.wholeNetwork());
+        else if (tables.empty() && m_state == State::Running)
+            m_input.reportLoss(Tr::tr("a call of trtexec is cut off before its times"), m_start);
+        else if (tables.empty() && m_state == State::Failed)
+            m_input.warn(Tr::tr("a call of trtexec failed, and has no times"), m_start);
+        m_firstOfInvocation = m_runs.size();
+        m_invocation = {};
+        m_state = State::Unknown;
     }
 
     void readFact(const QString &text)
     {
         static const QRegularExpression count(R"(=== Profile \((\d+) iterations)");
-        static const QRegularExpression batch(
-            R"(^(?:Batch: |Input inference shapes? ?: \S+?=|(?:Created input|Input) binding for .* with dimensions )(\d+)(x|$))");
-        static const QRegularExpression latency(
-            R"(^GPU Compute(?: Time:)? .*\bmean(?: =|:) (\S+) ms)");
-        // TensorRT 7 gives each statistic a line, under a heading.
-        const bool isStatistic =
-            text.startsWith(u"min: ") || text.startsWith(u"max: ") || text.startsWith(u"mean: ");
-        if (!isStatistic)
-            m_heading = text;
-        if (text.startsWith(u"=== Profile")) {
+        if (text.contains(u"&&&& RUNNING")) {
+            m_state = State::Running;
+            m_start = m_place;
+        } else if (text.startsWith(u"&&&& ")) {
+            m_state = text.startsWith(u"&&&& FAILED") ? State::Failed : State::Passed;
+        } else if (text.startsWith(u"=== Profile")) {
             m_iterations = count.match(text).captured(1).toLongLong();
             if (m_iterations == 0)
                 m_input.reportLoss(
                     Tr::tr(
                         "the number of iterations is unreadable, so times are the rounded means"),
                     m_place);
-        } else if (text.startsWith(u"Selected Device: ")) {
-            m_conditions.set(Condition::Device, text.section(u':', 1).trimmed());
-        } else if (text.startsWith(u"Precision: FP32")) {
-            // These are only allowed, and the builder takes the fastest.
-            for (const auto &[flag, type] : {std::pair("FP32", "float32"),
-                                             {"BF16", "bfloat16"},
-                                             {"FP16", "float16"},
-                                             {"INT8", "int8"}}) {
-                if (text.contains(flag) && !m_isLoaded)
-                    m_conditions.set(Condition::Precision, type, Origin::Inferred);
-            }
-        } else if (text.startsWith(u"Format: ")) {
-            m_isLoaded = text.endsWith(u'*');
-        } else if (const auto size = batch.match(text); size.hasMatch() && !m_conditions.batch()) {
-            m_conditions.setBatch(size.captured(1).toLongLong(), Origin::Inferred);
-        } else if (const auto mean = parseNumber(
-                       latency.match(isStatistic ? m_heading + ' ' + text : text).captured(1))) {
-            m_latencyS = *mean / 1000;
         }
+        m_invocation.read(text, m_place);
     }
 
     void beginTable(const QRegularExpressionMatch &header)
@@ -153,27 +145,21 @@ private:
     {
         if (std::exchange(m_isInTable, false))
             m_input.reportLoss(Tr::tr("the table has no total, so it may lack layers"), m_place);
-    }
-
-    void describe(Run &run) const
-    {
-        run.conditions = m_conditions;
-        if (m_latencyS > 0 && isPlausibleTime(*m_latencyS))
-            run.stepTimeS = m_latencyS;
+        if (m_runs.size() > m_firstOfInvocation && m_runs.back().layers.empty())
+            m_runs.pop_back();
     }
 
     Input &m_input;
     std::vector<Run> m_runs;
-    size_t m_firstOfLog = 0;
-    Conditions m_conditions;
-    std::optional<double> m_latencyS;
-    QString m_heading;
+    size_t m_firstOfInvocation = 0;
+    Invocation m_invocation;
+    State m_state = State::Unknown;
+    Place m_start; // Of the invocation.
     qint64 m_iterations = 0;
     Place m_place;
     qsizetype m_numbers = 0;
     bool m_isInTable = false;
     bool m_namesFirst = false;
-    bool m_isLoaded = false; // An engine that was built earlier, with other flags.
 };
 
 } // namespace
@@ -181,16 +167,16 @@ private:
 bool isConsoleLog(QByteArrayView head)
 {
     return head.contains("&&&& RUNNING TensorRT.trtexec") || head.contains("=== Profile (")
+           || head.contains("GPU Compute Time: min = ")
            || (head.contains("Avg.") && QString::fromLatin1(head).contains(tableHeader()));
 }
 
 std::vector<Run> readConsoleLog(Input &input)
 {
     std::vector<Run> runs = LogReader(input).read();
-    std::erase_if(runs, [](const Run &run) { return run.layers.empty(); });
     if (runs.empty())
-        throw ParseError(Tr::tr("this log of trtexec has no times of layers; run it with "
-                                "--dumpProfile, or with --exportProfile=FILE and open that"));
+        throw ParseError(Tr::tr("this log of trtexec has no times; the call failed, was cut off or "
+                                "only built an engine"));
     return runs;
 }
 

@@ -147,7 +147,8 @@ public:
         };
         if (isConsoleLog(input.head()) && !hasJsonKey(input.head(), "averageMs")) {
             for (Run &run : readConsoleLog(input))
-                add(completed(std::move(run), context, builder));
+                add(run.isWholeNetwork() ? std::move(run)
+                                         : completed(std::move(run), context, builder));
         } else if (hasJsonKey(input.head(), "latencyMs")) {
             throw ParseError(tr("this file of --exportTimes has no layers; open the one that "
                                 "--exportProfile writes"));
