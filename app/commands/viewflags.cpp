@@ -117,7 +117,9 @@ Answer ask(const View &view, const Invocation &invocation, const Subject &subjec
 {
     QVariantMap state = stateOf(view, invocation, subject, settled);
     for (const Option &option : view.options) {
-        if (!option.commandDefault.isEmpty() && !state.contains(option.key))
+        // Scripts rely on the rows of a table. A chart has those that the window would show.
+        if (!option.commandDefault.isEmpty() && !state.contains(option.key)
+            && (form != Form::Chart || option.isForChartOnly))
             state[option.key] = option.commandDefault;
     }
     const Answer answer = view.answer(subject, state);

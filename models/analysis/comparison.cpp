@@ -1,5 +1,6 @@
 #include "comparison.h"
 
+#include "benchmarks.h"
 #include "figures.h"
 #include "jobs.h"
 #include "matching.h"
@@ -194,6 +195,8 @@ std::optional<double> workPer(std::optional<double> timeS, std::optional<double>
 QStringList joinNotices(const Comparison &comparison, const WorkloadKeys &workloads,
                         const Keys &keys)
 {
+    if (std::ranges::all_of(comparison.runs, isBenchmark))
+        return {};
     if (comparison.isByName)
         return {Tr::tr("The runs share no workload, so their layers are matched by name.")};
     QStringList notices;

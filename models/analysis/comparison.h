@@ -61,6 +61,7 @@ struct Comparison
     Basis basis = Basis::SharedRows;
     std::optional<int> winner; // On the shared rows, it is by geometric mean.
     QStringList notices;
+    QStringList leftOutNotices; // On runs that are not compared, so no chart has them.
     QString sequel; // A sentence that follows its headline.
 
     std::optional<double> ratio(const Row &row, int run) const;

@@ -7,6 +7,7 @@
 #include "tr.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QSet>
 
 namespace Layerscope {
@@ -97,16 +98,31 @@ QStringList sourceNotices(const RunViews &runs)
                 Tr::tr("Partial: some of %1 could not be read.").arg(run.profile->fileName());
     }
     QHash<QString, int> runsWithNote;
+    QHash<QString, int> runsWithWording;
+    QSet<QString> wordings;
+    static const QRegularExpression figure(R"(\d[\d.,]*( [nµm]?s\b)?)");
     for (const RunView &run : runs) {
-        for (const QString &note : run.run->notes)
+        for (const QString &note : run.run->notes) {
             ++runsWithNote[note];
+            ++runsWithWording[QString(note).remove(figure)];
+        }
     }
     const QStringList labels = shortLabels(runs);
     for (qsizetype index = 0; index < runs.size(); ++index) {
         const RunView &run = runs[index];
         for (const QString &note : run.run->notes) {
             const bool isItsOwn = runs.size() > 1 && runsWithNote[note] == 1;
-            notices += isItsOwn ? Tr::tr("%1: %2").arg(labels[index], note) : note;
+            const QString wording = QString(note).remove(figure);
+            // Among many runs, a note that differs only in its figures is given for the first.
+            const qsizetype alike = isItsOwn && runs.size() > 2 ? runsWithWording[wording] : 1;
+            if (alike > 1 && wordings.contains(wording))
+                continue;
+            wordings.insert(wording);
+            notices += alike > 1
+                           ? Tr::tr("%1, and likewise %Ln more run(s): %2", nullptr, alike - 1)
+                                 .arg(labels[index], note)
+                       : isItsOwn ? Tr::tr("%1: %2").arg(labels[index], note)
+                                  : note;
         }
         const qsizetype untimed =
             std::ranges::count(run.layers(), std::optional<double>(), &Layer::timeS);

@@ -180,6 +180,21 @@ QStringList shortLabels(const RunViews &runs)
     return madeUnique(labels, runs);
 }
 
+QStringList withoutCommonParts(const QStringList &labels)
+{
+    QStringList common = labels.value(0).split(", ");
+    for (const QString &label : labels)
+        common.removeIf(
+            [parts = label.split(", ")](const QString &part) { return !parts.contains(part); });
+    QStringList shorter;
+    for (const QString &label : labels) {
+        QStringList parts = label.split(", ");
+        parts.removeIf([&](const QString &part) { return common.contains(part); });
+        shorter += parts.isEmpty() ? label : parts.join(", ");
+    }
+    return shorter;
+}
+
 RunViews timedAmong(RunViews runs)
 {
     runs.removeIf([](const RunView &run) { return !run.hasTimes(); });

@@ -95,6 +95,9 @@ QStringList fullLabels(const RunViews &runs);
 // Unique labels with the device and only as much more as tells these runs apart.
 QStringList shortLabels(const RunViews &runs);
 
+// Without the parts between commas that all of them have.
+QStringList withoutCommonParts(const QStringList &labels);
+
 RunViews timedAmong(RunViews runs);
 
 // Networks of that batch, and catalogs cut down to their rows of that batch.

@@ -15,19 +15,20 @@ std::optional<bool> TuningProgress::isStillImproving() const
 TuningProgress progressOf(const QList<Trial> &trials)
 {
     TuningProgress progress{trials.size()};
-    std::optional<float> bestS;
+    // Without branches, since failures come at random.
+    constexpr float never = std::numeric_limits<float>::infinity();
+    float bestS = never;
     for (const Trial &trial : trials) {
+        const bool hasFailed = trial.failure != Trial::None;
         progress.tuningS += trial.tuningS;
-        if (trial.failure != Trial::None)
-            ++progress.failed;
-        else
-            bestS = std::min(trial.timeS, bestS.value_or(trial.timeS));
+        progress.failed += int(hasFailed);
+        bestS = std::min(bestS, hasFailed ? never : trial.timeS);
     }
-    if (!bestS)
+    if (progress.failed == progress.trials)
         return progress;
     const auto firstWithin = [&](float share) {
         const auto isClose = [&](const Trial &trial) {
-            return trial.failure == Trial::None && trial.timeS <= *bestS * (1 + share);
+            return trial.failure == Trial::None && trial.timeS <= bestS * (1 + share);
         };
         return std::ranges::find_if(trials, isClose) - trials.begin() + 1;
     };

@@ -24,6 +24,7 @@ struct ChartAxis
     // Only on the y axis, for bars or dots. Category i lies at y = i, counted from the top.
     QStringList categories;
     qsizetype allCategories = 0; // How many there would be, if the list was cut short.
+    double unitReference = 0; // A value whose unit all its ticks take; 0 leaves that to them.
 
     bool isLogarithmic() const { return scale != Linear; }
 };
@@ -137,6 +138,7 @@ struct ChartSpec
     // With one of these, the series are only its legend.
     ChartTimeline timeline;
     std::shared_ptr<const GraphScene> graph;
+    QString conclusion; // For a slide's title, if the headline begins with something else.
 
     bool isIcicle() const
     {

@@ -4,6 +4,7 @@
 #include "jobs.h"
 #include "notices.h"
 #include "problemsmodel.h"
+#include "straggler.h"
 #include "summarymodel.h"
 #include "tr.h"
 
@@ -19,15 +20,29 @@ struct Chapter
     bool isAtTheStart = false;
 };
 
-// The current run comes first. The largest batch stands for the rest of its series, and one rank
-// for its job.
-RunViews runsToShowSingly(const Subject &subject, const QList<Series> &allSeries)
+// A job opens on its lowest rank, so only another one shows that the user wants it. Otherwise the
+// straggler stands for the job.
+RunViews oneRankToDetail(const Subject &subject, const std::stop_token &stop)
+{
+    const RunId current = subject.current ? subject.current->id : RunId::None;
+    RunViews runs = oneRankPerJob(subject.runs, current);
+    for (const RunViews &job : jobsAmong(subject.runs)) {
+        if (!job.first().trace() || (findRun(job, current) && current != job.first().id))
+            continue;
+        const auto standIn = std::ranges::find_if(
+            runs, [&](const RunView &run) { return findRun(job, run.id) != nullptr; });
+        if (const auto straggler = waitsOf(job, stop).straggler; straggler && standIn != runs.end())
+            *standIn = job[*straggler];
+    }
+    return runs;
+}
+
+// The current run comes first. The largest batch stands for the rest of its series.
+RunViews runsToShowSingly(RunViews runs, const Subject &subject, const QList<Series> &allSeries)
 {
     const auto isCurrent = [&](const RunView &run) {
         return subject.current && subject.current->id == run.id;
     };
-    RunViews runs =
-        oneRankPerJob(subject.runs, subject.current ? subject.current->id : RunId::None);
     for (const Series &series : allSeries)
         runs.removeIf([&](const RunView &run) {
             return findRun(series.runs, run.id) && run.id != series.runs.last().id
@@ -93,7 +108,7 @@ void addAnswer(HtmlPage &page, const Answer &answer)
     const Caption &caption = answer.main().caption();
     page.addHeading(caption.title, 3);
     const ChartSpec chart = answer.chart();
-    page.addParagraph(answer.leadsWithChart ? chart.caption.headline : caption.headline);
+    page.addHeadline(answer.leadsWithChart ? chart.caption.headline : caption.headline);
     if (const Answer::Table *totals = answer.table("totals"))
         page.addTable(*totals->model, 50);
 
@@ -113,8 +128,7 @@ void addAnswer(HtmlPage &page, const Answer &answer)
         const bool isWanted =
             table.inText != Answer::Table::InText::Never || table.name == answer.frontTable;
         if (isWanted && table.name != u"totals" && !table.title.isEmpty()) {
-            if (const QString &lead = table.model->caption().headline; !lead.isEmpty())
-                page.addParagraph(lead);
+            page.addHeadline(table.model->caption().headline);
             page.addTable(*table.model);
         }
     }
@@ -126,7 +140,8 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
                     const std::stop_token &stop)
 {
     const QList<Series> series = findSeries(subject.runs);
-    const RunViews single = runsToShowSingly(subject, series);
+    const RunViews rankEach = oneRankToDetail(subject, stop);
+    const RunViews single = runsToShowSingly(rankEach, subject, series);
 
     // What is said across runs matters most, so it comes first.
     QList<View> views = allViews();
@@ -162,7 +177,7 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
     // The fixes stand above, with their gains.
     findings.removeIf(isAboutAFix);
     addFindings(page, findings);
-    addRuns(page, oneRankPerJob(subject.runs));
+    addRuns(page, rankEach);
     addChapters(false);
     if (single.size() > mostSingleRuns)
         page.addParagraph(Tr::tr("Not shown: the layers of %Ln more run(s).", nullptr,

@@ -3,6 +3,7 @@
 #include <QMutex> // For QtTsan.
 #include <QThreadPool>
 
+#include <atomic>
 #include <deque>
 #include <future>
 #include <optional>
@@ -19,13 +20,40 @@ inline int parsingThreads()
     return wanted > 0 ? wanted : std::min(cores, mostUseful);
 }
 
+// Work that is done once, by the first thread that gets to it.
+template<typename Result>
+class SharedTask
+{
+public:
+    explicit SharedTask(std::packaged_task<Result()> task)
+        : m_task(std::move(task))
+        , m_result(m_task.get_future())
+    {}
+
+    void tryRun()
+    {
+        if (!m_isTaken.test_and_set())
+            m_task();
+    }
+    bool isDone() const
+    {
+        return m_result.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+    Result awaitResult() { return m_result.get(); }
+
+private:
+    std::packaged_task<Result()> m_task;
+    std::future<Result> m_result;
+    std::atomic_flag m_isTaken;
+};
+
 // QThreadPool hands its tasks over safely, but the thread sanitizer cannot see into Qt, so it
 // is told. In any other build the two calls are empty.
 template<typename Result>
 class PoolTask : public QRunnable
 {
 public:
-    explicit PoolTask(std::packaged_task<Result()> task)
+    explicit PoolTask(std::shared_ptr<SharedTask<Result>> task)
         : m_task(std::move(task))
     {
         QtTsan::futexRelease(this);
@@ -34,11 +62,11 @@ public:
     void run() override
     {
         QtTsan::futexAcquire(this);
-        m_task();
+        m_task->tryRun();
     }
 
 private:
-    std::packaged_task<Result()> m_task;
+    std::shared_ptr<SharedTask<Result>> m_task;
 };
 
 // Runs `work` on several threads over the items that `produce` gives, and hands the results to
@@ -50,15 +78,20 @@ void processInOrder(Produce produce, Work work, Consume consume)
     using Item = std::invoke_result_t<Produce>::value_type;
     using Result = std::invoke_result_t<Work, Item>;
 
-    std::deque<std::future<Result>> pending;
+    std::deque<std::shared_ptr<SharedTask<Result>>> pending;
     const auto consumeDownTo = [&](size_t left) {
-        for (; pending.size() > left; pending.pop_front())
-            consume(pending.front().get());
+        for (; pending.size() > left; pending.pop_front()) {
+            // Rather than wait, this thread takes the newest items, which are still in its cache.
+            for (auto task = pending.rbegin(); task != pending.rend() && !pending.front()->isDone();
+                 ++task)
+                (*task)->tryRun();
+            consume(pending.front()->awaitResult());
+        }
     };
 
     const size_t mostPending = 4 * size_t(parsingThreads());
     QThreadPool pool; // Its destructor waits, so no task outlives `work`.
-    pool.setMaxThreadCount(parsingThreads());
+    pool.setMaxThreadCount(parsingThreads() - 1);
     std::exception_ptr failure;
     while (true) {
         std::optional<Item> item;
@@ -71,8 +104,9 @@ void processInOrder(Produce produce, Work work, Consume consume)
             break;
         std::packaged_task<Result()> task(
             [&work, item = std::move(*item)]() mutable { return work(std::move(item)); });
-        pending.push_back(task.get_future());
-        pool.start(new PoolTask<Result>(std::move(task)));
+        pending.push_back(std::make_shared<SharedTask<Result>>(std::move(task)));
+        if (parsingThreads() > 1)
+            pool.start(new PoolTask<Result>(pending.back()));
         consumeDownTo(mostPending);
     }
     consumeDownTo(0);

@@ -32,14 +32,14 @@ QByteArray folded(QByteArrayView text)
 
 } // namespace
 
-Match ParserRegistry::Entry::hopeFor(QByteArrayView folded) const
+bool ParserRegistry::Entry::hasMark(Match match, QByteArrayView folded) const
 {
-    const auto found = std::ranges::find_if(marks, [=](const Mark &mark) {
+    return std::ranges::any_of(marks, [=](const Mark &mark) {
         // Several times as fast as Qt's searches.
-        return memmem(folded.data(), folded.size(), mark.text.constData(), mark.text.size())
-               != nullptr;
+        return mark.match == match
+               && memmem(folded.data(), folded.size(), mark.text.constData(), mark.text.size())
+                      != nullptr;
     });
-    return found == marks.end() ? Match::LastResort : found->match;
 }
 
 ParserRegistry::ParserRegistry(const QStringList &folders)
@@ -84,23 +84,24 @@ const ParserPlugin *ParserRegistry::recognize(QByteArrayView head) const
     // Of equal ratings the first id wins, so a standing is a rating and a negated position.
     using Standing = std::pair<Match, qsizetype>;
     const QByteArray text = folded(head);
-    std::vector<Standing> hopes;
-    hopes.reserve(m_entries.size());
-    for (const Entry &entry : m_entries)
-        hopes.emplace_back(entry.hopeFor(text), -std::ssize(hopes));
-    std::ranges::sort(hopes, std::greater());
-
     const ParserPlugin *best = nullptr;
     Standing toBeat{Match::No, 0};
-    for (const Standing &hope : hopes) {
-        // Marks can be missing, so a file that none has taken is offered to all.
-        if (hope < toBeat && toBeat.first > Match::LastResort)
-            break;
-        const ParserPlugin *parser = parserOf(m_entries[-hope.second]);
-        if (const Standing own{parser ? parser->probe(head) : Match::No, hope.second};
-            own > toBeat) {
-            best = parser;
-            toBeat = own;
+    std::vector<bool> isAsked(m_entries.size());
+    // Marks can be missing, so a file that none has taken is offered to all.
+    for (const Match hope : {Match::Certain, Match::Likely, Match::Possible, Match::LastResort}) {
+        for (qsizetype position = 0; position < std::ssize(m_entries); ++position) {
+            if (Standing(hope, -position) < toBeat && toBeat.first > Match::LastResort)
+                return best;
+            const Entry &entry = m_entries[position];
+            if (isAsked[position] || (hope != Match::LastResort && !entry.hasMark(hope, text)))
+                continue;
+            isAsked[position] = true;
+            const ParserPlugin *parser = parserOf(entry);
+            if (const Standing own{parser ? parser->probe(head) : Match::No, -position};
+                own > toBeat) {
+                best = parser;
+                toBeat = own;
+            }
         }
     }
     return best;

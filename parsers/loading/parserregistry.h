@@ -34,12 +34,12 @@ private:
     };
     struct Entry
     {
-        // The highest rating that its marks allow.
-        Match hopeFor(QByteArrayView folded) const;
+        // Whether the text has one of the marks that allow this rating.
+        bool hasMark(Match match, QByteArrayView folded) const;
 
         QString id;
         QString path;
-        QList<Mark> marks; // Highest first.
+        QList<Mark> marks;
         mutable std::optional<const ParserPlugin *> parser; // Null if loading failed.
     };
 

@@ -78,8 +78,10 @@ QList<Tick> axisTicks(const ChartAxis &axis, Range range, double length, double 
                                                       : multiples(roundStep(leastStep), range);
     for (const double value : values) {
         // A linear axis has one unit.
-        const double reference =
-            axis.isLogarithmic() ? value : std::max(-values.first(), values.last());
+        const double reference = axis.isLogarithmic() ? value
+                                 : axis.unitReference > 0
+                                     ? axis.unitReference
+                                     : std::max(-values.first(), values.last());
         if (axis.unit != Unit::Count || value == std::round(value))
             ticks += Tick{value, value == 0 ? "0"
                                             : withoutTrailingZeros(

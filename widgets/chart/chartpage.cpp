@@ -33,6 +33,7 @@ void ChartPage::apply(const Preset &preset)
     scale = preset.page.scale;
     fontPt = preset.page.fontPt;
     unit = preset.page.unit;
+    isPresented = true;
 }
 
 bool ChartPage::matches(const Preset &preset) const
@@ -52,6 +53,7 @@ QVariantMap ChartPage::state() const
             {"legend", showsLegend},
             {"labels", showsLabels},
             {"notices", showsNotices},
+            {"presented", isPresented},
             {"title", title},
             {"replaced_title", replacedTitle}};
 }
@@ -72,6 +74,7 @@ ChartPage ChartPage::fromState(const QVariantMap &state)
             all["legend"].toBool(),
             all["labels"].toBool(),
             all["notices"].toBool(),
+            all["presented"].toBool(),
             all["title"].toString(),
             all["replaced_title"].toString()};
 }

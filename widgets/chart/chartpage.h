@@ -29,12 +29,13 @@ struct ChartPage
     bool showsLegend = true;
     bool showsLabels = true;
     bool showsNotices = true;
+    bool isPresented = false; // With the conclusion as its title, and short figures.
     // The user's title stands in for one chart's own, and must not end up over another.
     QString title;
     QString replacedTitle;
     std::optional<Viewport> zoom;
 
-    // Takes on the size and the type, and leaves what is shown as it is.
+    // Takes on the size, the type and the wording, and leaves what is shown as it is.
     void apply(const Preset &preset);
     bool matches(const Preset &preset) const;
 

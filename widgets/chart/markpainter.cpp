@@ -208,19 +208,21 @@ void MarkPainter::paintMarks(QPainter &painter, const QPalette &palette) const
             } else if (series.style == ChartSeries::Bars && !visible.isEmpty()) {
                 const bool hasBorder = m_spec->series.size() > 1 && visible.width() > 3;
                 painter.fillRect(visible.adjusted(0, 0, hasBorder ? -1 : 0, 0), color);
+                if (!point.whisker.isNull())
+                    drawRange(painter, whiskerOf(point), m_area, Theme::ink(palette, 0.9));
             } else if (series.style == ChartSeries::Ranges) {
                 drawRange(painter, {m_x(point.start), mark.y(), mark.x(), mark.y()}, m_area,
                           Theme::ink(palette, 0.9));
             } else if (series.style == ChartSeries::Crosses && isInView(mark)) {
                 drawCross(painter, mark.center(), color);
             } else if (hasMarkers(series) && isInView(mark)) {
+                if (const QLineF whisker = whiskerOf(point); whisker.length() > sizeOf(point) / 2)
+                    drawRange(painter, whisker, m_area, color);
                 drawMarker(
                     painter, mark.center(), sizeOf(point), point.marker.value_or(series.marker),
                     isScatter && series.points.size() > 1 ? translucent(color, 0.65F) : color,
                     point.accent, palette);
             }
-            if (!point.whisker.isNull())
-                drawRange(painter, whiskerOf(point), m_area, Theme::ink(palette, 0.9));
         }
     }
 }

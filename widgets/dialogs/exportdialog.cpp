@@ -36,6 +36,7 @@ ExportDialog::ExportDialog(ChartSpec spec, ChartPage page, QString baseName, QSt
     , m_legend(new QCheckBox(tr("&Legend")))
     , m_labels(new QCheckBox(tr("&Value labels")))
     , m_notices(new QCheckBox(tr("&Notices and sources")))
+    , m_presented(new QCheckBox(tr("&Conclusion as the title")))
     , m_preview(new QLabel)
     , m_outcome(new QLabel)
 {
@@ -103,6 +104,9 @@ QFormLayout *ExportDialog::createFields()
     add("legend", {}, m_legend);
     add("labels", {}, m_labels);
     add("notices", {}, m_notices);
+    add("presented", {}, m_presented);
+    m_presented->setToolTip(
+        tr("Also shortens figures to three digits, and leaves out rows that are too small to see"));
     m_title->setObjectName("title");
 
     connect(m_preset, &QComboBox::activated, this, [this](int index) {
@@ -118,6 +122,10 @@ QFormLayout *ExportDialog::createFields()
         connect(box, &QDoubleSpinBox::valueChanged, this, &ExportDialog::takeFields);
     for (const QCheckBox *box : {m_legend, m_labels, m_notices})
         connect(box, &QCheckBox::toggled, this, &ExportDialog::takeFields);
+    connect(m_presented, &QCheckBox::clicked, this, [this](bool isChecked) {
+        m_page.isPresented = isChecked;
+        showPage();
+    });
     connect(m_rows, &QSpinBox::valueChanged, this, &ExportDialog::takeFields);
     connect(m_title, &QLineEdit::textEdited, this, [this](const QString &title) {
         m_page.title = title;
@@ -144,8 +152,8 @@ void ExportDialog::showPage()
     m_fontSize->setValue(m_page.fontPt);
     m_scale->setValue(m_page.scale);
     m_rows->setValue(m_page.rows);
-    m_title->setText(m_page.replacedTitle == m_spec.caption.title ? m_page.title
-                                                                  : m_spec.caption.title);
+    m_title->setText(PageLayout(m_spec, m_page).spec.caption.title);
+    m_presented->setChecked(m_page.isPresented);
     m_title->setCursorPosition(0);
     m_legend->setChecked(m_page.showsLegend);
     m_labels->setChecked(m_page.showsLabels);

@@ -49,6 +49,7 @@ private:
     QCheckBox *m_legend;
     QCheckBox *m_labels;
     QCheckBox *m_notices;
+    QCheckBox *m_presented;
     QLabel *m_preview;
     QLabel *m_outcome;
 };

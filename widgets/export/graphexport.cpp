@@ -120,8 +120,9 @@ void paintGraphPage(QPainter &painter, const PageLayout &page, QSize size)
             .paint(painter, column, zoom * page.magnification() * 2);
         painter.restore();
     }
-    frame.paint(painter, columns.size() > 1 ? Tr::tr("Each column goes on at the top of the next.")
-                                            : QString());
+    frame.paint(painter, columns.size() > 1
+                             ? Tr::tr("Each column continues at the top of the next.")
+                             : QString());
 }
 
 } // namespace Layerscope

@@ -2,6 +2,7 @@
 
 #include "chartframe.h"
 #include "graphexport.h"
+#include "presentation.h"
 #include "timelineexport.h"
 #include "tr.h"
 
@@ -16,8 +17,14 @@ constexpr int layoutFontPixels = 13;
 
 ChartSpec asSwitched(ChartSpec spec, const ChartPage &page)
 {
-    if (page.replacedTitle == spec.caption.title && !page.replacedTitle.isEmpty())
+    const bool hasOwnTitle =
+        page.replacedTitle == spec.caption.title && !page.replacedTitle.isEmpty();
+    if (page.isPresented)
+        spec = withShortFigures(std::move(spec));
+    if (hasOwnTitle)
         spec.caption.title = page.title;
+    else if (page.isPresented)
+        spec = withConclusionAsTitle(std::move(spec));
     if (!page.showsNotices)
         spec.caption = {spec.caption.title, spec.caption.headline};
     if (!page.showsLegend)
@@ -34,6 +41,15 @@ ChartSpec asSwitched(ChartSpec spec, const ChartPage &page)
     return spec;
 }
 
+// A name above its row would then be far from its bar.
+bool pointsBothWays(const ChartSpec &spec)
+{
+    return std::ranges::any_of(spec.series, [](const ChartSeries &series) {
+        return std::ranges::any_of(series.points,
+                                   [](const ChartPoint &point) { return point.x < 0; });
+    });
+}
+
 // It says so if that leaves rows out, even without notices.
 ChartSpec withRows(ChartSpec spec, qsizetype first, qsizetype count)
 {
@@ -42,8 +58,10 @@ ChartSpec withRows(ChartSpec spec, qsizetype first, qsizetype count)
         return spec;
     spec.y.categories = spec.y.categories.sliced(first, count);
     for (ChartSeries &series : spec.series) {
-        series.points.removeIf(
+        const qsizetype removed = series.points.removeIf(
             [=](const ChartPoint &point) { return point.y < first || point.y >= first + count; });
+        if (removed > 0 && series.points.isEmpty())
+            series.name.clear();
         for (ChartPoint &point : series.points)
             point.y -= first;
     }
@@ -115,9 +133,11 @@ int PageLayout::arrange(const ChartSpec &chart, const ChartPage &page)
                      : room.height() > 0 ? count
                      : style.isNarrow    ? 8
                                          : 15;
+    if (page.isPresented && page.rows == 0 && first == 0)
+        rows = std::min(rows, rowsWorthShowing(chart));
     rows = std::min(rows, count - first);
     style.hasLabelsAbove =
-        style.isNarrow
+        (style.isNarrow || (page.isPresented && page.rows == 0 && !pointsBothWays(chart)))
         && std::ranges::any_of(chart.y.categories.mid(first, rows), [&](const QString &name) {
                return metrics.horizontalAdvance(name) > room.width() * widestLabelShare;
            });

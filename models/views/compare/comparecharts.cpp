@@ -39,7 +39,7 @@ ChartSpec compareDotsChart(const CompareModel &model)
 {
     const Comparison &comparison = model.comparison();
     ChartSpec spec{
-        model.caption(),
+        chartCaption(comparison, model.caption()),
         {Tr::tr("Time per call (log scale; left is faster)"), Unit::Seconds, ChartAxis::Log10}};
     if (comparison.runs.isEmpty())
         return spec;
@@ -84,7 +84,7 @@ ChartSpec compareDotsChart(const CompareModel &model)
 ChartSpec compareScatterChart(const CompareModel &model, int other)
 {
     const Comparison &comparison = model.comparison();
-    ChartSpec spec{.caption = model.caption(), .hasEqualAxes = true};
+    ChartSpec spec{.caption = chartCaption(comparison, model.caption()), .hasEqualAxes = true};
     if (comparison.runs.isEmpty())
         return spec;
     const int baseline = comparison.baseline;

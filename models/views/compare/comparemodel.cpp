@@ -64,7 +64,8 @@ CompareModel::CompareModel(Comparison comparison, const TextFilter &filter, Orde
 
     const RunViews &runs = m_comparison.runs;
     Caption caption{listed(m_comparison.labels), describeComparison(m_comparison),
-                    m_comparison.notices + sourceNotices(runs), sourceFiles(runs)};
+                    m_comparison.notices + m_comparison.leftOutNotices + sourceNotices(runs),
+                    sourceFiles(runs)};
     caption.notices.prepend(limitingRunNotice(m_comparison));
     if (m_rows.size() < matching)
         caption.notices +=

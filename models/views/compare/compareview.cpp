@@ -1,5 +1,6 @@
 #include "compareview.h"
 
+#include "benchmarks.h"
 #include "comparablegroup.h"
 #include "comparecharts.h"
 #include "jobs.h"
@@ -57,7 +58,9 @@ void addCharts(Answer &answer, const std::shared_ptr<CompareModel> &model,
     // Where not all runs share a row, pairs of them still may.
     const bool hasTotals =
         comparison.sharedRows > 0 || comparison.basis != Comparison::Basis::SharedRows;
-    const auto chart = options.chart == Totals && !hasTotals ? Dots : options.chart;
+    auto chart = options.chart == Totals && !hasTotals ? Dots : options.chart;
+    if (chart == Dots && hasTotals && std::ranges::all_of(comparison.runs, isBenchmark))
+        chart = Totals; // They have no workloads.
     if (chart == Scatter)
         answer.applied["other"] = Answer::Applied::run(other, others);
     if (chart == Totals)
@@ -88,7 +91,7 @@ Answer answerCompare(const Subject &subject, const CompareOptions &options,
     Comparison result;
     if (group.runs.size() > 1) {
         result = compareRuns(group.runs, subject.baseline, stop);
-        result.notices += group.notices;
+        result.leftOutNotices = group.notices;
     }
     if (group.runs.size() < subject.runs.size()
         && oneRankPerJob(subject.runs).size() < subject.runs.size())

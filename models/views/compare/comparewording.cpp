@@ -31,7 +31,7 @@ std::pair<int, int> fasterAndSlower(const Comparison &comparison,
 }
 
 // By both aggregates, since they can disagree.
-QString describeLead(const Comparison &comparison)
+QString describeLead(const Comparison &comparison, bool leadsWithTotal = false)
 {
     const auto geomeanOf = [&](int run) {
         return comparison.standings[run].onShared.geomean.value_or(1);
@@ -44,6 +44,11 @@ QString describeLead(const Comparison &comparison)
         return Tr::tr("%1 and %2 are within 2% of each other on the %3 that %4 share.")
             .arg(comparison.labels[winner], comparison.labels[next], describeShared(comparison),
                  allOf(comparison.runs.size()));
+    if (leadsWithTotal && inTotal >= 1)
+        return Tr::tr("%1 is %2 as fast as %3 on the %4 that %5 share (by total time; %6 by "
+                      "geometric mean).")
+            .arg(comparison.labels[winner], formatFactor(inTotal), comparison.labels[next],
+                 describeShared(comparison), allOf(comparison.runs.size()), formatFactor(lead));
     const QString text = inTotal >= 1
                              ? Tr::tr("%1 is %2 as fast as %3 on the %4 that %5 share (by "
                                       "geometric mean; %6 by total time).")
@@ -164,6 +169,21 @@ QString limitingRunNotice(const Comparison &comparison)
                 : Tr::tr("%1 narrows the comparison: the others share %Ln workload(s).", nullptr,
                          count))
         .arg(comparison.labels[*run]);
+}
+
+Caption chartCaption(const Comparison &comparison, Caption caption)
+{
+    caption.notices.removeIf(
+        [&](const QString &notice) { return comparison.leftOutNotices.contains(notice); });
+    return caption;
+}
+
+QString describeLeadInTotal(const Comparison &comparison)
+{
+    if (comparison.basis != Comparison::Basis::SharedRows || !comparison.winner
+        || !stepsBesideLayers(comparison.runs, comparison.labels).isEmpty())
+        return {};
+    return describeLead(comparison, true);
 }
 
 QString describeComparison(const Comparison &comparison)

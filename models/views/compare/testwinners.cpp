@@ -32,7 +32,7 @@ std::vector<TestWinner> testWinners(const RunViews &runs)
         if (rivals.size() < 2 || !areComparable(rivals))
             continue;
         std::ranges::stable_sort(rivals, {}, timeOf);
-        const QStringList labels = shortLabels(rivals);
+        const QStringList labels = withoutCommonParts(shortLabels(rivals));
         winners.push_back({rivals[0], rivals[1], labels[0], labels[1]});
     }
     return winners;
@@ -55,6 +55,7 @@ std::shared_ptr<ColumnsModel> testWinnersTable(const std::vector<TestWinner> &wi
 {
     const SharedRows rows(winners);
     return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
+        .caption = {Tr::tr("Each test")},
         .key = "tests",
         .columns = {{"test", Tr::tr("Test"), Unit::None, Tr::tr("The model, and its test or batch"),
                      rows.cells([](const TestWinner &test) { return describeTest(test.fastest); })},

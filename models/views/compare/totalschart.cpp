@@ -99,8 +99,11 @@ ChartSpec compareTotalsChart(const StandingsModel &model, RankBy rankBy)
     const bool isTime = rankBy == RankBy::Time;
     const Work work = workOf(comparison);
     const Wording wording = wordingOf(rankBy, work);
-    ChartSpec spec{model.caption(), {wording.axis, isTime ? Unit::Seconds : Unit::Number}};
+    ChartSpec spec{chartCaption(comparison, model.caption()),
+                   {wording.axis, isTime ? Unit::Seconds : Unit::Number}};
     spec.caption.title = wording.title.arg(work.name);
+    if (const QString lead = describeLeadInTotal(comparison); !lead.isEmpty())
+        spec.caption.headline = lead;
     const bool isRate = isTime && countsTokens(comparison);
     if (isRate) {
         spec.caption.title = Tr::tr("Throughput of %1").arg(work.name);

@@ -3,9 +3,74 @@
 #include "colors.h"
 #include "stepchange.h"
 #include "tr.h"
-#include "tracecolors.h"
 
 namespace Layerscope {
+namespace {
+
+struct ChangeBar
+{
+    QString name;
+    ChartPoint point;
+    bool isNoise = false;
+};
+
+ChangeBar barOf(const DiffModel &model, int row)
+{
+    const Diff::Change &change = model.change(row);
+    const auto timeText = [](std::optional<double> timeS) {
+        return timeS ? formatTime(*timeS) : Tr::tr("none");
+    };
+    const QString name = model.nameOf(change);
+    return {change.oldRow.has_value() == change.newRow.has_value()
+                ? name
+                : name + " (" + model.cell(row, "status").text + ')',
+            {.x = change.lostS(),
+             .toolTip = name + '\n' + timeText(change.oldS) + " → " + timeText(change.newS),
+             .layers = model.layersOf(row),
+             .row = row},
+            change.isWithinNoise == true};
+}
+
+// The largest changes, and one bar for the rest, so that they add up. The table has every row.
+QList<ChangeBar> barsOf(const DiffModel &model)
+{
+    constexpr qsizetype mostNamed = 11;
+    constexpr double leastShare = 0.03; // Of the longest bar.
+    const Diff &diff = model.diff();
+    QList<int> rows = model.orderedRows();
+    rows.removeIf([&](int row) { return model.isFoldRow(row); });
+    if (rows.isEmpty())
+        return {};
+    const auto sizeOf = [&](int row) { return std::abs(model.change(row).lostS()); };
+    std::ranges::stable_sort(rows, std::greater(), sizeOf);
+
+    QList<ChangeBar> bars;
+    double longestS = sizeOf(rows.first());
+    // Idle time is in no layer, and often the largest change of all.
+    if (diff.isComparable && diff.filter.isEmpty()) {
+        for (const PartChange &part : partChanges(diff)) {
+            if (part.key != u"idle" || std::abs(part.lostS()) <= longestS / 2)
+                continue;
+            bars += {Tr::tr("GPU idle, between the layers"),
+                     {.x = part.lostS(),
+                      .toolTip = formatTime(part.oldS) + " → " + formatTime(part.newS)}};
+            longestS = std::max(longestS, std::abs(part.lostS()));
+        }
+    }
+    while (!rows.isEmpty()
+           && (rows.size() == 1
+               || (bars.size() < mostNamed && sizeOf(rows.first()) > leastShare * longestS)))
+        bars += barOf(model, rows.takeFirst());
+    if (rows.isEmpty())
+        return bars;
+    ChangeBar rest{bars.isEmpty() ? Tr::tr("All %1 rows").arg(formatCount(rows.size()))
+                                  : Tr::tr("The other %1 together").arg(formatCount(rows.size()))};
+    for (const int row : std::as_const(rows))
+        rest.point.x += model.change(row).lostS();
+    return bars << rest;
+}
+
+} // namespace
 
 ChartSpec diffChart(const DiffModel &model)
 {
@@ -19,46 +84,18 @@ ChartSpec diffChart(const DiffModel &model)
                        categoryColor(4)};
     ChartSeries noise{Tr::tr("Within noise"), ChartSeries::Bars};
     ChartSeries unchanged{.style = ChartSeries::Bars}; // Nothing to see, so not in the legend.
-
-    QList<int> rows = model.topRows();
-    std::ranges::stable_sort(rows, std::greater(),
-                             [&](int row) { return std::abs(model.change(row).lostS()); });
-    // It is in no layer, and often the largest change of all.
-    ChartSeries idle{Tr::tr("Idle"), ChartSeries::Bars, idleColor(IdleCause::Python)};
-    for (const PartChange &part : judges &&model.diff().filter.isEmpty()
-                                      ? partChanges(model.diff())
-                                      : std::vector<PartChange>()) {
-        if (part.key != u"idle" || rows.isEmpty()
-            || std::abs(part.lostS()) < std::abs(model.change(rows.first()).lostS()) / 2)
-            continue;
-        idle.points += ChartPoint{.x = part.lostS(),
-                                  .toolTip = formatTime(part.oldS) + " → " + formatTime(part.newS),
-                                  .label = formatChange(part.lostS(), Unit::Seconds)};
-        spec.y.categories += Tr::tr("GPU idle, between the layers");
+    for (ChangeBar &bar : barsOf(model)) {
+        const double lostS = bar.point.x;
+        bar.point.y = double(spec.y.categories.size());
+        bar.point.label = formatChange(lostS, Unit::Seconds);
+        (lostS == 0    ? unchanged
+         : bar.isNoise ? noise
+         : lostS > 0   ? slower
+                       : faster)
+            .points += bar.point;
+        spec.y.categories += bar.name;
     }
-    spec.y.allCategories = rows.size() + idle.points.size();
-    for (const int row : rows.mid(0, mostCategories)) {
-        const Diff::Change &change = model.change(row);
-        const QString status = model.cell(row, "status").text;
-        const auto timeText = [](std::optional<double> timeS) {
-            return timeS ? formatTime(*timeS) : Tr::tr("none");
-        };
-        ChartSeries &series = change.lostS() == 0                                    ? unchanged
-                              : change.isWithinNoise == true || model.isFoldRow(row) ? noise
-                              : change.lostS() > 0                                   ? slower
-                                                                                     : faster;
-        series.points += ChartPoint{.x = change.lostS(),
-                                    .y = double(spec.y.categories.size()),
-                                    .toolTip = model.nameOf(change) + '\n' + timeText(change.oldS)
-                                               + " → " + timeText(change.newS),
-                                    .label = formatChange(change.lostS(), Unit::Seconds),
-                                    .layers = model.layersOf(row),
-                                    .row = row};
-        spec.y.categories += change.oldRow.has_value() == change.newRow.has_value()
-                                 ? model.nameOf(change)
-                                 : model.nameOf(change) + " (" + status + ')';
-    }
-    spec.series = {idle, slower, faster, noise, unchanged};
+    spec.series = {slower, faster, noise, unchanged};
     spec.series.removeIf([](const ChartSeries &series) { return series.points.isEmpty(); });
     return spec;
 }

@@ -242,7 +242,7 @@ Caption DiffModel::makeCaption() const
     if (!m_diff.oldRun.run)
         return caption;
     const RunViews runs = {m_diff.oldRun, m_diff.newRun};
-    caption.title = shortLabels(runs).join(" → ");
+    caption.title = withoutCommonParts(shortLabels(runs)).join(" → ");
     caption.sources = sourceFiles(runs);
     caption.notices = m_diff.notices + rowNotices();
     const auto oldStatedS = m_diff.oldRun.run->statedTimeS;
@@ -255,16 +255,6 @@ Caption DiffModel::makeCaption() const
                                     formatChange(*newStatedS / *oldStatedS - 1, Unit::Share));
     caption.notices += sourceNotices(runs);
     return caption;
-}
-
-QList<int> DiffModel::topRows() const
-{
-    QList<int> rows = orderedRows();
-    if (m_foldRow >= 0) {
-        rows.removeIf([this](int row) { return isUnchanged(change(row)); });
-        rows += m_foldRow;
-    }
-    return rows;
 }
 
 LayerSet DiffModel::layersOf(int row) const

@@ -24,7 +24,6 @@ public:
     LayerSet layersOf(int row) const override;
     QList<int> rowsOf(const RunView &run, const QList<int> &layers) const override;
     bool isFoldRow(int row) const override { return row == m_foldRow; }
-    QList<int> topRows() const; // The fold stands for the rows in it.
 
 protected:
     Record content() const override;

@@ -2,13 +2,49 @@
 
 #include "colors.h"
 #include "tr.h"
+#include "workloadtext.h"
 
 #include <numeric>
 
 namespace Layerscope {
 namespace {
 
-constexpr qsizetype mostNamedWorkloads = 3;
+struct Kind
+{
+    QString name;
+    QList<int> rows;
+    double timeS = 0; // On all devices.
+};
+
+// Single workloads are too many to colour, so they go by operator and kernel: "conv2d 3×3".
+QString kindOf(const Estimate &estimate, const Estimate::Row &row)
+{
+    const auto &workload = estimate.network.layers()[row.layers.first()].workload;
+    if (!workload || workload->geometry.op == Operator::Opaque)
+        return row.name;
+    const Geometry &geometry = workload->geometry;
+    if (!geometry.hasWindow())
+        return operatorName(geometry);
+    return operatorName(geometry) + ' ' + shapeText(geometry.window.kernel)
+           + (geometry.groups > 1 ? Tr::tr(", grouped") : QString());
+}
+
+// Costliest first.
+QList<Kind> kindsAmong(const EstimateModel &model, const QList<int> &rows)
+{
+    QMap<QString, Kind> kinds;
+    for (const int row : rows) {
+        const QString name = kindOf(model.estimate(), model.estimateRow(row));
+        Kind &kind = kinds[name];
+        kind.name = name;
+        kind.rows += row;
+        for (const std::optional<double> &timeS : model.estimateRow(row).timesS)
+            kind.timeS += timeS.value_or(0);
+    }
+    QList<Kind> sorted = kinds.values();
+    std::ranges::stable_sort(sorted, std::greater(), &Kind::timeS);
+    return sorted;
+}
 
 ChartSeries segmentsOf(const EstimateModel &model, const QString &name, const QColor &color,
                        const QList<int> &rows)
@@ -76,13 +112,15 @@ ChartSpec estimateChart(const EstimateModel &model)
             spec.series += segmentsOf(
                 model, name, isCommon ? categoryColor(int(spec.series.size())) : QColor(), rows);
     };
-    for (const int row : common.mid(0, mostNamedWorkloads)) {
-        const Estimate::Row &own = model.estimateRow(row);
-        add(own.layers.size() > 1 ? QString("%1 (%2)").arg(own.name, formatCount(own.layers.size()))
-                                  : own.name,
-            {row}, true);
+    constexpr qsizetype mostKinds = 6;
+    const QList<Kind> kinds = kindsAmong(model, common);
+    QList<int> rest;
+    for (qsizetype rank = 0; rank < kinds.size(); ++rank) {
+        if (rank < mostKinds || kinds.size() == mostKinds + 1)
+            add(kinds[rank].name, kinds[rank].rows, true);
+        else
+            rest += kinds[rank].rows;
     }
-    const QList<int> rest = common.mid(mostNamedWorkloads);
     add(Tr::tr("%Ln other workload(s)", nullptr, rest.size()), rest, true);
     add(Tr::tr("Not covered on every ranked device"), others, false);
 

@@ -10,15 +10,21 @@ namespace {
 constexpr std::array<QRgb, 5> heat = {0xB30000, 0xE34A33, 0xFC8D59, 0xFDCC8A, 0xFEF0D9};
 constexpr std::array<QRgb, 5> efficiency = {0x0868AC, 0x43A2CA, 0x7BCCC4, 0xBAE4BC, 0xF0F9E8};
 
-// The largest of 1, 2, 5, 10 and so on that is not above the value.
-double roundedDown(double value)
+double toTwoDigits(double value)
 {
-    const double power = std::pow(10, std::floor(std::log10(value)));
-    for (const double digit : {5, 2}) {
-        if (digit * power <= value)
-            return digit * power;
-    }
-    return power;
+    return QString::number(value, 'g', 2).toDouble();
+}
+
+// Only what stands out from the median part is hot, so an even network stays pale.
+QList<double> thresholdsFor(QList<double> values)
+{
+    std::ranges::sort(values);
+    const double median = values[(values.size() - 1) / 2];
+    const double ratio = std::max(values.last() / median, 2.0);
+    QList<double> thresholds;
+    for (const double power : {0.85, 0.62, 0.38, 0.15})
+        thresholds += toTwoDigits(median * std::pow(ratio, power));
+    return thresholds;
 }
 
 } // namespace
@@ -61,21 +67,24 @@ GraphColoring::GraphColoring(const FoldedGraph &graph, GraphMetric metric)
         chooseTypes(graph);
         return;
     }
-    double largest = 0;
-    for (const int part : graph.parts())
-        largest = std::max(largest, valueOf(graph[part].figures, metric).value_or(0));
-    if (largest > 0)
-        chooseSteps(metric == GraphMetric::Time ? largest : std::max(largest, 50.0));
+    QList<double> values;
+    for (const int part : graph.parts()) {
+        if (const auto value = valueOf(graph[part].figures, metric); value > 0)
+            values += *value;
+    }
+    if (values.isEmpty())
+        return;
+    m_thresholds =
+        metric == GraphMetric::RoofShare ? QList{0.8, 0.6, 0.4, 0.2} : thresholdsFor(values);
+    makeLegend();
+    for (qsizetype step = 0;
+         step < m_thresholds.size() && m_thresholds[step] > std::ranges::max(values); ++step)
+        m_legend[step].name.clear(); // No part has that colour.
 }
 
-void GraphColoring::chooseSteps(double largest)
+void GraphColoring::makeLegend()
 {
     const bool isShare = m_metric == GraphMetric::RoofShare;
-    m_thresholds = {roundedDown(0.9 * largest)};
-    while (m_thresholds.size() + 1 < std::ssize(heat))
-        m_thresholds += roundedDown(0.9 * m_thresholds.last());
-    if (isShare)
-        m_thresholds = {0.8, 0.6, 0.4, 0.2};
     for (qsizetype step = 0; step < std::ssize(heat); ++step) {
         const bool isLast = step == m_thresholds.size();
         const QString value =

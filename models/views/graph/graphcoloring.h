@@ -24,7 +24,7 @@ public:
     const QList<ChartSeries> &legend() const { return m_legend; }
 
 private:
-    void chooseSteps(double largest);
+    void makeLegend();
     void chooseTypes(const FoldedGraph &graph);
 
     GraphMetric m_metric;

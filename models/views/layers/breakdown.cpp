@@ -3,10 +3,20 @@
 #include "tr.h"
 #include "workloadtext.h"
 
-#include <QHash>
+#include <QRegularExpression>
+#include <QSet>
 
 namespace Layerscope {
 namespace {
+
+constexpr qsizetype fewestCopies = 5; // Fewer are wide enough for their labels.
+
+// "Block_3" and "aten::mm #7" without their numbers. A bare number, as in a Sequential, stays.
+QString unnumbered(QString name)
+{
+    static const QRegularExpression number(R"((?<=\D)(?:[._]| #)\d+(?= |$))");
+    return name.remove(number);
+}
 
 class Splitter
 {
@@ -18,13 +28,7 @@ public:
               layers, [&](int layer) { return !run.layers()[layer].module.isEmpty(); }))
     {
         for (const int index : layers) {
-            const Layer &layer = run.layers()[index];
-            const auto size =
-                measure == Measure::Time
-                    ? layer.timeS
-                    : figuresOf(run, layer)
-                          .*(measure == Measure::Flops ? &Figures::flops : &Figures::parameters);
-            if (size > 0) {
+            if (const auto size = sizeOf(run, run.layers()[index], measure); size > 0) {
                 whole.size += m_sizes[index] = *size;
                 whole.layers += index;
             }
@@ -34,23 +38,44 @@ public:
     void split(const BreakdownBlock &parent, double smallest, QList<BreakdownBlock> &blocks)
     {
         constexpr int deepest = 24;
-        QList<BreakdownBlock> children;
-        QHash<QString, qsizetype> groups;
+        struct Part
+        {
+            QString name;
+            bool isLeaf = false;
+        };
+        QList<Part> parts; // Of each layer.
+        QHash<QString, QSet<QString>> copies; // By the name without its number.
         for (const int index : parent.layers) {
-            const QString name =
-                parent.depth < deepest ? groupName(m_run.layers()[index], parent.depth) : QString();
-            if (name.isEmpty()) {
-                if (m_sizes[index] >= smallest)
-                    children +=
-                        BreakdownBlock{m_run.layers()[index].name, -1, 0, m_sizes[index], {index}};
-                continue;
-            }
-            const qsizetype position = *groups.insert(name, groups.value(name, children.size()));
-            BreakdownBlock &group = position == children.size()
-                                        ? children.emplace_back(BreakdownBlock{name})
-                                        : children[position];
-            group.size += m_sizes[index];
-            group.layers += index;
+            const Layer &layer = m_run.layers()[index];
+            const QString group =
+                parent.depth < deepest ? groupName(layer, parent.depth) : QString();
+            parts += {group.isEmpty() ? layer.name : group, group.isEmpty()};
+            if (m_isByModule)
+                copies[unnumbered(parts.last().name)].insert(parts.last().name);
+        }
+        QList<BreakdownBlock> children;
+        QHash<std::pair<QString, bool>, qsizetype> groups;
+        for (qsizetype position = 0; position < parts.size(); ++position) {
+            auto [name, isLeaf] = parts[position];
+            const QString kind = m_isByModule ? unnumbered(name) : QString();
+            const qsizetype count = copies.value(kind).size();
+            const bool isCopy = count >= fewestCopies;
+            if (isCopy)
+                name = kind;
+            const std::pair key(name, isLeaf);
+            // A layer's name may begin with its module's, which the block above it gives.
+            if (const QString &type = m_run.layers()[parent.layers[position]].type;
+                isLeaf && m_isByModule && !type.isEmpty() && name.contains(' ' + type))
+                name = name.sliced(name.indexOf(' ' + type) + 1);
+            if (isCopy)
+                name = QString("%1 × %2").arg(count).arg(name);
+            qsizetype child = children.size();
+            if (!isLeaf || isCopy)
+                child = *groups.insert(key, groups.value(key, child));
+            if (child == children.size())
+                children += BreakdownBlock{name, isLeaf ? -1 : 0};
+            children[child].size += m_sizes[parent.layers[position]];
+            children[child].layers += parent.layers[position];
         }
         std::ranges::stable_sort(children, std::greater(), &BreakdownBlock::size);
         double start = parent.start;
@@ -90,6 +115,14 @@ private:
 };
 
 } // namespace
+
+std::optional<double> sizeOf(const RunView &run, const Layer &layer, Measure measure)
+{
+    if (measure == Measure::Time)
+        return layer.timeS;
+    return figuresOf(run, layer)
+           .*(measure == Measure::Flops ? &Figures::flops : &Figures::parameters);
+}
 
 QList<BreakdownBlock> breakDown(const RunView &run, const QList<int> &layers, Measure measure,
                                 double smallestShare)

@@ -6,6 +6,8 @@ namespace Layerscope {
 
 enum class Measure { Time, Flops, Parameters };
 
+std::optional<double> sizeOf(const RunView &run, const Layer &layer, Measure measure);
+
 // A block of an icicle. Its children lie within its extent, largest first.
 struct BreakdownBlock
 {
@@ -17,7 +19,8 @@ struct BreakdownBlock
 };
 
 // By module where the layers have modules, else by type and then workload; single layers come
-// last. The first block is the whole. Blocks under `smallestShare` of it are left out.
+// last. Numbered copies of a module, and the layers in them, are merged. The first block is the
+// whole. Blocks under `smallestShare` of it are left out.
 QList<BreakdownBlock> breakDown(const RunView &run, const QList<int> &layers, Measure measure,
                                 double smallestShare = 1e-4);
 

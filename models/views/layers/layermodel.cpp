@@ -114,14 +114,18 @@ Caption LayerModel::makeCaption() const
         caption.notices += trainingRateNotice(run);
     }
     if (m_listing.groupBy == GroupBy::Class)
-        caption.notices +=
-            tr("A class includes the modules inside it, so only the own times add up.");
+        caption.notices += classNotice();
     if (!m_listing.filter.isEmpty()) {
         caption.notices +=
             tr("Filtered by “%1”: %2.")
                 .arg(m_listing.filter.text(), tr("%Ln layer(s)", nullptr, m_listing.layerCount));
     }
     return caption;
+}
+
+QString LayerModel::classNotice()
+{
+    return tr("A class includes the modules inside it, so only the own times add up.");
 }
 
 QString LayerModel::headline() const

@@ -20,6 +20,7 @@ public:
     QString leadingKey() const { return m_leadingKey; }
     // The layers or outermost groups that have a value in that column, largest first.
     QList<int> leadingRows(qsizetype most) const;
+    static QString classNotice();
 
     LayerSet layersOf(int row) const override;
     QList<int> rowsOf(const RunView &run, const QList<int> &layers) const override;

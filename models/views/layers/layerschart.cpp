@@ -2,13 +2,28 @@
 
 #include "colors.h"
 #include "notices.h"
+#include "roofline.h"
+#include "stepwording.h"
 #include "tr.h"
 
 namespace Layerscope {
 
+Caption chartCaption(const LayerModel &model, bool drawsFlops)
+{
+    Caption caption = model.caption();
+    for (const RunView &run : model.listing().runs) {
+        QStringList undrawn = roofNotices({run})
+                              << aboveRoofNotice(run, farAboveRoof) << trainingRateNotice(run);
+        if (!drawsFlops)
+            undrawn << unknownCostNotice(run) << forwardFlopsNotice(run);
+        caption.notices.removeIf([&](const QString &notice) { return undrawn.contains(notice); });
+    }
+    return caption;
+}
+
 ChartSpec layersChart(const LayerModel &model)
 {
-    ChartSpec spec{model.caption()};
+    ChartSpec spec{chartCaption(model, model.leadingKey() == u"flops")};
     if (model.listing().runs.size() != 1)
         return spec;
     const auto text = [&](int row, const QString &key) {
@@ -40,6 +55,10 @@ ChartSpec layersChart(const LayerModel &model)
                                   .label = value,
                                   .layers = model.layersOf(row),
                                   .row = row};
+        if (isTime && spec.y.categories.isEmpty() && !share.isEmpty() && model.rowCount() > 1)
+            spec.conclusion =
+                Tr::tr("%1 takes %2 of the layers’ time.").arg(shortened(category), share) + ' '
+                + stepBesideLayers(model.listing().runs.first());
         spec.y.categories += shapes.isEmpty() ? category : category + " · " + shapes;
     }
     if (bars.points.size() == mostCategories)

@@ -6,6 +6,8 @@
 
 namespace Layerscope {
 
+// The table's, without the notices on rates and roofs, which no chart of layers draws.
+Caption chartCaption(const LayerModel &model, bool drawsFlops);
 // Where the time goes: a bar for each layer or group of one run, largest first.
 ChartSpec layersChart(const LayerModel &model);
 

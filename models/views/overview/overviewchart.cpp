@@ -39,13 +39,20 @@ ChartSpec overviewChart(const Overview &overview, const Caption &caption)
                           .label = Tr::tr("about %1").arg(formatPredicted(prediction.stepTimeS)),
                           .start = prediction.lowS};
     };
-    for (int row = 0; row < std::min<qsizetype>(advice.fixes.size(), 3); ++row) {
+    constexpr qsizetype mostBars = 3;
+    for (int row = 0; row < std::min(advice.fixes.size(), mostBars); ++row) {
         const Fix &fix = *advice.fixes[row].fix;
         if (fix.after.isEmpty())
             add(QString("%1. %2").arg(row + 1).arg(fix.title), fix.prediction, row);
     }
-    if (advice.together)
+    if (advice.together) {
         add(Tr::tr("With %1").arg(advice.numbersOf(advice.combined)), *advice.together, -1);
+        for (int row = 0; row < advice.fixes.size(); ++row) {
+            const Fix &fix = *advice.fixes[row].fix;
+            if (advice.combined.contains(fix.key) && (row >= mostBars || !fix.after.isEmpty()))
+                spec.caption.notices += Tr::tr("Fix %1: %2.").arg(row + 1).arg(fix.title);
+        }
+    }
     if (!bars.points.isEmpty())
         spec.series += {bars, ranges};
     spec.y.allCategories = 0;

@@ -43,7 +43,7 @@ ChartPoint pointOf(const RooflineModel &model, int row, double longestS)
     return {.x = *figures.intensity(),
             .y = *figures.flopsPerSecond(),
             .toolTip = toolTip,
-            .label = isInHeadline ? shortened(model.layerOf(row).name, 30) : QString(),
+            .label = isInHeadline ? shortened(model.layerOf(row).name, 48) : QString(),
             .layers = model.layersOf(row),
             .row = row,
             .size = std::max(20 * std::sqrt(*figures.timeS / longestS), 4.0),

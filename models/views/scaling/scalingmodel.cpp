@@ -15,7 +15,9 @@ ScalingModel::ScalingModel(ScalingResult result, const QStringList &notices)
     for (qsizetype line = 0; line < m_result.lines.size(); ++line) {
         for (qsizetype point = 0; point < m_result.lines[line].curve.size(); ++point)
             m_rows.emplace_back(line, point);
+        m_names += m_result.lines[line].series.label;
     }
+    m_names = withoutCommonParts(m_names);
     Caption caption = makeCaption();
     if (!m_rows.isEmpty())
         caption.notices = notices + caption.notices;
@@ -26,7 +28,7 @@ QList<Column> ScalingModel::makeColumns() const
 {
     const QList<Column> identity = {
         {"series", tr("Series"), Unit::None, tr("Runs that differ only in batch"),
-         [this](int row) { return lineOf(row).series.label; }},
+         [this](int row) { return Cell(lineOf(row).series.label).shownAs(nameOf(lineOf(row))); }},
         {"batch", tr("Batch"), Unit::Count, tr("Samples per iteration"), [this](int row) {
              const qint64 batch = pointOf(row).batch;
              return Cell(batch).marked(Emphasis::Best,
@@ -145,13 +147,7 @@ QString ScalingModel::describe(const Line &line) const
 
 QString ScalingModel::nameOf(const Line &line) const
 {
-    QStringList parts = line.series.label.split(", ");
-    parts.removeIf([this](const QString &part) {
-        return std::ranges::all_of(m_result.lines, [&](const Line &other) {
-            return other.series.label.split(", ").contains(part);
-        });
-    });
-    return parts.isEmpty() ? line.series.label : parts.join(", ");
+    return m_names[&line - m_result.lines.constData()];
 }
 
 bool ScalingModel::countsTokens() const
@@ -273,7 +269,7 @@ Caption ScalingModel::makeCaption() const
     const Line &first = m_result.lines.first();
     if (const QString &model = runs.first().conditions[Condition::Model];
         labels.size() > 1 && !model.isEmpty() && !labels.first().contains(model))
-        caption.title = tr("%1 on %2").arg(model, caption.title);
+        caption.title = model; // The legend names the series.
     caption.headline = m_result.lines.size() == 1 ? describe(first) : describeSeveral();
     if (!m_result.part) {
         caption.notices += tr("%1 Pass: %2.").arg(describeLatency(), listed(passes)).trimmed();

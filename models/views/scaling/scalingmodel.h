@@ -43,6 +43,7 @@ private:
 
     const ScalingResult m_result;
     QList<std::pair<qsizetype, qsizetype>> m_rows; // Line and point.
+    QStringList m_names; // Of the lines.
 };
 
 } // namespace Layerscope

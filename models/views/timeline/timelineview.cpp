@@ -93,18 +93,19 @@ std::vector<bool> matchingLabels(const Timeline &timeline, const TextFilter &fil
 QString describeRange(const Timeline &timeline, qint64 originNs, TimeSpan range)
 {
     const qint64 grainNs = range.lengthNs() / 1000;
+    const QString from = formatOffset(range.startNs - originNs, grainNs);
+    const QString to = formatOffset(range.endNs - originNs, grainNs);
     const QString extent =
-        Tr::tr("From %1 to %2 is %3")
-            .arg(formatOffset(range.startNs - originNs, grainNs),
-                 formatOffset(range.endNs - originNs, grainNs), formatTime(range.seconds()));
+        Tr::tr("In the %1 from %2 to %3").arg(formatTime(range.seconds()), from, to);
     const HostActivity host(timeline);
     const GpuActivity gpu(timeline, host);
     const TimeSpan known = gpu.span().isEmpty() ? TimeSpan() : range.within(gpu.knownSpan());
     if (known.isEmpty())
-        return extent + '.';
+        return Tr::tr("The range from %1 to %2 is %3 long.")
+            .arg(from, to, formatTime(range.seconds()));
     return known == range
-               ? Tr::tr("%1; %2.").arg(extent, describeSplit(gpu.splitOf(range)))
-               : Tr::tr("%1, and the GPU was recorded for %2 of that; %3.")
+               ? Tr::tr("%1, %2.").arg(extent, describeSplit(gpu.splitOf(range)))
+               : Tr::tr("%1, the GPU was recorded for %2. In that time %3.")
                      .arg(extent, formatTime(known.seconds()), describeSplit(gpu.splitOf(known)));
 }
 
@@ -252,7 +253,9 @@ Answer answerTimeline(const Subject &subject, const TimelineOptions &options,
 QString spellMarker(const RunView &run, const ChartTimeline::Marker &marker)
 {
     const TimeSpan whole = run.trace()->span;
-    return markerPrefix(run) + QString::number(std::clamp(marker.timeNs, whole.startNs, whole.endNs)) + '=' + marker.note;
+    return markerPrefix(run)
+           + QString::number(std::clamp(marker.timeNs, whole.startNs, whole.endNs)) + '='
+           + marker.note;
 }
 
 View timelineView()

@@ -152,7 +152,9 @@ ChartSpec replayChart(const WhatIf &result, const Caption &caption)
         spec.series += {pathSideText(PathSide(side)), ChartSeries::Blocks, colorOf(PathSide(side))};
     StepDrawing recorded(spec, result, result.recorded->replay);
     recorded.draw(Tr::tr("Recorded: critical path"), recorded.busiestStreams());
-    if (result.changed) {
+    if (!result.changed) {
+        spec.conclusion = describeRecordedPath(result);
+    } else {
         spec.y.categories += QString();
         const auto row = double(spec.y.categories.size());
         StepDrawing changed(spec, result, *result.changed);

@@ -55,14 +55,19 @@ QString describeChanged(const WhatIf &result)
     return Tr::tr("%1. Its critical path is then %2.").arg(lead, describeShares(timesS));
 }
 
+QString recordedShares(const WhatIf &result)
+{
+    std::array<double, pathSideCount> timesS{};
+    for (const PathEntry &entry : result.recorded->path)
+        timesS[size_t(entry.side)] += entry.timeS;
+    return describeShares(timesS);
+}
+
 QString headlineOf(const WhatIf &result)
 {
     if (result.prediction)
         return describeChanged(result);
-    std::array<double, pathSideCount> timesS{};
-    for (const PathEntry &entry : result.recorded->path)
-        timesS[size_t(entry.side)] += entry.timeS;
-    const QString shares = describeShares(timesS);
+    const QString shares = recordedShares(result);
     const double stepS = result.stepTimeS();
     if (!result.alternatives.empty()
         && result.alternatives.front().prediction.highS < (1 - leastGain) * stepS) {
@@ -70,8 +75,7 @@ QString headlineOf(const WhatIf &result)
         return Tr::tr("%1. The critical path is now %2.")
             .arg(describePrediction(describe(assumption), prediction, stepS), shares);
     }
-    const QString path =
-        Tr::tr("A step takes %1, and its critical path is %2.").arg(formatTime(stepS), shares);
+    const QString path = describeRecordedPath(result);
     return result.refusal.isEmpty()
                ? path
                : Tr::tr("There is no prediction: %1. %2").arg(result.refusal, path);
@@ -130,6 +134,12 @@ Caption whatIfCaption(const WhatIf &result)
                                                 : Tr::tr("What if: %1");
     return {title.arg(result.run.label), headlineOf(result), noticesOf(result),
             sourceFiles(result.job)};
+}
+
+QString describeRecordedPath(const WhatIf &result)
+{
+    return Tr::tr("A step takes %1, and its critical path is %2.")
+        .arg(formatTime(result.stepTimeS()), recordedShares(result));
 }
 
 } // namespace Layerscope

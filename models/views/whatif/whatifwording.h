@@ -6,5 +6,7 @@
 namespace Layerscope {
 
 Caption whatIfCaption(const WhatIf &result);
+// There must be a recorded step.
+QString describeRecordedPath(const WhatIf &result);
 
 } // namespace Layerscope

@@ -5,6 +5,8 @@
 
 #include <QRegularExpression>
 
+#include <set>
+
 namespace Layerscope::LlamaBench {
 namespace {
 
@@ -40,7 +42,8 @@ QString deviceOf(const Result &result)
     static const QRegularExpression hostOnly("^(CPU|BLAS|RPC|,)*$");
     static const QRegularExpression number(R"(\d+(?=/|$))");
     if (result.backend.contains(hostOnly) || result.settings.value("dev") == u"none")
-        return result.cpu;
+        return result.cpu.section(
+            ", ", result.backend == u"CPU" ? 0 : -1); // After a BLAS library's name.
     QStringList used;
     for (const QRegularExpressionMatch &match : number.globalMatch(result.settings.value("dev")))
         used += result.gpus.value(match.captured().toInt());
@@ -66,6 +69,8 @@ public:
             if (m_first->value(key) != result.settings.value(key))
                 m_varying.insert(key);
         }
+        for (const char *key : {"n_batch", "n_ubatch"})
+            m_batchSettings[key].insert(result.settings.value(key).toInt());
         if (isPromptTest(result) && result.prompt <= largestBatch(result))
             m_singleBatchPrompts.insert(result.prompt);
     }
@@ -88,7 +93,9 @@ public:
         QStringList parts = {
             testName(isInSweepOfLengths ? QString() : QString::number(result.prompt), result)};
         for (const auto &[key, value] : result.settings.asKeyValueRange()) {
-            const bool isTheBatch = key == batchKey() && batch == value.toInt();
+            // Of several settings that hold the whole prompt, the smallest stands in the series.
+            const bool isTheBatch =
+                key == batchKey() && batch > 0 && value.toInt() == smallestHolding(batch);
             if (m_varying.contains(key) && !isTheBatch && !value.isEmpty())
                 parts += key + ' ' + value;
         }
@@ -100,6 +107,13 @@ private:
     {
         return m_varying.contains("n_batch") && !m_varying.contains("n_ubatch") ? "n_batch"
                                                                                 : "n_ubatch";
+    }
+
+    qint64 smallestHolding(qint64 batch) const
+    {
+        const std::set<qint64> &settings = m_batchSettings.at(batchKey());
+        const auto found = settings.lower_bound(batch);
+        return found == settings.end() ? 0 : *found;
     }
 
     qint64 largestBatch(const Result &result) const
@@ -115,6 +129,7 @@ private:
     std::optional<QMap<QString, QString>> m_first;
     QSet<QString> m_varying;
     QSet<qint64> m_singleBatchPrompts;
+    std::map<QString, std::set<qint64>> m_batchSettings;
 };
 
 Run runOf(const Result &result, const Family &family)

@@ -13,7 +13,7 @@ QRegularExpressionMatch matchLaunch(const QString &text)
 {
     static const QRegularExpression launch(
         R"(^(.+?)((?: \(\d+, \d+, \d+\)x\(\d+, \d+, \d+\)|, \d{4}-\w+-\d+ [\d:]+)?, Context \d+, Stream \d+.*)"
-        R"(|(?: \(\d+, \d+, \d+\)x\(\d+, \d+, \d+\)|, Block Size \d+, Grid Size \d+), Device \d+.* [Ii]nvocations.*)$)");
+        R"(|(?: \(\d+, \d+, \d+\)x\(\d+, \d+, \d+\)|, Block Size \d+, Grid Size \d+),(?: Device \d+.*)? [Ii]nvocations.*)$)");
     const bool mayMatch = text.contains(u", Stream ") || text.contains(u"nvocations");
     return mayMatch ? launch.match(text) : QRegularExpressionMatch();
 }

@@ -2,8 +2,10 @@
 
 #include "outline.h"
 
+#include <array>
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -48,8 +50,9 @@ quint64 betweenPairs(quint64 bits)
 
 } // namespace
 
-std::span<const Mark> outlineOf(QByteArrayView text, int depth, std::vector<Mark> &marks)
+std::span<const Mark> outlineOf(QByteArrayView text, std::vector<Mark> &marks)
 {
+    int depth = 0;
     marks.clear();
     quint64 startsEscaped = 0;
     quint64 startsInString = 0;
@@ -98,6 +101,37 @@ std::span<const Mark> outlineOf(QByteArrayView text, int depth, std::vector<Mark
         }
     }
     return std::span(marks).first(depth == 0 && startsInString == 0 ? marks.size() : 0);
+}
+
+Tally tallyOf(QByteArrayView text)
+{
+    using Counts = quint8 __attribute__((vector_size(sizeof(Bytes))));
+    Counts closed{};
+    Counts objects{};
+    Bytes quotes{};
+    Bytes odd{};
+    // A comparison gives -1 where it holds.
+    const auto add = [&](Bytes b) {
+        closed += Counts((b | 0x20) == '{') - Counts((b | 0x20) == '}');
+        objects -= Counts(b == '{');
+        quotes ^= b == '"';
+        odd |= (b < ' ') | (b == '\\');
+    };
+    constexpr auto width = qsizetype(sizeof(Bytes));
+    Bytes bytes;
+    for (; text.size() >= width; text = text.sliced(width)) {
+        std::memcpy(&bytes, text.data(), width);
+        add(bytes);
+    }
+    constexpr Bytes positions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    std::memcpy(&bytes, text.data(), width);
+    add(positions < static_cast<signed char>(text.size()) ? bytes : Bytes() + ' ');
+
+    const auto sumOf = [](auto counts) {
+        const auto lanes = std::bit_cast<std::array<quint8, width>>(counts);
+        return quint8(std::reduce(lanes.begin(), lanes.end(), 0));
+    };
+    return {sumOf(closed), sumOf(objects), sumOf(quotes) % 2 == 0 && sumOf(odd) == 0};
 }
 
 } // namespace Layerscope::Tvm

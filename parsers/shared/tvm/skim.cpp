@@ -1,6 +1,7 @@
 #include "skim.h"
 
 #include <charconv>
+#include <cstring>
 
 namespace Layerscope::Tvm {
 namespace {
@@ -17,50 +18,72 @@ QByteArrayView between(const char *before, const char *after)
     return {first, after};
 }
 
-QByteArrayView itemOf(Array array, size_t index)
+// Reads the start of [[costs], error, seconds spent, timestamp] in one pass.
+class ResultReader
 {
-    return between(array[index].at, array[index + 1].at);
-}
+public:
+    explicit ResultReader(QByteArrayView text)
+        : m_at(text.begin())
+        , m_end(text.end())
+    {}
 
-template<typename Number>
-std::optional<Number> numberIn(QByteArrayView text)
-{
-    Number number{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
-std::optional<double> meanOf(QByteArrayView costs)
-{
-    if (!costs.startsWith('[') || !costs.endsWith(']'))
-        return std::nullopt;
-    double sum = 0;
-    int count = 0;
-    for (const char *at = costs.begin(); at != costs.end() - 1; ++count) {
-        const char *end = std::find(at + 1, costs.end() - 1, ',');
-        const auto seconds = numberIn<double>(between(at, end));
-        if (!seconds || *seconds < 0)
+    std::optional<Measurement> read(size_t task)
+    {
+        if (!skip('[') || !skip('['))
             return std::nullopt;
-        sum += *seconds;
-        at = end;
+        double sumS = 0;
+        int count = 0;
+        do {
+            double seconds = 0;
+            if (!take(seconds) || seconds < 0)
+                return std::nullopt;
+            sumS += seconds;
+            ++count;
+        } while (skip(','));
+        qint64 error = 0;
+        double spentS = 0;
+        const bool isWhole =
+            skip(']') && skip(',') && take(error) && skip(',') && take(spentS) && skip(',');
+        return isWhole ? measurementOf(sumS / count, error, spentS, task) : std::nullopt;
     }
-    return sum / count;
-}
 
-std::optional<Measurement> read(Array result, size_t task)
+private:
+    // The text ends with a brace, which nothing here steps over.
+    bool skip(char mark)
+    {
+        if (*m_at != mark)
+            return false;
+        m_at += m_at[1] == ' ' ? 2 : 1;
+        return true;
+    }
+
+    template<typename Number>
+    bool take(Number &number)
+    {
+        const auto [end, error] = std::from_chars(m_at, m_end, number);
+        m_at = end;
+        return error == std::errc();
+    }
+
+    const char *m_at;
+    const char *m_end;
+};
+
+// The text from the bracket that ends the last `key`. Empty if there is none.
+QByteArrayView fromLastKey(QByteArrayView text, QByteArrayView key)
 {
-    if (result.size() != 5)
-        return std::nullopt;
-    const auto meanS = meanOf(itemOf(result, 0));
-    const auto error = numberIn<qint64>(itemOf(result, 1));
-    const auto spentS = numberIn<double>(itemOf(result, 2));
-    return meanS && error && spentS ? measurementOf(*meanS, *error, *spentS, task) : std::nullopt;
+    // The key's first letter is rarer than its quote.
+    const char *at = text.end();
+    do {
+        at = static_cast<const char *>(memrchr(text.begin(), key[1], at - text.begin()));
+    } while (at && !std::string_view(at - 1, text.end()).starts_with({key.begin(), key.end()}));
+    return at ? QByteArrayView(at + key.size() - 2, text.end()) : QByteArrayView();
 }
 
 struct Members
 {
     Array input;
-    Array result;
+    QByteArrayView resultKey; // Up to its array's bracket.
 };
 
 // Empty unless the marks run to `end` as those of one object do.
@@ -75,10 +98,11 @@ Members membersOf(std::span<const Mark> marks, const char *end)
         const Array value(member + 1, next);
         if (!value.empty() && *value.front().at == '[' && *value.back().at == ']') {
             const QByteArrayView key = between(member->at, value.front().at);
-            if (key.startsWith(R"("i":)") || key.startsWith(R"("input":)"))
+            if (key.startsWith(R"("i":)") || key.startsWith(R"("input":)")) {
                 members.input = value;
-            else if (key.startsWith(R"("r":)") || key.startsWith(R"("result":)"))
-                members.result = value;
+            } else if (key.startsWith(R"("r":)") || key.startsWith(R"("result":)")) {
+                members.resultKey = QByteArrayView(key.begin(), value.front().at + 1);
+            }
         }
         member = next;
     }
@@ -92,23 +116,30 @@ std::optional<Measurement> Skimmer::operator()(QByteArrayView text)
     text = text.trimmed();
     if (m_taskItems == 0 || !text.startsWith('{') || !text.endsWith('}'))
         return std::nullopt;
-    if (!m_start.isEmpty() && text.startsWith(m_start)) {
-        const Members rest =
-            membersOf(outlineOf(text.sliced(m_start.size() - 1), 2, m_marks), text.end());
-        if (!rest.result.empty() && rest.input.empty())
-            return read(rest.result, m_task);
+    // Punctuation like the last record's rules out a cut, and two records on one line.
+    if (m_rest.isPlain && text.startsWith(m_start)
+        && tallyOf(text.sliced(m_start.size())) == m_rest) {
+        if (const QByteArrayView result = fromLastKey(text.sliced(m_start.size()), m_resultKey);
+            !result.isEmpty())
+            return ResultReader(result).read(m_task);
     }
-    const Members members = membersOf(outlineOf(text, 0, m_marks), text.end());
-    return takeTask(text, members.input) ? read(members.result, m_task) : std::nullopt;
+    const Members members = membersOf(outlineOf(text, m_marks), text.end());
+    m_resultKey = members.resultKey;
+    if (!takeTask(text, members.input) || members.resultKey.isEmpty())
+        return std::nullopt;
+    return ResultReader({members.resultKey.end() - 1, text.end()}).read(m_task);
 }
 
 bool Skimmer::takeTask(QByteArrayView text, Array input)
 {
+    m_rest = {};
     if (input.size() < 2)
         return false;
     const char *end = input[std::min(m_taskItems, input.size() - 1)].at;
     m_start = QByteArrayView(text.begin(), end + 1);
     m_task = std::hash<std::string_view>()({input.front().at, end});
+    if (!m_resultKey.isEmpty())
+        m_rest = tallyOf(text.sliced(m_start.size()));
     return true;
 }
 

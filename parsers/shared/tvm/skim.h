@@ -25,6 +25,8 @@ private:
     // The last record up to the mark after its task. Tuners try a task many times in a row.
     QByteArrayView m_start;
     size_t m_task = 0;
+    Tally m_rest; // Of that record, after its start.
+    QByteArrayView m_resultKey;
     std::vector<Mark> m_marks; // Kept for its memory.
 };
 

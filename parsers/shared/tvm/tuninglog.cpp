@@ -25,40 +25,37 @@ bool isBetter(const Layer &a, const Layer &b)
 class CatalogCollector
 {
 public:
-    CatalogCollector(ProfileBuilder &builder, const RecordFormat &format)
-        : m_builder(builder)
+    CatalogCollector(Input &input, ProfileBuilder &builder, const RecordFormat &format)
+        : m_input(input)
+        , m_builder(builder)
         , m_format(format)
     {}
 
-    // False if the record turns out to be damaged where it was skimmed.
-    bool add(const Measurement &measurement, const Line &line)
+    void add(const Measurement &measurement, const Line &line)
     {
         if (!m_last || m_last->key != measurement.task)
-            m_last = taskFor(measurement.task, line);
-        if (!m_last)
-            return false;
-        Layer &layer = m_last->layer;
-        layer.trials += Trial{float(measurement.timeS), float(measurement.tuningS),
-                              quint32(line.place.line), measurement.failure};
-
-        const bool succeeded = measurement.failure == Trial::None;
-        const bool isBest = succeeded && (!layer.timeS || measurement.timeS < *layer.timeS);
+            turnTo(measurement.task);
+        m_recentTrials.push_back({float(measurement.timeS), float(measurement.tuningS),
+                                  quint32(line.place.line), measurement.failure});
+        Task &task = *m_last;
+        Layer &layer = task.layer;
+        const bool isBest = measurement.failure == Trial::None
+                            && (!layer.timeS || measurement.timeS < *layer.timeS);
         if (isBest)
             layer.timeS = measurement.timeS;
-        if (isBest || m_last->record.isEmpty()) {
-            m_last->record.resize(0); // Keeps its memory.
-            m_last->record += line.bytes;
+        if (isBest || task.record.isEmpty()) {
+            std::swap(task.record, task.spareRecord);
+            task.record.resize(0); // Keeps its memory.
+            task.record += line.bytes;
             layer.place = line.place;
+        } else if (task.spareRecord.isEmpty()) {
+            task.spareRecord += line.bytes;
         }
-        ++m_trials;
-        m_failedTrials += succeeded ? 0 : 1;
-        return true;
     }
-
-    qsizetype taskCount() const { return m_tasksByKey.size(); }
 
     void finish()
     {
+        storeRecentTrials();
         constexpr qsizetype tasksAtOnce = 128;
         auto next = m_tasks.begin();
         processInOrder(
@@ -75,7 +72,7 @@ public:
             },
             [this](const auto &tasks) {
                 for (auto task = tasks.first; task != tasks.second; ++task)
-                    addToRun(std::move(task->layer), *task->run);
+                    addToCatalog(*task);
             });
         m_builder.recorded().trials = m_trials;
         m_builder.recorded().failedTrials = m_failedTrials;
@@ -85,28 +82,62 @@ private:
     struct Task
     {
         size_t key;
-        Run *run;
         Layer layer;
         QByteArray record; // The best so far, or the first while all have failed.
+        QByteArray spareRecord; // Another one, which vouches for the task if that is damaged.
+        std::optional<size_t> target; // Its hash, once the task is known to be sound.
     };
 
-    Task *taskFor(size_t key, const Line &line)
+    // Tuners try a task many times in a row, so its list grows by all of those trials at once.
+    void storeRecentTrials()
     {
-        Task *&task = m_tasksByKey[key];
-        if (task)
-            return task;
-        const Json record = parseRepairing(m_parser, line.bytes);
-        if (!record.isCutOff() && m_format.measurement(record))
-            task = &m_tasks.emplace_back(Task{key, runFor(m_format.target(record))});
-        return task;
+        if (m_last)
+            m_last->layer.trials += QList<Trial>(m_recentTrials.begin(), m_recentTrials.end());
+        m_recentTrials.clear();
     }
+
+    void turnTo(size_t key)
+    {
+        m_input.checkLayerCount(m_tasksByKey.size());
+        storeRecentTrials();
+        Task *&task = m_tasksByKey[key];
+        if (!task)
+            task = &m_tasks.emplace_back(Task{key});
+        m_last = task;
+    }
+
+    bool isSound(Json record) const { return !record.isCutOff() && m_format.measurement(record); }
 
     void describe(Task &task, JsonParser &parser) const
     {
-        const Json record = parseRepairing(parser, task.record);
+        Json record = parseRepairing(parser, task.record);
+        if (!isSound(record)) {
+            if (!isSound(parseRepairing(parser, task.spareRecord)))
+                return;
+            record = parseRepairing(parser, task.record);
+        }
+        task.target = m_format.target(record).hash();
         task.layer.workload = std::make_shared<const Workload>(m_format.workload(record));
         m_format.describe(record, task.layer);
-        task.layer.sourceText = excerpt(std::exchange(task.record, {}));
+        task.layer.sourceText = excerpt(task.record);
+    }
+
+    void addToCatalog(Task &task)
+    {
+        const QList<Trial> &trials = task.layer.trials;
+        if (!task.target) {
+            for (const Trial &trial : trials)
+                m_input.reportLoss(Tr::tr("invalid JSON; record skipped"), {trial.line});
+            return;
+        }
+        m_trials += trials.size();
+        m_failedTrials += trials.size() - std::ranges::count(trials, Trial::None, &Trial::failure);
+        Run *&run = m_runsByTarget[*task.target];
+        if (!run)
+            run = runFor(m_format.target(parseRepairing(m_parser, task.record)));
+        addToRun(std::move(task.layer), *run);
+        task.record.clear();
+        task.spareRecord.clear();
     }
 
     // Several tasks share a row: other algorithms, layouts and spellings of the target.
@@ -131,9 +162,6 @@ private:
 
     Run *runFor(Json target)
     {
-        Run *&known = m_runsByTarget[target.hash()];
-        if (known)
-            return known;
         const Device device = deviceOf(target);
         Run *&run = m_runsByDevice[device.name];
         if (!run) {
@@ -145,15 +173,17 @@ private:
             run->conditions.set(Condition::Runtime, m_format.runtime());
         }
         run->details += Detail{Tr::tr("Environment"), Tr::tr("Target"), target.text()};
-        return known = run;
+        return run;
     }
 
+    Input &m_input;
     ProfileBuilder &m_builder;
     const RecordFormat &m_format;
     JsonParser m_parser;
     std::deque<Task> m_tasks;
     QHash<size_t, Task *> m_tasksByKey;
     Task *m_last = nullptr;
+    std::vector<Trial> m_recentTrials; // Of that task.
     QHash<std::pair<const Run *, const Workload *>, size_t> m_rows; // Counted from 1.
     QHash<size_t, Run *> m_runsByTarget;
     QHash<QString, Run *> m_runsByDevice;
@@ -200,15 +230,13 @@ std::optional<Measurement> readResult(Json result, size_t task)
 
 void readTuningLog(Input &input, ProfileBuilder &builder, const RecordFormat &format)
 {
-    CatalogCollector collector(builder, format);
+    CatalogCollector collector(input, builder, format);
     try {
         readJsonLines(
             input, Skimmer(format.taskItems()),
             [&](Json record) { return format.measurement(record); },
             [&](const Measurement &measurement, const Line &line) {
-                input.checkLayerCount(collector.taskCount());
-                if (!collector.add(measurement, line))
-                    input.reportLoss(Tr::tr("invalid JSON; record skipped"), line.place);
+                collector.add(measurement, line);
             });
     } catch (const ParseError &error) {
         input.reportLoss(error.cause, error.place);

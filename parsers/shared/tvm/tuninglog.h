@@ -31,7 +31,7 @@ public:
     virtual int taskItems() const { return 0; }
     // Called for every record that cannot be skimmed, on several threads.
     virtual std::optional<Measurement> measurement(Json record) const = 0;
-    // The rest are called once per task, the last two on several threads.
+    // The rest are called for the best record of each task, on several threads too.
     virtual Json target(Json record) const = 0;
     virtual Workload workload(Json record) const = 0;
     // Gives the layer its name, type, tensors and details, from the best record.
