@@ -59,7 +59,7 @@ Answer answerOnWorkspace(const View &view, const Invocation &invocation, Form fo
         || !invocation.workspace().awaitedSources().isEmpty())
         throw CommandError(ExitStatus::Failed, Tr::tr("the workspace does not give the two runs"));
     if (invocation.isSet("old") != invocation.isSet("new"))
-        failUsage(Tr::tr("with one workspace, --old and --new go together"));
+        failUsage(Tr::tr("with one workspace, give both --old and --new"));
 
     const Answer answer = askDiff(view, invocation, subject, form);
     const QVariantMap state = stateOf(view, invocation, subject);
@@ -107,7 +107,7 @@ Gate gateOf(const Invocation &invocation)
         return Gate::Both;
     const QString text = invocation.value("gate");
     if (!invocation.isSet("fail-over"))
-        failUsage(Tr::tr("--gate goes with --fail-over"));
+        failUsage(Tr::tr("--gate needs --fail-over"));
     static const QMap<QString, Gate> gates = {
         {"layers", Gate::Layers}, {"step", Gate::Step}, {"memory", Gate::Memory}};
     if (!gates.contains(text))
@@ -121,7 +121,7 @@ ExitStatus printAndJudge(const View &view, Invocation &invocation)
     Output output(invocation);
     const bool isMarkdown = invocation.isSet("markdown");
     if (isMarkdown && output.form() != Form::Text)
-        failUsage(Tr::tr("--markdown goes with neither --csv nor --json"));
+        failUsage(Tr::tr("--markdown cannot be combined with --csv or --json"));
     const auto limit = allowedGrowth(invocation);
     const Gate gate = gateOf(invocation);
 
@@ -169,7 +169,7 @@ ViewSyntax diffSyntax()
                       Tr::tr("Exit with 3 if the step or the sum of layers grew by more than this, "
                              "such as 5%. Of memory snapshots, the peak counts."),
                       "PERCENT"},
-                     {"gate", Tr::tr("Let only one thing fail: layers, step or memory."), "WHAT"},
+                     {"gate", Tr::tr("Gate on only one figure: layers, step or memory."), "WHAT"},
                      {"markdown",
                       Tr::tr("Print the largest changes as a table for a pull request.")}},
         .run = printAndJudge};

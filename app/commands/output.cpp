@@ -30,7 +30,7 @@ Output::Output(const Invocation &invocation)
     if (!invocation.isSet("json"))
         return;
     if (std::exchange(m_form, Form::Json) == Form::Csv || !m_columnKeys.isEmpty())
-        failUsage(Tr::tr("--json goes with neither --csv nor --columns"));
+        failUsage(Tr::tr("--json cannot be combined with --csv or --columns"));
 }
 
 QList<int> Output::columnsOf(const TableModel &model) const

@@ -11,8 +11,8 @@ ExitStatus writeTables(Invocation &invocation)
 {
     if (std::ranges::any_of(QStringList{"sql", "json", "csv", "schema"},
                             [&](const QString &flag) { return invocation.isSet(flag); }))
-        failUsage(Tr::tr(
-            "-o writes all the tables, and goes with none of --sql, --schema, --csv and --json"));
+        failUsage(Tr::tr("-o writes all the tables, and cannot be combined with --sql, --schema, "
+                         "--csv or --json"));
     invocation.keepEvents(true);
     invocation.read(invocation.arguments());
     const QString path = invocation.value("output");

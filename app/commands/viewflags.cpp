@@ -62,15 +62,16 @@ Flags flagsOf(const View &view, Form form)
 {
     Flags flags;
     if (view.usesBaseline)
-        flags += {"baseline", Tr::tr("The run that ratios refer to; else the fastest."), "RUN"};
+        flags += {"baseline", Tr::tr("The run that ratios refer to. The default is the fastest."),
+                  "RUN"};
     for (const Option &option : view.options) {
         if (!option.flag.name.isEmpty() && (form == Form::Chart || !option.isForChartOnly))
             flags += {option.flag.name, option.flag.help, option.flag.valueName};
     }
     return flags << QCommandLineOption(
                "sort",
-               Tr::tr("Sort by this column, named as in the CSV: numbers largest first, unless "
-                      "KEY:ascending or KEY:descending says."),
+               Tr::tr("Sort by this column, named as in the CSV. Numbers go largest first; "
+                      "KEY:ascending and KEY:descending choose the order."),
                "KEY");
 }
 

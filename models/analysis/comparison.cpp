@@ -218,8 +218,10 @@ QStringList joinNotices(const Comparison &comparison, const WorkloadKeys &worklo
         if (unjoinable > 0) {
             notices +=
                 (comparison.basis == Comparison::Basis::SharedRows
-                     ? Tr::tr("Left out of %1: %2 with no fully known workload.")
-                     : Tr::tr("In the time of %1 but in no row: %2 with no fully known workload."))
+                     ? Tr::tr("%1 has %2 whose workload is not fully known, which the comparison "
+                              "leaves out.")
+                     : Tr::tr("%1 has %2 whose workload is not fully known, which its time "
+                              "includes but no row shows."))
                     .arg(comparison.labels[run], Tr::tr("%Ln layer(s)", nullptr, unjoinable));
         }
     }
@@ -307,7 +309,8 @@ Comparison compareRuns(const RunViews &runs, RunId baseline, const std::stop_tok
         comparison.notices.prepend(Tr::tr("Single workloads are compared by one call each, so "
                                           "their ratios and wins may favour another run."));
     if (!areRivals)
-        comparison.notices += Tr::tr("Not ranked, because ranks of one job wait for each other.");
+        comparison.notices +=
+            Tr::tr("The runs are not ranked, because ranks of one job wait for each other.");
     return comparison;
 }
 

@@ -94,8 +94,8 @@ QStringList sourceNotices(const RunViews &runs)
     QStringList notices;
     for (const RunView &run : runs) {
         if (!run.profile->isComplete())
-            notices +=
-                Tr::tr("Partial: some of %1 could not be read.").arg(run.profile->fileName());
+            notices += Tr::tr("The figures are partial, since some of %1 could not be read.")
+                           .arg(run.profile->fileName());
     }
     QHash<QString, int> runsWithNote;
     QHash<QString, int> runsWithWording;
@@ -127,7 +127,7 @@ QStringList sourceNotices(const RunViews &runs)
         const qsizetype untimed =
             std::ranges::count(run.layers(), std::optional<double>(), &Layer::timeS);
         if (!run.isCatalog() && untimed > 0 && untimed < std::ssize(run.layers()))
-            notices += Tr::tr("Without a time, and so in no sum: %Ln layer(s).", nullptr, untimed);
+            notices += Tr::tr("The sums leave out %Ln layer(s) without a time.", nullptr, untimed);
     }
     notices.removeDuplicates();
     return notices;
@@ -227,9 +227,9 @@ QStringList comparabilityNotices(const RunViews &runs)
 {
     QStringList notices;
     if (const QString passes = describeDifference(runs, Condition::Pass); !passes.isEmpty())
-        notices += Tr::tr("Not ranked, because the passes differ: %1.").arg(passes);
+        notices += Tr::tr("The runs are not ranked, because the passes differ: %1.").arg(passes);
     if (const QString clocks = describeDifference(runs, Condition::Clock); !clocks.isEmpty())
-        notices += Tr::tr("Not ranked, because the clocks differ: %1.").arg(clocks);
+        notices += Tr::tr("The runs are not ranked, because the clocks differ: %1.").arg(clocks);
 
     const QStringList labels = shortLabels(runs);
     QStringList unknown;

@@ -122,7 +122,7 @@ QString aboveRoofNotice(const RunView &run, double leastShare)
     }
     if (count == 0 || !furthest)
         return {};
-    return Tr::tr("Above the roof: %1. The furthest, %2, reaches %3 (%4): %5.")
+    return Tr::tr("The roof is exceeded by %1. The highest, %2, reaches %3 (%4): %5.")
         .arg(Tr::tr("%Ln layer(s)", nullptr, count), shortened(furthest->name, 50),
              formatQuantity(*most.flopsPerSecond(), Unit::FlopsPerSecond),
              formatQuantity(*most.shareOfRoof(), Unit::Share), reasonForExceeding(*furthest, most));
@@ -158,7 +158,7 @@ QStringList roofNotices(const RunViews &runs)
                    return !layer.measured
                           && (!layer.workload || layer.workload->dataType.isEmpty());
                }))
-            notices += Tr::tr("The data type is unknown, and taken as float32.");
+            notices += Tr::tr("The data type is unknown, so float32 is assumed.");
     }
     notices.removeDuplicates();
     unknown.removeDuplicates();

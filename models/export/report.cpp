@@ -160,9 +160,9 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
     }
 
     HtmlPage page(Tr::tr("Profile report"));
-    page.addParagraph(
-        Tr::tr("Of %1. Values in italics are inferred or estimated; a blank is unknown.")
-            .arg(listed(sourceFiles(subject.runs))));
+    page.addParagraph(Tr::tr("This report covers %1. Values in italics are inferred or estimated; "
+                             "a blank is unknown.")
+                          .arg(listed(sourceFiles(subject.runs))));
     const auto addChapters = [&](bool areAtTheStart) {
         for (const Chapter &chapter : std::as_const(chapters)) {
             if (chapter.isAtTheStart != areAtTheStart || chapter.answers.isEmpty())
@@ -180,7 +180,7 @@ HtmlPage makeReport(const Subject &subject, const QMap<QString, QVariantMap> &st
     addRuns(page, rankEach);
     addChapters(false);
     if (single.size() > mostSingleRuns)
-        page.addParagraph(Tr::tr("Not shown: the layers of %Ln more run(s).", nullptr,
+        page.addParagraph(Tr::tr("The report leaves out the layers of %Ln more run(s).", nullptr,
                                  single.size() - mostSingleRuns));
     page.addHeading(Tr::tr("Sources"));
     page.addList(sourceFiles(subject.runs));

@@ -37,7 +37,7 @@ void checkKeysAreKnown(const QStringList &assignments, const QList<ProfilePtr> &
         if (const Assignment assignment(text); assignment.scope.isEmpty()
                                                && !known.contains(assignment.key)
                                                && !setsOneFile(assignment, profiles))
-            failUsage(Tr::tr("--set knows no “%1” for these files, only %2")
+            failUsage(Tr::tr("--set has no key “%1” for these files; the keys are %2")
                           .arg(assignment.key, known.join(", ")));
     }
 }

@@ -175,8 +175,9 @@ public:
                                  .arg(root[versionKey].toDouble())
                                  .arg(version)};
         if (root[versionKey].toInt() < 1 || !root["files"].isArray())
-            return {.error =
-                        Tr::tr("this is no workspace: it lacks “%1” or “files”").arg(versionKey)};
+            return {
+                .error =
+                    Tr::tr("this is not a workspace: it lacks “%1” or “files”").arg(versionKey)};
         QSet<QString> names;
         for (const QJsonValue file : root["files"].toArray()) {
             const QString beside =

@@ -67,7 +67,7 @@ FolderContents profilesIn(const QString &folder)
             Diagnostic{Warning,
                        folder,
                        {},
-                       Tr::tr("the trace of vLLM’s front end is of no rank, and was passed over")};
+                       Tr::tr("the trace of vLLM’s front end belongs to no rank, and was skipped")};
     // A report of Nsight beside its export would be the same recording twice.
     const QSet<QString> all(paths.cbegin(), paths.cend());
     paths.removeIf([&](const QString &path) {
@@ -93,7 +93,7 @@ FolderContents profilesIn(const QString &folder)
             Diagnostic{Warning,
                        folder,
                        {},
-                       Tr::tr("not recognised, and passed over: %1 (%2)")
+                       Tr::tr("skipped %1 of unknown format (%2)")
                            .arg(Tr::tr("%Ln file(s)", nullptr, others.size()), names)};
     return {paths,
             report.diagnostics.isEmpty() ? nullptr : std::make_shared<const Profile>(report)};

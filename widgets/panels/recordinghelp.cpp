@@ -49,6 +49,10 @@ RecordingHelp::RecordingHelp(QWidget *parent)
               "    --exportProfile=model.profile.json \\\n"
               "    --exportLayerInfo=model.graph.json",
               tr("Open the profile. The layer information beside it adds shapes and precisions."));
+    addRecipe("llama.cpp",
+              "llama-bench -m model.gguf -p 1024 -ub 128,256,512,1024 > results.md 2>&1",
+              tr("Open the results of each machine, or their folder. Plain logs of trtexec work "
+                 "the same way."));
     addRecipe("TFLite",
               "benchmark_model --graph=model.tflite \\\n    --enable_op_profiling=true > "
               "profile.log 2>&1",

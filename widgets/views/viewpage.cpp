@@ -105,7 +105,7 @@ ViewPage::ViewPage(View view, Workspace *workspace, Selection *selection, ChartV
     connect(m_tables, &AnswerTables::stateChanged, this, &ViewPage::stateChanged);
     connect(m_exportMenu, &ExportMenu::pageChanged, this, &ViewPage::stateChanged);
     connect(&m_job, &LatestJob::tookLong, this, [this] {
-        m_caption->setCaption({.headline = tr("Working… What stands below is out of date.")});
+        m_caption->setCaption({.headline = tr("Working… The results below are out of date.")});
     });
 }
 

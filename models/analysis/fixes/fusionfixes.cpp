@@ -167,8 +167,8 @@ MaybeFinding findUnfusedAttention(const Evidence &evidence)
     const double leastS = leastAttentionS(evidence.run, all.layers).value_or(productsS / 2);
     Finding finding = evidence.findingOn(
         all,
-        Tr::tr("Attention runs as separate products and a softmax %1, which write their scores to "
-               "memory and take %2.")
+        Tr::tr("Attention runs as separate matrix products and a softmax %1, which write their "
+               "scores to memory and take %2.")
             .arg(evidence.perStep(Tr::tr("%1 times").arg(formatMeanCount(count))),
                  evidence.describe(all.timeS)),
         {"fused-attention",
@@ -211,7 +211,7 @@ MaybeFinding findElementwiseChains(const Evidence &evidence)
         return std::nullopt;
     Finding finding = evidence.findingOn(
         all,
-        Tr::tr("Chains of element-wise kernels take %1. Their %2 could be about %3.")
+        Tr::tr("Chains of element-wise kernels take %1. Their %2 could be fused into about %3.")
             .arg(evidence.describe(all.timeS),
                  evidence.perStep(Tr::tr("%1 kernels").arg(formatMeanCount(all.calls))),
                  formatMeanCount(fused)),

@@ -111,8 +111,8 @@ MaybeFinding findLaunchOverhead(const Evidence &evidence)
     else
         finding.remedy = evidence.remedy(
             evidence.summary->usesGraphs
-                ? Tr::tr("Capture more of the work in graphs, which takes fixed shapes")
-                : Tr::tr("Capture the step as a graph, which takes fixed shapes"),
+                ? Tr::tr("Capture more of the work in graphs, which needs fixed shapes")
+                : Tr::tr("Capture the step as a graph, which needs fixed shapes"),
             R"(torch.compile(model, mode="reduce-overhead"))");
     return finding;
 }
@@ -147,12 +147,12 @@ MaybeFinding findAllocatorChurn(const Evidence &evidence)
          {.speedups = {{{pick}, 0, Speedup::Range{0, 0.5}}}}});
     if (evidence.step.count < 2 && timesS.keys().filter("Free").isEmpty())
         finding.remedy = Tr::tr("If the allocator’s cache is only filling, record after a few more "
-                                "steps of warm-up. Else keep shapes steady.");
+                                "steps of warm-up. Otherwise keep shapes constant.");
     else if (top.contains(u"Host"))
         finding.remedy = Tr::tr("Allocate pinned buffers once, and use them again.");
     else
         finding.remedy =
-            evidence.remedy(Tr::tr("Keep shapes steady, and do not empty the allocator’s cache"),
+            evidence.remedy(Tr::tr("Keep shapes constant, and do not empty the allocator’s cache"),
                             "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True");
     return finding;
 }

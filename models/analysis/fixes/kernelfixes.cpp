@@ -127,8 +127,8 @@ MaybeFinding findMisalignedShapes(const Evidence &evidence)
         {rate ? shareAtRoof(evidence, slow, *rate, 1).value_or(0) : 0, 0.25, slow.leastShare()});
     Finding finding = evidence.findingOn(
         slow,
-        Tr::tr("Products with a size that is no multiple of 8 get slow kernels, such as %1, and "
-               "take %2.")
+        Tr::tr("Matrix products with a size that is not a multiple of 8 get slow kernels, such as "
+               "%1, and take %2.")
             .arg(shortened(shortKernelName(slow.longestName)), evidence.describe(slow.timeS)),
         {"align-shapes",
          Tr::tr("Pad sizes to a multiple of 8"),

@@ -70,7 +70,7 @@ QString shortageRemedy(const Use &use, const OutOfMemory &oom)
             return (*use.stacks)[owner.stack].owner;
         });
         if (held != oom.owners.end() && held->bytes + oom.freeBytes() > requestedBytes)
-            return Tr::tr("%1 leaks %2 a step; mending that would free up to %3.")
+            return Tr::tr("%1 leaks %2 a step; fixing that would free up to %3.")
                 .arg(ownerInSentence(use, held->stack), formatBytes(leak->bytesPerStep),
                      formatBytes(held->bytes));
     }
@@ -164,7 +164,8 @@ QString describeCause(const Use &use, const OutOfMemory &oom)
                             "in one piece.")
                          .arg(use.device, wanted, free);
     if (!oom.isCapped && oom.freeBytes() >= requestedBytes)
-        return Tr::tr("Memory on %1 ran short: %2, with %3 in use. %4 were free, but the allocator takes whole segments, and the driver keeps some memory back.")
+        return Tr::tr("Memory on %1 ran short: %2, with %3 in use. %4 were free, but the allocator "
+                      "takes whole segments, and the driver keeps some memory back.")
             .arg(use.device, wanted, formatBytes(oom.allocatedBytes), free);
     return (oom.failure.deviceFreeBytes && !oom.isCapped
                 ? Tr::tr("Memory on %1 ran short: %2, with %3 in use and only %4 free.")

@@ -147,7 +147,7 @@ QString describeDoing(const JobWaits &waits, std::vector<TimeSpan> holds,
         && name == Tr::tr("Python or untraced code"))
         std::tie(name, timeS) = inPython;
     if (name.isEmpty())
-        return Tr::tr("The trace has nothing of what it did meanwhile.");
+        return Tr::tr("The trace does not show what it did meanwhile.");
     const QString doing = Tr::tr("spent most time in %1 (%2)")
                               .arg(shortened(name, 50), formatShare(std::min(timeS / heldS, 1.0)));
     return gpu.span().isEmpty()

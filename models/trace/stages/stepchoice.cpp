@@ -59,9 +59,9 @@ StepMarks chooseMarks(const TraceDraft &draft, const Calls &calls, const StepSet
     if (marks.all.empty())
         marks = foundMarks(timeline, calls);
     if (marks.all.empty())
-        notes += Tr::tr("The trace marks no steps, and what repeats in it does not show them. So "
-                        "all of it counts as one iteration, with any warm-up; the setting "
-                        "“iterations” cuts it into steps.");
+        notes +=
+            Tr::tr("The trace marks no steps, and none could be inferred. So all of it counts as "
+                   "one iteration, with any warm-up; the setting “iterations” cuts it into steps.");
     else if (marks.source == StepSource::Found)
         notes += Tr::tr("The trace marks no steps, so %1 were inferred from what repeats in it; "
                         "the settings “iterations” and “step-range” change that.")
@@ -103,16 +103,17 @@ void noteWhatIsLeftOut(const std::vector<Step> &steps, const Calls &calls, QStri
     }
     if (early > 0)
         notes +=
-            Tr::tr("Left out, as launched before the recording began: %1, taking %2.")
+            Tr::tr("The layers leave out %1 (%2) launched before the recording began.")
                 .arg(Tr::tr("%Ln GPU operation(s)", nullptr, early), formatTime(earlyNs / 1e9));
     if (otherNs > 0)
-        notes +=
-            Tr::tr("Left out, as outside the steps: work of %1.").arg(formatTime(otherNs / 1e9));
+        notes += Tr::tr("The layers leave out %1 of work outside the steps.")
+                     .arg(formatTime(otherNs / 1e9));
     if (const qint64 count = std::ranges::count(steps, Step::Mark::WarmUp, &Step::mark); count > 0)
         notes += Tr::tr("Left out as warm-up: %Ln step(s).", nullptr, count);
     if (const qint64 count = std::ranges::count(steps, Step::Mark::Irregular, &Step::mark);
         count > 0)
-        notes += Tr::tr("Left out, as holding other work: %Ln step(s).", nullptr, count);
+        notes += Tr::tr("The means leave out %Ln step(s) with other work than the rest.", nullptr,
+                        count);
 }
 
 // A lone step has no successor to show what it waits for, so its range on the host has to.
@@ -134,7 +135,7 @@ StepChoice chooseSteps(TraceDraft &draft, Calls &calls, const StepSettings &sett
     StepMarks marks = chooseMarks(draft, calls, settings, iterations, run.notes);
     if (!marks.rangeName.isEmpty())
         run.notes +=
-            Tr::tr("Each range “%1” is taken for a step; the setting “step-range” changes that.")
+            Tr::tr("Each range “%1” counts as a step; the setting “step-range” changes that.")
                 .arg(marks.rangeName);
     const std::vector<MarkContents> contents = assignCalls(timeline, marks, calls);
     markIncomplete(marks, contents, timeline, calls, draft.facts.isCutOff, run);

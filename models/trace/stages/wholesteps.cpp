@@ -55,8 +55,8 @@ void dropStepsThatLostKernels(MarkPositions &whole, const std::vector<MarkConten
             Tr::tr("Times are too low: the profiler lost the kernels of %1 of %2 launches.")
                 .arg(formatCount(all.lostLaunches), formatCount(all.launches));
     } else if (const size_t count = std::erase_if(whole, lacksKernels); count > 0) {
-        run.notes +=
-            Tr::tr("Left out, as the profiler lost kernels there: %Ln step(s).", nullptr, count);
+        run.notes += Tr::tr("The means leave out %Ln step(s) in which the profiler lost kernels.",
+                            nullptr, count);
     }
 }
 
@@ -85,7 +85,8 @@ void markIncomplete(StepMarks &marks, const std::vector<MarkContents> &contents,
             run.notes += Tr::tr("Any GPU kernels were cut off; these are the host’s times.");
     }
     if (const qint64 dropped = std::ssize(contents) - std::ssize(whole); dropped > 0)
-        run.notes += Tr::tr("Left out as empty or unfinished: %Ln step(s).", nullptr, dropped);
+        run.notes +=
+            Tr::tr("The means leave out %Ln empty or unfinished step(s).", nullptr, dropped);
     if (!isCutOff && !timeline.lostLaunchesNs.empty())
         dropStepsThatLostKernels(whole, contents, timeline, isOnGpu, run);
     for (size_t mark = 0; mark < contents.size(); ++mark) {

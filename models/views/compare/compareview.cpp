@@ -95,8 +95,8 @@ Answer answerCompare(const Subject &subject, const CompareOptions &options,
     }
     if (group.runs.size() < subject.runs.size()
         && oneRankPerJob(subject.runs).size() < subject.runs.size())
-        result.notices += Tr::tr("One rank stands for its job, since ranks are not rivals; Ranks "
-                                 "sets them side by side.");
+        result.notices +=
+            Tr::tr("Only one rank of each job is compared; the Ranks view shows all of them.");
     const std::vector<TestWinner> tests = testWinners(subject.runs);
     if (!result.runs.isEmpty())
         result.sequel = describeOtherPhase(tests, result.runs.first());

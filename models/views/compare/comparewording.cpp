@@ -127,9 +127,10 @@ QString describeSharedRows(const Comparison &comparison)
     const QString all = allOf(comparison.runs.size());
     if (comparison.sharedRows == 0) {
         return comparison.isComparable
-                   ? Tr::tr("Nothing was measured on %1 runs, so only pairs can be ranked.")
+                   ? Tr::tr("No workload or layer was measured on %1 runs, so only pairs can be "
+                            "ranked.")
                          .arg(all)
-                   : Tr::tr("Nothing was measured on %1 runs.").arg(all);
+                   : Tr::tr("No workload or layer was measured on %1 runs.").arg(all);
     }
     if (!comparison.isComparable)
         return Tr::tr("These runs share %1, but their times cannot be ranked.").arg(shared);

@@ -173,8 +173,8 @@ QString DiffModel::headline() const
     const QString step = describeStepChange(m_diff);
     if (m_diff.isComparable && m_diff.growth())
         return (step + ' ' + describeLayers()).trimmed();
-    return step.isEmpty() ? tr("These runs are not comparable, so their difference is no speed-up "
-                               "or slowdown.")
+    return step.isEmpty() ? tr("These runs are not comparable, so their difference is not a "
+                               "speed-up or a slowdown.")
                           : tr("%1 Their layers are not comparable.").arg(step);
 }
 
@@ -221,8 +221,8 @@ QStringList DiffModel::rowNotices() const
     };
     if (!m_diff.stepGrowth() && (m_diff.oldRun.trace() || m_diff.newRun.trace())
         && isOnDevice(m_diff.oldRun) && isOnDevice(m_diff.newRun))
-        notices += tr("Without a step time in both, this is device time: a change in waiting for "
-                      "data or for the host does not show.");
+        notices += tr("One run has no step time, so this compares device time, and a change in "
+                      "waiting for data or for the host does not show.");
     if (!m_diff.filter.isEmpty()) {
         double oldS = 0;
         double newS = 0;

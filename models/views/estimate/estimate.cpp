@@ -109,7 +109,8 @@ Estimate estimate(const RunView &network, const RunViews &catalogs)
     result.notices += comparabilityNotices(catalogs);
     if (network.conditions[Condition::Pass] == trainingPass && !catalogs.isEmpty()
         && catalogs.first().conditions[Condition::Pass] == inferencePass)
-        result.notices += Tr::tr("It is of inference, though the network was timed in training.");
+        result.notices +=
+            Tr::tr("The estimate is for inference, though the network was timed in training.");
     return result;
 }
 

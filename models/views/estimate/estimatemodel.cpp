@@ -105,7 +105,7 @@ Caption EstimateModel::makeCaption() const
     caption.title = tr("Estimate for %1").arg(m_estimate.network.label);
     caption.notices =
         m_forecast ? forecastNotices(m_estimate, *m_forecast)
-                   : QStringList{tr("An estimate of the covered layers only, each timed alone.")};
+                   : QStringList{tr("The estimate has only the covered layers, each timed alone.")};
     caption.notices += m_estimate.notices;
     if (!m_forecast && !unknown.isEmpty() && unknown.size() < m_estimate.devices.size())
         caption.notices += tr("Unknown on %1: no layer is covered.").arg(listed(unknown));

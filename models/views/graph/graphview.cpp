@@ -70,7 +70,7 @@ Caption graphCaption(const RunView &run, const FoldedGraph &graph, GraphMetric m
             Tr::tr("“%1” is found in %Ln part(s).", nullptr, graph.matches()).arg(search.text());
     if (metric == GraphMetric::Time && units.untimedNodes > 0 && units.untimedNodes < units.nodes
         && run.run->attachment)
-        notices += Tr::tr("Hollow, since the profile has no row for it: %Ln node(s).", nullptr,
+        notices += Tr::tr("The profile has no row for %Ln node(s), drawn hollow.", nullptr,
                           units.untimedNodes);
     if (units.leftOut.timeS > 0)
         notices += Tr::tr("The graph has no matching node for %Ln layer(s) with %1.", nullptr,

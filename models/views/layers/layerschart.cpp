@@ -94,9 +94,10 @@ QString undrawnLayersNotice(const LayerListing &listing, Measure measure)
     if (count == 0)
         return {};
     return (measure == Measure::Flops
-                ? Tr::tr("Not drawn, as the FLOPs are unknown: %Ln layer(s) (%1).", nullptr, count)
-                : Tr::tr("Not drawn, as the parameters are unknown: %Ln layer(s) (%1).", nullptr,
-                         count))
+                ? Tr::tr("The chart leaves out %Ln layer(s) whose FLOPs are unknown (%1).", nullptr,
+                         count)
+                : Tr::tr("The chart leaves out %Ln layer(s) whose parameters are unknown (%1).",
+                         nullptr, count))
         .arg(listed(types));
 }
 

@@ -99,7 +99,7 @@ Answer answerOverview(const Subject &subject, const OverviewOptions &options,
             .value = 0.0,
             .objection = overview.run.run->stepTimeS
                              ? QString()
-                             : Tr::tr("the trace has no step to set a measured one against")};
+                             : Tr::tr("the trace has no step to compare the measured one with")};
     return answer;
 }
 

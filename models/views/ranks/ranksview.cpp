@@ -84,8 +84,8 @@ QStringList jobNotices(const JobWaits &waits)
                           "the collectives.")
                        .arg(formatTime(double(largestErrorNs) / 1e9), describeRanks(offClock));
     if (waits.matches.unmatched > 0 && open.size() > 1)
-        notices += Tr::tr("Left out, as the other ranks have no call of that name and size at that "
-                          "time: %Ln call(s) of a collective.",
+        notices += Tr::tr("This leaves out %Ln call(s) of a collective that no call of another "
+                          "rank matches in name, size and time.",
                           nullptr, waits.matches.unmatched);
     if (std::ranges::any_of(waits.job, [](const RunView &run) { return !run.run->stepTimeS; }))
         notices +=

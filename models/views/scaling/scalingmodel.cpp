@@ -165,7 +165,7 @@ QString ScalingModel::describeLatency() const
     if (withSteps == m_result.lines.size())
         return tr("Latency is the step time.");
     if (withSteps > 0)
-        return tr("Latency is the step time where the files have one, and else the sum of the "
+        return tr("Latency is the step time where the files have one, and otherwise the sum of the "
                   "listed layers.");
     return m_result.lines.first().series.runs.first().layers().size() == 1
                ? QString()
@@ -259,7 +259,7 @@ Caption ScalingModel::makeCaption() const
             fitNotices += (m_result.lines.size() > 1 ? line.series.label + ": " : QString())
                           + describeMemory(line);
         if (line.fit && line.fit->fixedS < 0)
-            fitNotices += tr("%1 grows faster than a line, so its fitted fixed cost is negative "
+            fitNotices += tr("%1 grows faster than linearly, so its fitted fixed cost is negative "
                              "and has no meaning.")
                               .arg(line.series.label);
     }

@@ -71,7 +71,7 @@ QStringList singleBatchNotices(const Subject &subject, const RunViews &shown)
     }
     if (labels.isEmpty())
         return {};
-    return {Tr::tr("Measured at one batch only, and so left out: %1.").arg(listed(labels))};
+    return {Tr::tr("This leaves out %1, measured at only one batch size.").arg(listed(labels))};
 }
 
 Answer answerScaling(const Subject &subject, const ScalingOptions &options,

@@ -138,18 +138,20 @@ QString noticeOf(Assumption assumption)
 {
     switch (assumption) {
     case Assumption::FastLoader:
-        return Tr::tr("The loader is taken to cost nothing, and not to slow the rest of the host.");
+        return Tr::tr(
+            "This assumes that the loader costs nothing, and does not slow the rest of the host.");
     case Assumption::Graphs:
-        return Tr::tr("Each run of launches between two synchronisations is taken to become one "
+        return Tr::tr("This assumes that the launches between two synchronisations become one "
                       "graph, with no host code between them. Pauses of over 1 ms stay.");
     case Assumption::NoSync:
-        return Tr::tr("The host is taken to need no result of the GPU, and to copy pinned memory.");
+        return Tr::tr("This assumes that the host needs no result from the GPU, and copies from "
+                      "pinned memory.");
     case Assumption::Overlap:
-        return Tr::tr("No kernel is taken to wait for a collective. At the top of the range, the "
-                      "last collective of a step stays exposed.");
+        return Tr::tr("This assumes that no kernel waits for a collective. At the top of the "
+                      "range, the last collective of a step stays exposed.");
     case Assumption::NoStraggler: break;
     }
-    return Tr::tr("Each collective is taken to start when half the ranks have arrived.");
+    return Tr::tr("This assumes that each collective starts when half the ranks have arrived.");
 }
 
 QString objectionTo(Assumption assumption, const ReplayGraph &graph, int position)

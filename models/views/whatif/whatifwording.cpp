@@ -91,11 +91,11 @@ QStringList noticesOf(const WhatIf &result)
             notices += noticeOf(assumption);
     }
     if (result.prediction && result.change.hasRanges())
-        notices += Tr::tr(
-            "The time of the new code is an estimate, and all else keeps its recorded time.");
+        notices += Tr::tr("The time of the new code is an estimate, and everything else keeps its "
+                          "recorded time.");
     if (result.prediction && !result.speedups.isEmpty())
-        notices += Tr::tr("All else is taken to keep its recorded time. A layer, range or function "
-                          "takes along the kernels that it launches.");
+        notices += Tr::tr("Everything else keeps its recorded time. A layer, range or function "
+                          "includes the kernels that it launches.");
     if (!trace.leadingStep())
         notices +=
             Tr::tr("The trace has no whole step, so all of the recording is replayed as one.");

@@ -32,7 +32,7 @@ std::optional<double> CellReader::number(const Row &row, qsizetype column)
     const auto value = number.value(decimalMark());
     if (value >= 0 && number.suffix.isEmpty())
         return value;
-    m_input.warn(Tr::tr("a value under “%1” is no plain number, and was left blank")
+    m_input.warn(Tr::tr("a value under “%1” is not a plain number, and was left blank")
                      .arg(m_mapping.header.titles[column]),
                  row.place);
     return std::nullopt;

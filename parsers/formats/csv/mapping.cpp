@@ -91,7 +91,7 @@ Mapping settleMapping(ParseContext &context, const Header &header)
         const QString title = mapping.runTitles.emplace_back(part.trimmed());
         if (title != u"none" && !titles.contains(title))
             throw ParseError(
-                Tr::tr("the setting run-columns names “%1”, which is no column").arg(title),
+                Tr::tr("the setting run-columns names “%1”, which is not a column").arg(title),
                 {header.line});
     }
     if (!name.isEmpty())

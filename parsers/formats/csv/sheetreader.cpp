@@ -124,7 +124,7 @@ bool SheetReader::holdsData(const Row &row)
             m_input.reportLoss(
                 Tr::tr("the file is cut off in the middle of a row, which was skipped"), row.place);
         else
-            m_input.warn(Tr::tr("text that is no row was ignored"), row.place);
+            m_input.warn(Tr::tr("text that is not a row was ignored"), row.place);
         return false;
     }
     if (!std::ranges::all_of(row.cells | std::views::drop(columns), &QString::isEmpty)) {
@@ -215,7 +215,7 @@ void SheetReader::describe(Run &run, const Row &row)
         else if (const auto value = normalizedCondition(condition, label(key)))
             run.conditions.set(condition, *value, origin);
         else
-            m_input.warn(Tr::tr("“%1” is no known %2, and was ignored").arg(cell(row, key), key),
+            m_input.warn(Tr::tr("“%1” is not a known %2, and was ignored").arg(cell(row, key), key),
                          row.place);
     }
     if (cell(row, "complete").compare("false", Qt::CaseInsensitive) == 0)

@@ -96,18 +96,18 @@ public:
             reportDamage(place);
             return nullptr;
         }
-        // The loader refuses one more than its limit, and says so.
-        if (std::ssize(results) > m_input.limits().runs)
-            return nullptr;
         result->place = place;
         result->sourceText = sourceText;
         return &results.emplace_back(std::move(*result));
     }
 
+    // The loader then says that the rest was skipped.
+    bool isOverLimit() const { return std::ssize(results) > m_input.limits().runs; }
+
     void reportDamage(Place place)
     {
         m_input.reportLoss(
-            Tr::tr("the test’s name or rate is damaged or cut off, so it was skipped"), place);
+            Tr::tr("a test’s name or rate is damaged or cut off, so its row was skipped"), place);
     }
 
     std::vector<Result> results;
@@ -163,7 +163,7 @@ std::vector<Result> readTables(Input &input)
     size_t firstOfBuild = 0;
     bool isRowLast = false;
     LineReader lines(input);
-    while (const auto line = lines.next()) {
+    while (const auto line = collector.isOverLimit() ? std::nullopt : lines.next()) {
         const QString text = plainText(line->bytes).trimmed();
         if (text.contains(rule))
             continue;
@@ -208,7 +208,7 @@ std::vector<Result> readJson(Input &input)
     JsonDocument::forEach(input, [&](JsonDocument &document) {
         const Json root = document.root();
         for (const Json &test : root.isArray() ? wholeObjects(root) : QList{root}) {
-            if (test.isCutOff())
+            if (test.isCutOff() || collector.isOverLimit())
                 continue;
             Fields fields;
             for (const auto &[key, value] : test.members())

@@ -43,8 +43,6 @@ void ConsoleReader::read(const QString &text, const Line &line)
     const QString simple = text.simplified();
     if (const auto launch = matchLaunch(simple); launch.hasMatch()) {
         beginLaunch(launch.captured(1), launch.captured(2), line.place);
-    } else if (!m_pending.launch()) {
-        return;
     } else if (simple.startsWith(u"==PROF== Connected")) {
         finish();
         m_sink.endRecording();
@@ -53,7 +51,8 @@ void ConsoleReader::read(const QString &text, const Line &line)
         m_isInRanges = false;
     } else if (simple.startsWith(u"NVTX Push/Pop")) {
         m_isInRanges = true;
-    } else if (const auto name = range.match(simple); m_isInRanges && name.hasMatch()) {
+    } else if (const auto name = range.match(simple);
+               m_isInRanges && name.hasMatch() && m_pending.launch()) {
         m_pending.launch()->range = name.captured(1);
     } else if (!line.isTerminated && !simple.isEmpty()) {
         // A table ends with a rule, so a value here may have lost digits.
@@ -83,6 +82,7 @@ void ConsoleReader::beginLaunch(const QString &kernel, const QString &facts, Pla
     const auto count = calls.match(facts);
     launch.calls = std::max((count.captured(1) + count.captured(2)).toInt(), 1);
     m_isSummary = count.hasMatch();
+    m_timeRows.clear();
     m_isInTable = false;
     m_isInRanges = false;
 }
@@ -90,10 +90,10 @@ void ConsoleReader::beginLaunch(const QString &kernel, const QString &facts, Pla
 // One space may be all that parts a name from its unit, so the row is taken from its end.
 void ConsoleReader::readMetric(const QString &text, Place place)
 {
-    Launch &launch = *m_pending.launch();
     QStringList parts = words(QString(text).remove("(!) "));
-    if (parts.value(0) == u"device__attribute_display_name") {
-        launch.device = parts.sliced(1).join(u' ');
+    Launch *launch = m_pending.launch();
+    if (launch && parts.value(0) == u"device__attribute_display_name") {
+        launch->device = parts.sliced(1).join(u' ');
         return;
     }
     const qsizetype count = m_isSummary ? 3 : 1;
@@ -102,16 +102,25 @@ void ConsoleReader::readMetric(const QString &text, Place place)
     const QStringList values = parts.last(count);
     parts.resize(parts.size() - count);
     const QString whole = parts.join(u' ');
-    if (whole == u"Grid Size" && launch.shape.grid.isEmpty())
-        launch.shape.grid = values.last();
-    if (whole == u"Block Size" && launch.shape.block.isEmpty())
-        launch.shape.block = values.last();
+    if (launch && whole == u"Grid Size" && launch->shape.grid.isEmpty())
+        launch->shape.grid = values.last();
+    if (launch && whole == u"Block Size" && launch->shape.block.isEmpty())
+        launch->shape.block = values.last();
 
     const QString unit = Launch::isUsed(whole) ? QString() : parts.takeLast();
     const QString metric = parts.join(u' ');
     // The advice between the tables has numbers too, in no locale.
     if (!Launch::isUsed(metric))
         return;
+    if (Launch::isTime(metric) && (!launch || m_timeRows.value(metric, text) != text)) {
+        m_input.reportLoss(
+            Tr::tr("the line that names the kernel is damaged, so its launch was skipped"), place);
+        m_pending.flush();
+    }
+    if (!m_pending.launch())
+        return;
+    if (Launch::isTime(metric))
+        m_timeRows[metric] = text;
     m_pending.add(metric, unit, values.last(), place);
     if (m_isSummary && Launch::isTime(metric)) {
         m_pending.add(shortestTime, unit, values[0], place);

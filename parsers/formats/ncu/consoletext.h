@@ -24,6 +24,7 @@ private:
     Input &m_input;
     const LaunchSink &m_sink;
     PendingLaunch m_pending;
+    QHash<QString, QString> m_timeRows; // Of the launch, by metric. Another time is of the next.
     bool m_isSummary = false;
     bool m_isInRanges = false;
     bool m_isInTable = false;

@@ -90,8 +90,9 @@ public:
         run.notes += Tr::tr("Each kernel was replayed alone, by default with flushed caches and at "
                             "base clocks. Any FLOPs and bytes are measured, not nominal.");
         if (uncounted > 0 && uncounted < std::ssize(m_rows))
-            run.notes += Tr::tr("Without FLOPs, since the counters miss tensor cores: %Ln row(s).",
-                                nullptr, uncounted);
+            run.notes +=
+                Tr::tr("The counters miss tensor cores, so the FLOPs of %Ln row(s) are unknown.",
+                       nullptr, uncounted);
         std::move(table).finish(run, context.iterations());
         run.timelineSummary->countIn(recorded);
     }

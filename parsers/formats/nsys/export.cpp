@@ -272,8 +272,8 @@ Export readExport(Input &input)
     const DatabaseFile file(input);
     Database database(file, [&](double fraction) { input.reportProgress(fraction); });
     if (!database.hasTable("StringIds"))
-        throw ParseError(Tr::tr("this database is no export of Nsight Systems, since it lacks the "
-                                "table StringIds"));
+        throw ParseError(Tr::tr("this database is not an export of Nsight Systems, since it lacks "
+                                "the table StringIds"));
     // The ranges are about half of the work, and a second thread reads them.
     std::atomic<bool> isGivenUp = false;
     Database ofRanges(file, [&](double) {

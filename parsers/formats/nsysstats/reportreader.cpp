@@ -22,7 +22,7 @@ void ReportReader::beginTable(const ReportTable &table, Place header)
     const Report report = table.report();
     if (table.holdsGpuTimes() && !table.unknownUnit().isEmpty())
         m_context.input().reportLoss(
-            Tr::tr("“%1” is no known unit of time, so the report was skipped")
+            Tr::tr("“%1” is not a known unit of time, so the report was skipped")
                 .arg(table.unknownUnit()),
             header);
     if (report == Report::Kernels || (report == Report::Copies && m_kernels.hasCopies()))
@@ -247,8 +247,10 @@ void ReportReader::finish()
     QHash<QString, int> seen;
     for (const auto &[run, variant] : std::as_const(m_runs)) {
         if (!skipped.isEmpty())
-            run->notes += Tr::tr("Left out, as they do not give the GPU’s own times: %1.")
-                              .arg(skipped.join(", "));
+            run->notes +=
+                Tr::tr(
+                    "These reports were left out, since they do not give the GPU’s own times: %1.")
+                    .arg(skipped.join(", "));
         if (const int earlier = seen[variant]++; m_runs.size() > 1)
             run->variant = earlier == 0 ? variant : variant + ' ' + QString::number(earlier + 1);
     }

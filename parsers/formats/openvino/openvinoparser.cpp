@@ -201,11 +201,11 @@ void addLayers(const QList<Block> &blocks, Input &input, Run &run, ProfileBuilde
             addKnown(run.statedTimeS, std::optional(*block.totalMs / 1000 / blocks.size()));
     }
     if (blocks.size() > 1)
-        run.notes +=
-            Tr::tr("Times are means over %1 blocks, taken for the parallel requests of one run.")
-                .arg(blocks.size());
+        run.notes += Tr::tr("Times are means over %1 blocks, which are assumed to be the parallel "
+                            "requests of one run.")
+                         .arg(blocks.size());
     if (idle > 0)
-        run.notes += Tr::tr("Not listed, as they were not executed: %Ln node(s).", nullptr, idle);
+        run.notes += Tr::tr("The list leaves out %Ln node(s) that did not run.", nullptr, idle);
 }
 
 // The summary beside the counters has no layers, but names the device and the batch.

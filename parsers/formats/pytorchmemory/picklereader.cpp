@@ -83,7 +83,8 @@ QString refusalOf(uchar opcode)
                                                      {0x97, "NEXT_BUFFER"},
                                                      {0x98, "READONLY_BUFFER"}};
     if (!names.contains(opcode))
-        return Tr::tr("the pickle is damaged: 0x%1 is no opcode").arg(opcode, 2, 16, QChar(u'0'));
+        return Tr::tr("the pickle is damaged: 0x%1 is not an opcode")
+            .arg(opcode, 2, 16, QChar(u'0'));
     return Tr::tr("the pickle uses the opcode %1, which is refused; a snapshot holds only numbers, "
                   "text, lists and dictionaries")
         .arg(names[opcode]);

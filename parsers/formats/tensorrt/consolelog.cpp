@@ -41,6 +41,8 @@ public:
             m_place = line->place;
             if (m_invocation.endsBefore(text))
                 endInvocation();
+            if (std::ssize(m_runs) > m_input.limits().runs)
+                break; // The loader says so.
             if (const auto header = tableHeader().match(text); header.hasMatch())
                 beginTable(header);
             else if (m_isInTable)
@@ -90,7 +92,8 @@ private:
                         "the number of iterations is unreadable, so times are the rounded means"),
                     m_place);
         }
-        m_invocation.read(text, m_place);
+        if (!m_invocation.read(text, m_place))
+            m_input.reportLoss(Tr::tr("a time is unreadable, and was skipped"), m_place);
     }
 
     void beginTable(const QRegularExpressionMatch &header)

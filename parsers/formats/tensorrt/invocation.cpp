@@ -46,7 +46,7 @@ bool Invocation::endsBefore(const QString &text) const
                && (text == u"=== Model Options ===" || text == u"=== Performance summary ==="));
 }
 
-void Invocation::read(const QString &text, Place place)
+bool Invocation::read(const QString &text, Place place)
 {
     static const QRegularExpression statistic("^(min|max|mean|median|percentile): ");
     static const QRegularExpression shape(
@@ -60,15 +60,19 @@ void Invocation::read(const QString &text, Place place)
     } else if (const auto input = shape.match(text); input.hasMatch()) {
         if (m_inputShape.isEmpty())
             m_inputShape = input.captured(1).split(u'x');
-    } else if (const auto meanS = secondsIn(average.match(text).captured(1))) {
+    } else if (const auto line = average.match(text); line.hasMatch()) {
+        const auto meanS = secondsIn(line.captured(1));
+        if (!meanS)
+            return false;
         m_latencyS = (m_latencyS.value_or(0) * m_averagedLines + *meanS) / (m_averagedLines + 1);
         if (m_averagedLines++ == 0)
             std::tie(m_place, m_sourceText) = std::pair(place, text);
     } else if (isUnderHeading || text.contains(u": min = ")) {
-        readStatistics(isUnderHeading ? m_heading + ": " + text : text, place);
+        return readStatistics(isUnderHeading ? m_heading + ": " + text : text, place);
     } else {
         readOption(text.section(u':', 0, 0).toLower(), text.section(u':', 1).trimmed());
     }
+    return true;
 }
 
 // Releases before 6 print no list of options.
@@ -112,7 +116,7 @@ void Invocation::readOption(const QString &name, const QString &value)
         m_queriesPerS = parseNumber(words(value).value(0));
 }
 
-void Invocation::readStatistics(const QString &text, Place place)
+bool Invocation::readStatistics(const QString &text, Place place)
 {
     static const QRegularExpression endToEnd(R"( \(end to end.*)");
     static const QRegularExpression figure(
@@ -124,6 +128,8 @@ void Invocation::readStatistics(const QString &text, Place place)
     for (const QRegularExpressionMatch &match :
          figure.globalMatch(QString(text).remove(endToEnd))) {
         const auto timeS = secondsIn(match.captured(3));
+        if (!timeS && isCompute)
+            return false;
         if (!timeS)
             continue;
         const QString name = match.captured(1);
@@ -138,6 +144,7 @@ void Invocation::readStatistics(const QString &text, Place place)
         if (name == u"mean" && isCompute)
             std::tie(m_latencyS, m_place, m_sourceText) = std::tuple(timeS, place, text);
     }
+    return true;
 }
 
 std::optional<qint64> Invocation::batch() const

@@ -8,8 +8,8 @@ namespace Layerscope::TensorRt {
 class Invocation
 {
 public:
-    // Takes a line without its prefix.
-    void read(const QString &text, Place place);
+    // Takes a line without its prefix. Returns false if a time in it is damaged.
+    bool read(const QString &text, Place place);
 
     bool hasLatency() const { return m_latencyS.has_value(); }
     // Whether this line can only belong to the next call.
@@ -22,7 +22,7 @@ public:
 private:
     void readCommand(const QString &text);
     void readOption(const QString &name, const QString &value);
-    void readStatistics(const QString &text, Place place);
+    bool readStatistics(const QString &text, Place place);
     std::optional<qint64> batch() const;
     QString precision() const;
 

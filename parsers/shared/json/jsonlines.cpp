@@ -123,7 +123,7 @@ Place JsonLineBlock::report(Input &input, Place start) const
         const Place place = placeInFile(inBlock, start);
         switch (problem) {
         case Problem::OtherText:
-            input.warn(Tr::tr("text that is no record was ignored"), place);
+            input.warn(Tr::tr("text that is not a record was ignored"), place);
             break;
         case Problem::Damaged:
             input.reportLoss(Tr::tr("invalid JSON; record skipped"), place);
