@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Layerscope VERSION 0.2.0 LANGUAGES CXX
+project(Layerscope VERSION 0.3.0 LANGUAGES CXX
     DESCRIPTION "Viewer for neural-network profiles")
 
 set(CMAKE_CXX_STANDARD 20)

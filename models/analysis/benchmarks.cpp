@@ -47,7 +47,8 @@ std::optional<double> itemsPerSecond(const RunView &benchmark)
     const double timeS = *benchmark.layers().front().timeS;
     const double items =
         benchmark.run->tokens.value_or(double(benchmark.conditions.batch().value_or(0)));
-    return items > 0 && timeS > 0 ? std::optional(items / timeS) : std::nullopt;
+    return items > 0 && timeS > 0 ? std::optional(benchmark.run->batchesInFlight * items / timeS)
+                                  : std::nullopt;
 }
 
 QString formatThroughput(const RunView &run, double itemsPerS)
@@ -71,7 +72,7 @@ QString describeBenchmark(const RunView &benchmark)
                     .arg(percentileName(percentilesS.lastKey()), formatTime(percentilesS.last()));
     return rate ? Tr::tr("%1 takes %2, which is %3.")
                       .arg(test, time, formatThroughput(benchmark, *rate))
-                : Tr::tr("%1 takes %2.").arg(test, time);
+                : Tr::tr("%1 takes %2, at an unknown batch size.").arg(test, time);
 }
 
 std::optional<Spread> measuredSpread(const RunView &run)

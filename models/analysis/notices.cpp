@@ -263,7 +263,13 @@ QStringList leftOutNotices(const RunViews &runs, const RunViews &group)
 
     QMap<QString, RunViews> leftOut;
     for (const RunView &run : runs) {
-        if (!findRun(group, run.id))
+        // A benchmark's further tests on a machine that is compared have a table of their own.
+        const auto isOfItsMachine = [&](const RunView &member) {
+            return isBenchmark(run) && isBenchmark(member)
+                   && member.deviceLabel() == run.deviceLabel();
+        };
+        if (!findRun(group, run.id)
+            && (group.size() < 2 || std::ranges::none_of(group, isOfItsMachine)))
             leftOut[reasonFor(run)] += run;
     }
     QStringList notices;

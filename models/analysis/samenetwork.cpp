@@ -77,7 +77,8 @@ bool agree(const Tally &one, const Tally &other, bool mayLackRows)
 
 bool isWhole(const RunView &run)
 {
-    return !run.isCatalog() && run.profile->isComplete() && run.run->caveat != Caveat::LostKernels
+    return !run.isCatalog() && (run.profile->isComplete() || run.run->isWholeNetwork())
+           && run.run->caveat != Caveat::LostKernels
            && std::ranges::all_of(run.layers(),
                                   [](const Layer &layer) { return layer.timeS.has_value(); });
 }

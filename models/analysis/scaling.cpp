@@ -127,7 +127,7 @@ Curve wholeRunCurve(const Series &series)
 {
     Curve curve;
     for (const RunView &run : series.runs)
-        curve += ScalingPoint{batchOf(run), *totalTime(run), {run.id}};
+        curve += ScalingPoint{batchOf(run), *totalTime(run), {run.id}, run.run->batchesInFlight};
     return curve;
 }
 
@@ -253,7 +253,8 @@ std::optional<ScalingPoint> bestPoint(const Curve &curve, std::optional<double> 
 
 std::optional<qint64> bestFittedBatch(const Curve &curve, const Fit &fit, double budgetS)
 {
-    if (fit.fixedS <= 0 || fit.perSampleS <= 0)
+    // The fit says nothing of how well batches overlap.
+    if (fit.fixedS <= 0 || fit.perSampleS <= 0 || curve.first().batchesInFlight > 1)
         return std::nullopt;
     const auto over = std::ranges::find_if(
         curve, [=](const ScalingPoint &point) { return !isWithin(point, budgetS); });

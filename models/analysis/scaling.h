@@ -26,10 +26,11 @@ struct ScalingPoint
     qint64 batch = 0;
     double timeS = 0;
     LayerSet layers; // Empty layers stand for the whole run.
+    double batchesInFlight = 1;
 
     std::optional<double> samplesPerSecond() const
     {
-        return timeS > 0 ? std::optional(batch / timeS) : std::nullopt;
+        return timeS > 0 ? std::optional(batchesInFlight * batch / timeS) : std::nullopt;
     }
     double secondsPerSample() const { return timeS / batch; }
 };

@@ -81,6 +81,7 @@ void HtmlPage::addHeading(const QString &text, int level)
     }
     m_body += element('h' + QString::number(level), escaped(text), anchor) + '\n';
     m_heading = text;
+    m_said.clear();
 }
 
 void HtmlPage::addParagraph(const QString &text)

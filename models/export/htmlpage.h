@@ -15,7 +15,7 @@ public:
     // Those of level 2 are the chapters, which the contents list.
     void addHeading(const QString &text, int level = 2);
     void addParagraph(const QString &text);
-    // Nothing if the page says that already.
+    // Nothing if it has been said under this heading.
     void addHeadline(const QString &text);
     void addList(const QStringList &items);
     // Nothing for an empty chart or table.

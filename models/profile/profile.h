@@ -205,6 +205,7 @@ struct Run
     std::vector<std::shared_ptr<const Memory::Use>> memory; // By device, the most important first.
     std::optional<double> tokens; // Of a step, where the file states them.
     QMap<double, double> percentilesS; // Of the step's time, by percent.
+    double batchesInFlight = 1; // On average. Several streams or clients multiply the throughput.
 
     bool isWholeNetwork() const
     {

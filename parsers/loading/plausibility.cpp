@@ -64,6 +64,7 @@ public:
         checkTime(run.stepTimeS);
         checkSize(run.peakBytes, mostElements);
         checkSize(run.tokens, mostElements);
+        run.batchesInFlight = std::clamp(run.batchesInFlight, 1.0, mostElements);
         run.percentilesS.removeIf([](QMap<double, double>::iterator entry) {
             return entry.value() < shortestS || !isPlausibleTime(entry.value());
         });

@@ -11,7 +11,16 @@ _layerscope() {
         ;;
     --gate) words='layers step memory' ;;
     --metric) words='latency throughput per-sample throughput-latency memory' ;;
-    --axes) words='linear log-x log' ;;
+    --axes) words='auto linear log-x log' ;;
+    --assume) words='fast-loader graphs no-sync overlap no-straggler' ;;
+    --fix)
+        words='loader graphs host-code no-sync async-copy allocator tensor-cores fused-attention
+            fusion fused-optimizer align-shapes channels-last overlap straggler'
+        ;;
+    --path-by) words='kernel layer range function' ;;
+    --phase) words='prefill decode mixed' ;;
+    --measure) words='both gpu idle host' ;;
+    --show) [[ " ${COMP_WORDS[*]:1:2} " == *' memory '* ]] && words='owners purposes flame segments' || words='costs tokens cache block' ;;
     --preset) words='slide column page' ;;
     --rank-by) words='time work-per-dollar work-per-joule' ;;
     --order) [[ " ${COMP_WORDS[*]:1:2} " == *' diff '* ]] && words='loss size' || words='time gap name' ;;

@@ -202,7 +202,7 @@ private slots:
         row({"scaling", "--stacked"}, {"by layer type", "maxPool2d"});
         row({"compare"}, {"Time per workload", "conv2d 3×10×10 → 8, 3×3", "narrow"});
         row({"compare", "--totals", "--set", "fast:name=Ours"},
-            {"Ours is 2.0× as fast as slow", "1.000 ms · 10× as fast as narrow"});
+            {"Ours is 2.0× as fast as slow", "10.00 ms · 10× slower"});
         row({"compare", "--scatter", "slow"}, {"Time on fast", "Time on slow", "Equal time"});
         row({"estimate"}, {"fast (3 of 4 layers", "5.000 ms", "too little covered"});
         row({"diff", "--old", "batch 2", "--new", "batch 4"}, {"More time", "maxPool2d"});
@@ -243,12 +243,12 @@ private slots:
             "<img>.csv", "name,device,ms\n<script>alert(1)</script>,</title><script>,1\n");
         QCOMPARE(runProgram({"report", network, tuningLog, sheet, "-o", path}).status, 0);
         const QString html = QString::fromUtf8(readFile(path));
-        for (const char *part : {"<h2>Compare", "<h2>Estimate", "<h2>Scaling", "<svg",
+        for (const char *part : {">Compare</h2>", ">Estimate</h2>", ">Scaling</h2>", "<svg",
                                  "No trial succeeded", "&lt;script&gt;alert"})
             QVERIFY2(html.contains(part), part);
-        for (const QString &part :
-             QStringList{"<script", "<img", "href=", "src=", QFileInfo(sheet).path()})
+        for (const QString &part : QStringList{"<script", "<img", "src=", QFileInfo(sheet).path()})
             QVERIFY2(!html.contains(part), qPrintable(part));
+        QCOMPARE(html.count("href="), html.count("href=\"#"));
     }
 
     void chartIsWritten()
@@ -285,7 +285,8 @@ private slots:
         QCOMPARE(runProgram({"compare", tuningLog, "--totals", "--csv"}).out.section(u'\n', 0, 0),
                  "label,device,workloads,geomean_ratio,sum_ratio,pairwise_shared_workloads,"
                  "pairwise_geomean_ratio,pairwise_sum_ratio,wins,notices,sources,shared_time_s,"
-                 "price,watts,work_per_dollar,work_per_joule,step_time_s,time_s");
+                 "price,watts,work_per_dollar,work_per_joule,step_time_s,time_s,items_per_s,spread_"
+                 "s,p50_time_s,p90_time_s,p95_time_s,p99_time_s");
     }
 
     void failedChartLeavesTheEarlierFile()
@@ -314,7 +315,7 @@ private slots:
         row({"sumary", network}, 2, "neither a command nor a file");
         row({"summary", network, "--frob"}, 2, "Unknown option");
         row({"summary", network, "--run", "H100"}, 2, "no run matches");
-        row({"summary", network, "--set", "colour=red"}, 2, "knows no “colour”");
+        row({"summary", network, "--set", "colour=red"}, 2, "has no key “colour”");
         row({"summary", network, "--set", "pass=maybe"}, 2, "inference or training");
         row({"summary", network, "--set", "A100:watts=many"}, 2, "a positive number");
         row({"chart", "layers", network, "--preset", "poster", "-o", "x.png"}, 2,

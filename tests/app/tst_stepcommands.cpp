@@ -74,8 +74,8 @@ private slots:
                  "straggler");
         QCOMPARE(gate(job, job), 0);
         QCOMPARE(runProgram({"report", job, "-o", scratchPath("job.html")}).status, 0);
-        VERIFY_CONTAINS(readFile(scratchPath("job.html")), "<h2>Ranks</h2>");
-        VERIFY_CONTAINS(readFile(scratchPath("job.html")), "<h2>Memory</h2>");
+        VERIFY_CONTAINS(readFile(scratchPath("job.html")), ">Ranks</h2>");
+        VERIFY_CONTAINS(readFile(scratchPath("job.html")), ">Memory</h2>");
     }
 
     void theGateWatchesTheStepAndTheLayers()

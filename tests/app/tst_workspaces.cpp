@@ -154,7 +154,7 @@ private slots:
         VERIFY_CONTAINS(refusal(QByteArray(good).replace("workspace\": 1", "workspace\": 2")),
                         "bad.layerscope: this workspace is from a newer Layerscope");
         VERIFY_CONTAINS(refusal(good.first(45)), "damaged at line 4");
-        VERIFY_CONTAINS(refusal("{}"), "no workspace");
+        VERIFY_CONTAINS(refusal("{}"), "not a workspace");
         VERIFY_CONTAINS(
             refusal(QByteArray(good).replace("\"device\": \"Board F\"", "\"batch\": \"many\"")),
             "file 1 of the workspace: “batch” cannot be corrected to “many”");
@@ -176,7 +176,7 @@ private slots:
         writeScratch("folder/notes.txt", "Nothing to see.\n");
         QCOMPARE(column({"layers", scratchPath("folder")}, "name"), "b a");
         VERIFY_CONTAINS(runProgram({"summary", scratchPath("folder")}).err,
-                        "passed over: 1 file (notes.txt)");
+                        "skipped 1 file of unknown format (notes.txt)");
 
         writeScratch("prose/notes.txt", "Nothing to see.\n");
         const ProgramResult none = runProgram({"summary", scratchPath("prose")});

@@ -110,6 +110,15 @@ void colourTheGraphAndPredict(WindowDriver &driver)
 using SetUp = void (*)(WindowDriver &);
 using Headlines = QMap<QString, QString>;
 
+// In the report, the heading and the headline stand above the chart.
+ChartSpec withoutWhatTheTextSays(ChartSpec chart, const Answer &answer)
+{
+    chart.caption.headline.clear();
+    if (chart.caption.title == answer.main().caption().title)
+        chart.caption.title.clear();
+    return chart;
+}
+
 } // namespace
 
 class TestAgreement : public QObject
@@ -202,15 +211,17 @@ private slots:
                                             {.zoom = driver.window.currentPage()->chart()->zoom()},
                                             ChartFormat::Svg)));
 
-            const QString heading = "<h2>" + view.title + "</h2>";
+            const QString heading = '>' + view.title + "</h2>";
             QCOMPARE(report.contains(heading.toUtf8()), answer.isWorthReporting);
             if (!answer.isWorthReporting)
                 continue;
             const QString chapter =
-                withoutTags(QString::fromUtf8(report).section(heading, 1).section("<h2>", 0, 0));
+                withoutTags(QString::fromUtf8(report).section(heading, 1).section("<h2", 0, 0));
             VERIFY_CONTAINS(chapter, driver.headline());
             VERIFY_CONTAINS(chapter, leadingCells(answer.main()).join(QString()));
-            VERIFY_CONTAINS(chapter, labelsIn(chartFigure(chart)).join(QString()));
+            VERIFY_CONTAINS(
+                chapter,
+                labelsIn(chartFigure(withoutWhatTheTextSays(chart, answer))).join(QString()));
         }
     }
 };

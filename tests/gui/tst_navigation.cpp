@@ -42,6 +42,17 @@ class TestNavigation : public QObject
 private slots:
     void init() { startAsNewUser(); }
 
+    void aFolderOfBenchmarksOpensOnItsAnswer()
+    {
+        const QByteArray table = readFile(fixturePath("llama-bench/table.md"));
+        writeScratch("machines/a.md", table);
+        writeScratch("machines/b.md",
+                     QByteArray(table).replace("Made-up", "Other").replace("2048", "1024"));
+        WindowDriver driver({scratchPath("machines")});
+        QCOMPARE(driver.window.currentPage()->view().name, "compare");
+        VERIFY_CONTAINS(driver.headline(), "Made-up GPU is 2.0× as fast as Other GPU");
+    }
+
     void aDoubleClickGoesToTheTimeline_data()
     {
         QTest::addColumn<QString>("view");

@@ -71,7 +71,7 @@ private slots:
         const QString path = scratchPath("overview.html");
         QCOMPARE(runProgram({"report", fixturePath(trace), "-o", path}).status, 0);
         const QString html = readFile(path);
-        QCOMPARE(html.indexOf("<h2"), html.indexOf("<h2>Overview"));
+        VERIFY_CONTAINS(html, "<h2 id=\"chapter-1\">Overview");
         VERIFY_CONTAINS(html, "num_workers=8");
     }
 };

@@ -81,6 +81,26 @@ private slots:
                         "but they run different models");
     }
 
+    void anUnnamedModelBorrowsNoName()
+    {
+        const RunViews runs = runsOf(sweepOn("Small", {{1, 1}}) + sweepOn("Large", {{1, 2}}, ""));
+        VERIFY_CONTAINS(headlineOf(answerOn("compare", runs)), "only one of them names its model");
+        VERIFY_CONTAINS(headlineOf(answerOn("diff", runs)), "do not name the same model");
+    }
+
+    void batchesInFlightMultiplyTheThroughput()
+    {
+        const RunViews sheet = sheetRuns("batch,clients,latency_ms\n1,1,2\n2,1,3\n1,4,4\n2,4,5\n");
+        VERIFY_CONTAINS(headlineOf(answerOn("scaling", sheet)),
+                        "concurrency 4 at batch 2 has the highest throughput: 1,600 samples/s");
+        const RunViews streams = runsOf(
+            {loadText("[I] Input inference shape: x=8x3\n[I] Streams: 2\n[I] Throughput: 750 qps\n"
+                      "[I] GPU Compute Time: min = 1 ms, mean = 2 ms\n")
+                 .profile});
+        VERIFY_CONTAINS(headlineOf(answerOn("layers", streams)),
+                        "takes 2.000 ms, which is 6,000 samples/s");
+    }
+
     void aMachineWithOneBatchIsNamed()
     {
         const Answer answer =

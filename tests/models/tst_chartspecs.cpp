@@ -49,11 +49,11 @@ private slots:
         const Answer answer = answerOf("compare", runs);
         const ChartSpec chart = answer.chart();
         QCOMPARE(chart.caption.headline, "B is 2.0× as fast as A on the 2 layers that all three "
-                                         "share (by geometric mean; 2.0× by total time).");
+                                         "share (by total time; 2.0× by geometric mean).");
         QCOMPARE(chart.y.categories, QStringList({"B", "A", "C"}));
         QCOMPARE(labelsOf(chart.series[0]),
                  QStringList(
-                     {"10.00 ms · 5.0× as fast as C", "20.00 ms · 2.5× as fast as C", "50.00 ms"}));
+                     {"10.00 ms · baseline", "20.00 ms · 2.0× slower", "50.00 ms · 5.0× slower"}));
         QVERIFY(!chart.x.isLogarithmic());
         QCOMPARE(chart.caption.notices.first(),
                  "C narrows the comparison: the others share 3 layers.");
@@ -63,8 +63,8 @@ private slots:
             "the layers add up to 11.00 ms against 21.00 ms");
 
         QCOMPARE(labelsOf(answerOf("compare", runs, {}, runs[0].id).chart().series[0]),
-                 QStringList({"10.00 ms · 2.0× as fast as A", "20.00 ms",
-                              "50.00 ms · 0.40× as fast as A"}));
+                 QStringList(
+                     {"10.00 ms · 2.0× as fast", "20.00 ms · baseline", "50.00 ms · 2.5× slower"}));
     }
 
     void compareCallsATieATie()
@@ -105,12 +105,12 @@ private slots:
         const ChartSpec perDollar =
             answerOf("compare", runs, {{"rank_by", "work-per-dollar"}}).chart();
         QCOMPARE(labelsOf(perDollar.series[0]),
-                 QStringList({"0.5000 · 4.0× as much as B", "0.1250"}));
+                 QStringList({"0.5000 · baseline", "0.1250 · 4.0× less"}));
         VERIFY_CONTAINS(perDollar.caption.headline, "A does 4.0× as much work per dollar as B");
         VERIFY_CONTAINS(perDollar.caption.notices.first(), "No price was entered for C.");
         QCOMPARE(
             labelsOf(answerOf("compare", runs, {{"rank_by", "work-per-joule"}}).chart().series[0]),
-            QStringList({"5.000 · 5.0× as much as A", "1.000"}));
+            QStringList({"5.000 · baseline", "1.000 · 5.0× less"}));
     }
 
     void workloadsAreDotsInTheChosenOrder()
@@ -140,8 +140,8 @@ private slots:
                 && points[2].accent == SetAside);
         VERIFY_NEAR(points[1].x, 0.008);
         VERIFY_NEAR(points[1].y, 500);
-        QCOMPARE(labelsOf(chart.series[2]), QStringList{"9 (estimated)"});
-        VERIFY_NEAR(chart.series[3].points.last().x, 0.0135);
+        QCOMPARE(labelsOf(chart.series[1]), QStringList{"9 (estimated)"});
+        VERIFY_NEAR(chart.series[2].points.last().x, 0.0135);
         QVERIFY(!chart.x.isLogarithmic());
     }
 
@@ -179,7 +179,7 @@ private slots:
                 .chart();
         QCOMPARE(chart.y.categories, QStringList{"1 Linear · 8 → 4"});
         QCOMPARE(chart.caption.notices.last(),
-                 "Not drawn, as the FLOPs are unknown: 1 layer (Conv2d).");
+                 "The chart leaves out 1 layer whose FLOPs are unknown (Conv2d).");
     }
 
     void poorCoverageIsNoTime()

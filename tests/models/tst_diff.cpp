@@ -78,7 +78,7 @@ private slots:
                 entries += QString("%1(%2)").arg(series.name).arg(series.points.size());
             return entries.join(", ");
         };
-        QCOMPARE(legend("a,2\nb,2\nc,2\n"), "(3)");
+        QCOMPARE(legend("a,2\nb,2\nc,2\n"), "(1)");
         QCOMPARE(legend("a,3\nb,1\nc,2\n"), "Slower(1), Faster(1), (1)");
     }
 
@@ -92,7 +92,7 @@ private slots:
             names += model.index(row, 0).data().toString();
         QCOMPARE(names, QStringList({"b", "e", "c", "2 layers unchanged or within noise"}));
         QCOMPARE(model.rowCount(model.index(3, 0)), 2);
-        QCOMPARE(diffChart(model).y.categories, names);
+        QCOMPARE(diffChart(model).y.categories, names.first(3) << "The other 2 together");
         // Files list every layer, and nothing else.
         QCOMPARE(toCsv(model, {0}), "name\nb\ne\nc\na\nd\n");
     }

@@ -95,9 +95,10 @@ private slots:
     void rateFarAboveTheRoofIsNeverAlone()
     {
         // 2 GFLOP in 1 µs is 2,000 TFLOP/s.
-        const RunViews runs = runsWithPeaks(loadText("name,time_s,device,workload,workload_batch\nfc,1e-6,T4,dense "
-                               "in=1000 out=1000,1000\n")
-                          .profile);
+        const RunViews runs =
+            runsWithPeaks(loadText("name,time_s,device,workload,workload_batch\nfc,1e-6,T4,dense "
+                                   "in=1000 out=1000,1000\n")
+                              .profile);
         for (const char *view : {"layers", "roofline"})
             VERIFY_CONTAINS(answerOn(view, runs).main().caption().notices.join(u' '),
                             "fc, reaches 2.000 PFLOP/s (24691.4%): no clock explains that");
@@ -244,7 +245,7 @@ private slots:
         VERIFY_CONTAINS(largest[1].text, "from 1.958 ms at 32 to 4.299 ms at 64");
         const Findings all = findingsOf(runs, findSeries(runs));
         QCOMPARE(rulesOf(all), QStringList({"repeated-workload", "fixed-cost", "superlinear"}));
-        VERIFY_CONTAINS(all[1].text, "Up to batch 4");
+        VERIFY_CONTAINS(all[1].text, "At batch 4 and below");
     }
 
     void noFixedCostIsAboveAWholeBatch()

@@ -140,7 +140,7 @@ private slots:
             withKernels(
                 {{"aten::mm", fastGemm}, {"aten::mul", pointwise}, {"aten::add", pointwise}}),
             withKernels({{"aten::mm", fastGemm}, {"aten::mul", pointwise}}), 1.5 + 3 * 0.63,
-            "6 kernels a step could be about 3");
+            "6 kernels a step could be fused into about 3");
         row("fused-optimizer", optimizing(40, pointwise),
             optimizing(40, "multi_tensor_apply_kernel<FusedAdamMathFunctor>"), 1 + 1.2 * 0.63,
             "fused=True");

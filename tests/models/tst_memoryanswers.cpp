@@ -257,7 +257,7 @@ private slots:
         }
         VERIFY_CONTAINS(
             remedy(gpu, 10),
-            "main (train.py:44) leaks 4.194 MB a step; mending that would free up to 20.97 MB");
+            "main (train.py:44) leaks 4.194 MB a step; fixing that would free up to 20.97 MB");
     }
 
     void explainsAFailureThatWasCleanedUp()

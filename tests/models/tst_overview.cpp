@@ -125,7 +125,7 @@ private slots:
         const QString headline =
             jsonOf("overview", EagerLoop::runs([](EagerLoop &loop) { multiply(loop); }))["headline"]
                 .toString();
-        VERIFY_CONTAINS(headline, "No known fix would gain 2% of a step. The GPU bounds it");
+        VERIFY_CONTAINS(headline, "No known fix would gain 2% of a step. It is GPU-bound");
         VERIFY_CONTAINS(headline, "bound by compute, and reach 6.9% of their roof");
     }
 

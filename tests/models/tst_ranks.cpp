@@ -1,4 +1,5 @@
 #include "jobs.h"
+#include "report.h"
 #include "runsmodel.h"
 #include "straggler.h"
 #include "testing.h"
@@ -152,6 +153,17 @@ private slots:
         QCOMPARE(collectives.cell(0, "bus_bytes_per_s").emphasis, Emphasis::None);
     }
 
+    void theReportDetailsTheStraggler()
+    {
+        const RunViews runs = runsOf(profilesOf({{0, punctual}, {1, always}, {2, punctual}}));
+        const auto titlesOf = [&](const RunView &current) {
+            return QString(makeReport({.runs = runs, .openRuns = runs, .current = current}, {})
+                               .html([](const ChartSpec &) { return QByteArray("<svg/>"); }));
+        };
+        VERIFY_CONTAINS(titlesOf(runs[0]), "<h3>Steps: " + runs[1].label);
+        VERIFY_CONTAINS(titlesOf(runs[2]), "<h3>Steps: " + runs[2].label);
+    }
+
     void saysWhenNoRankWaits()
     {
         const Answer answer = answerOn("ranks", runsOf(profilesOf({{0, punctual}, {1, punctual}})));
@@ -204,7 +216,7 @@ private slots:
         QVERIFY(!findView("diff")->fits(runs.first(2)));
         VERIFY_CONTAINS(
             answerOn("compare", runs.first(2), {{"all", true}}).main().caption().notices.join(u' '),
-            "Not ranked");
+            "not ranked");
     }
 
     void stacksRanksOnOneClock()

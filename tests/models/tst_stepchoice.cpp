@@ -91,7 +91,7 @@ private slots:
         QCOMPARE(summary.recordedSteps, steps);
         if (steps == 0) {
             QVERIFY(!run.stepTimeS);
-            VERIFY_CONTAINS(run.notes.join(u' '), "does not show them");
+            VERIFY_CONTAINS(run.notes.join(u' '), "none could be inferred");
             return;
         }
         QCOMPARE(summary.stepSource, StepSource::Found);

@@ -132,7 +132,7 @@ private slots:
         }
         const Run run = std::move(trace).analysed();
         QCOMPARE(rowsOf(run), QStringList({"|gemm 30", "|triton 20"}));
-        VERIFY_CONTAINS(run.notes.join(u' '), "recording began: 1 GPU operation, taking 500.0 µs");
+        VERIFY_CONTAINS(run.notes.join(u' '), "1 GPU operation (500.0 µs) launched before");
     }
 };
 

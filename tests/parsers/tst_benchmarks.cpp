@@ -109,6 +109,37 @@ private slots:
         QCOMPARE(conditionsOf(log), QStringList(conditions));
     }
 
+    void typedCommandsPartTheOldestLogs()
+    {
+        const ProfilePtr profile = loadText("$ ./trtexec --onnx=toy.onnx\nAverage over 10 runs is "
+                                            "4 ms (percentile time is 5).\n"
+                                            "$ ./trtexec --onnx=toy.onnx --fp16\nAverage over 10 "
+                                            "runs is 3 ms (percentile time is 5).\n")
+                                       .profile;
+        QCOMPARE(profile->runs.size(), 2);
+        QCOMPARE(conditionsOf(profile->runs[1]), "|toy|float16||");
+        VERIFY_NEAR(profile->runs[1].stepTimeS, 3e-3);
+    }
+
+    void trtexecsWarningsAreKept()
+    {
+        const QByteArray log =
+            trtexecLog("--onnx=toy.onnx",
+                       "[W] * GPU compute time is unstable, with coefficient of variance = 25.6%.\n"
+                       "[W] * Throughput may be bound by Enqueue Time rather than GPU Compute\n");
+        const QString notes = loadText(log).profile->runs.at(0).notes.join(u' ');
+        VERIFY_CONTAINS(notes, "25.6% of their mean");
+        VERIFY_CONTAINS(notes, "--useCudaGraph");
+    }
+
+    void anotherTableIsNoDamage()
+    {
+        const QByteArray table = llamaTable("ngl", {"99 | tg16"});
+        QCOMPARE(loadText(table + "\n| a | b |\n| - | - |\n| 1 | 2 |\n").outcome,
+                 Outcome::Complete);
+        QCOMPARE(loadText(table + "| toy 1B F16 | CU").outcome, Outcome::Partial);
+    }
+
     void aCallWithoutTimesIsCounted()
     {
         const QByteArray start = trtexecLog("--onnx=toy.onnx") + "&&&& RUNNING TensorRT.trtexec\n";
@@ -138,8 +169,8 @@ private slots:
     void llamaBenchInEachForm()
     {
         QFETCH(const QByteArray, text);
-        QCOMPARE(conditionsOf(text), QStringList({"Made-up GPU|toy 1B|Q4_K_M|512|pp512",
-                                                  "Made-up GPU|toy 1B|Q4_K_M|1|tg128"}));
+        QCOMPARE(conditionsOf(text), QStringList({"Made-up GPU|toy 1B|q4_k_m|512|pp512",
+                                                  "Made-up GPU|toy 1B|q4_k_m|1|tg128"}));
         const ProfilePtr profile = loadText(text).profile;
         QCOMPARE(problemsOf(profile), "");
         VERIFY_NEAR(profile->runs[0].stepTimeS, 0.25);
@@ -152,15 +183,15 @@ private slots:
     {
         QCOMPARE(
             conditionsOf(llamaTable("fa", {"0 | tg16 @ d64", "1 | tg16 @ d64", "1 | pp8+tg8"})),
-            QStringList({"|toy 1B|F16|1|tg16 @ d64, fa 0", "|toy 1B|F16|1|tg16 @ d64, fa 1",
-                         "|toy 1B|F16||pp8+tg8, fa 1"}));
+            QStringList({"|toy 1B|float16|1|tg16 @ d64, fa 0", "|toy 1B|float16|1|tg16 @ d64, fa 1",
+                         "|toy 1B|float16||pp8+tg8, fa 1"}));
         QCOMPARE(
             conditionsOf(llamaTable("n_ubatch", {"64 | pp256", "512 | pp256", "1024 | pp256"})),
-            QStringList({"|toy 1B|F16|64|pp256", "|toy 1B|F16|256|pp256",
-                         "|toy 1B|F16|256|pp256, n_ubatch 1024"}));
+            QStringList({"|toy 1B|float16|64|pp256", "|toy 1B|float16|256|pp256",
+                         "|toy 1B|float16|256|pp256, n_ubatch 1024"}));
         QCOMPARE(conditionsOf(llamaTable("ngl", {"9 | pp1", "9 | pp2", "9 | pp4", "9 | pp4096"})),
-                 QStringList({"|toy 1B|F16|1|pp", "|toy 1B|F16|2|pp", "|toy 1B|F16|4|pp",
-                              "|toy 1B|F16|512|pp4096"}));
+                 QStringList({"|toy 1B|float16|1|pp", "|toy 1B|float16|2|pp",
+                              "|toy 1B|float16|4|pp", "|toy 1B|float16|512|pp4096"}));
     }
 
     void theBackEndNamesTheDevice_data()
@@ -176,6 +207,9 @@ private slots:
         QTest::newRow("unused") << two + llamaTable("threads", {"8 | tg16"}, "CPU") << "";
         QTest::newRow("Vulkan") << "ggml_vulkan: 0 = Intel(R) Arc (DG2) (Mesa) | uma: 0\n" + table
                                 << "Intel(R) Arc";
+        QTest::newRow("AMD") << "  Device 0: AMD Radeon Graphics, gfx1151 (0x1151), VMM: no\n"
+                                    + table
+                             << "AMD Radeon Graphics gfx1151";
         QTest::newRow("Metal") << "ggml_metal_init: picking default device: Apple M2 Max\n" + table
                                << "Apple M2 Max";
     }

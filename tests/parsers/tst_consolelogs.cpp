@@ -49,12 +49,12 @@ private slots:
         QCOMPARE(findSeries(runsOf({profile})).size(), 1);
     }
 
-    void aLogWithoutLayersNamesTheFlag()
+    void aLogWithoutTimesSaysWhy()
     {
         VERIFY_CONTAINS(
             problemsOf(loadText("&&&& RUNNING TensorRT.trtexec # trtexec\n[I] Throughput: 5 qps\n")
                            .profile),
-            "--dumpProfile");
+            "has no times");
         VERIFY_CONTAINS(
             problemsOf(loadText("[Step 1/11] Parsing and validating input arguments\n").profile),
             "-pc");
@@ -84,12 +84,13 @@ private slots:
         VERIFY_NEAR(totalTime(series[0].runs.at(2)), 10e-3);
         VERIFY_NEAR(totalTime(series[1].runs.at(2)), 5e-3);
         // Batch 4 in 5 ms.
-        QCOMPARE(answerOn("scaling", runs).main().caption().headline.section(". ", 0, 0),
-                 "onnx does best, with 800.0 samples/s at batch 4");
+        QCOMPARE(
+            answerOn("scaling", runs).main().caption().headline.section(". ", 0, 0),
+            "onnx at batch 4 has the highest throughput: 800 samples/s, at a latency of 5.000 ms");
         VERIFY_CONTAINS(answerOn("compare", runs).main().caption().headline, "2.0× as fast");
         VERIFY_CONTAINS(answerOn("compare", runs).main().caption().headline, "at batch 1:");
         QCOMPARE(answerOn("layers", runs).main().caption().headline,
-                 "This run has one layer, “whole network”, which takes 4.000 ms.");
+                 "This network at batch 1 takes 4.000 ms, which is 250 samples/s.");
     }
 
     void aSweepsRepeatsAreAveragedAndItsSettingsKeptApart()

@@ -56,7 +56,7 @@ private slots:
         QCOMPARE(run.conditions[Condition::Device], "Tesla T4");
         QCOMPARE(run.profile->recorded.kernels, 13);
         VERIFY_NEAR(run.run->stepTimeS, 1e-3);
-        VERIFY_CONTAINS(run.run->notes.join(u' '), "outside the steps: work of 50.00 µs");
+        VERIFY_CONTAINS(run.run->notes.join(u' '), "50.00 µs of work outside the steps");
         VERIFY_CONTAINS(answerOn("kernels", {run}).main().caption().headline,
                         "volta_sgemm_128x64_tn takes the most");
     }
@@ -161,7 +161,7 @@ private slots:
         Export writing("writing", "PRAGMA journal_mode = WAL; DELETE FROM NVTX_EVENTS");
         VERIFY_CONTAINS(problemsOf(load(writing.path).profile), "locked or still being written");
         Export other("other", "DROP TABLE StringIds");
-        VERIFY_CONTAINS(problemsOf(load(other.path).profile), "no export of Nsight Systems");
+        VERIFY_CONTAINS(problemsOf(load(other.path).profile), "not an export of Nsight Systems");
 
         QByteArray bytes = readFile(fixturePath("nsys/training.sqlite"));
         VERIFY_CONTAINS(problemsOf(load(writeScratch("cut.sqlite", bytes.chopped(600))).profile),
@@ -172,7 +172,8 @@ private slots:
                         "nsys export --type sqlite");
         VERIFY_CONTAINS(problemsOf(loadText(QByteArray("NVR\0\2\0\0\0\10\7", 10)).profile),
                         "ncu --import");
-        VERIFY_CONTAINS(problemsOf(loadText("==PROF== Connected to process 1\n").profile), "--csv");
+        VERIFY_CONTAINS(problemsOf(loadText("==PROF== Connected to process 1\n").profile),
+                        "there are no kernels");
     }
 
     void noHostNameGetsOut()

@@ -106,7 +106,7 @@ private slots:
         for (const char *micro : {"us", "\u00b5s", "\u03bcs"})
             VERIFY_NEAR(totalTime(sheetRuns(summary("Name", row, micro)).first()), 5e-6);
         VERIFY_CONTAINS(problemsOf(loadText(summary("Name", row, "?s")).profile),
-                        "“?s” is no known unit");
+                        "“?s” is not a known unit");
     }
 
     void sharesShowMissingRows()

@@ -116,7 +116,7 @@ private slots:
         // Two steps; the empty third one and the kernel from before the recording are left out.
         VERIFY_NEAR(totalTime(run), (40 + 4 + 6 + 7 + 50 + 100) * 1e-6);
         QVERIFY(!run.run->statedTimeS);
-        VERIFY_CONTAINS(run.run->notes.join(u' '), "1 GPU operation, taking 500.0 µs");
+        VERIFY_CONTAINS(run.run->notes.join(u' '), "1 GPU operation (500.0 µs)");
         QVERIFY(!toJson(SummaryModel(profile, {run}).toRecord()).contains("private"));
     }
 
@@ -280,7 +280,7 @@ private slots:
         const Run run = loadText("{\"schemaVersion\": 1, \"traceEvents\": [\n" + events.join(",\n"))
                             .profile->runs.at(0);
         VERIFY_NEAR(named(run, "aten::relu").timeS, 30e-6);
-        VERIFY_CONTAINS(run.notes.join(u' '), "unfinished: 1 step");
+        VERIFY_CONTAINS(run.notes.join(u' '), "1 empty or unfinished step");
     }
 
     void olderExporter()

@@ -262,7 +262,8 @@ private slots:
 
         const RunView halfLost = runOf(events << launched(1, 2, "gemm", 20, 50).last());
         VERIFY_NEAR(totalTime(halfLost), 50e-6);
-        VERIFY_CONTAINS(halfLost.run->notes.join(u' '), "lost kernels there: 1 step");
+        VERIFY_CONTAINS(halfLost.run->notes.join(u' '),
+                        "1 step in which the profiler lost kernels");
     }
 };
 

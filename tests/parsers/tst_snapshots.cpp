@@ -145,7 +145,7 @@ private slots:
             << pickleWith(text("os") + text("system") + "\x93") << "opcode STACK_GLOBAL,";
         QTest::newRow("reduce") << pickleWith("NNR") << "opcode REDUCE,";
         QTest::newRow("build") << pickleWith("NNb") << "opcode BUILD,";
-        QTest::newRow("no opcode") << pickleWith("\xff") << "0xff is no opcode";
+        QTest::newRow("no opcode") << pickleWith("\xff") << "0xff is not an opcode";
         QTest::newRow("unknown reference") << pickleWith("h\x05") << "does not fit";
         QTest::newRow("far reference") << pickleWith("Nr\xff\xff\xff\x7f") << "does not fit";
         QTest::newRow("deep") << pickleWith(QByteArray(101, '(')) << "nested over 100";

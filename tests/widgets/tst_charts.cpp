@@ -103,7 +103,7 @@ private slots:
         }
         QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
         QVERIFY(texts.contains("<b>&␁"));
-        VERIFY_CONTAINS(texts.join(u' '), "Partial: some of data could not be read.");
+        VERIFY_CONTAINS(texts.join(u' '), "partial, since some of data could not be read.");
         QVERIFY(texts.contains("Source: data"));
     }
 

@@ -90,6 +90,8 @@ StepWork itemsOfStep(const RunView &run)
 {
     if (run.run->tokens)
         return {.tokens = run.run->tokens};
+    if (const auto batch = run.conditions.batch(); batch && run.run->batchesInFlight > 1)
+        return {run.run->batchesInFlight * double(*batch)};
     if (!run.trace() || run.trace()->engine.isEmpty())
         return {run.conditions.batch(), tokensOf(run)};
     // A request is no sample, and a draft may be rejected.

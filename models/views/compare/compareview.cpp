@@ -99,7 +99,7 @@ Answer answerCompare(const Subject &subject, const CompareOptions &options,
             Tr::tr("Only one rank of each job is compared; the Ranks view shows all of them.");
     const std::vector<TestWinner> tests = testWinners(subject.runs);
     if (!result.runs.isEmpty())
-        result.sequel = describeOtherPhase(tests, result.runs.first());
+        result.sequel = describeOtherPhase(subject.runs, result.runs);
     const auto model =
         std::make_shared<CompareModel>(result, TextFilter(options.filter), options.order);
     const auto standings = std::make_shared<StandingsModel>(result, model->caption());

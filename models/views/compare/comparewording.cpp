@@ -90,6 +90,9 @@ QString describeNetworkLead(const Comparison &comparison)
     if (areOtherModels(fasterRun, slowerRun))
         return Tr::tr("%1 is %2 as fast as %3, but they run different models: %4.")
             .arg(first, formatFactor(secondS / firstS), second, times);
+    if (isBenchmark(fasterRun) && modelKey(fasterRun) != modelKey(slowerRun))
+        return Tr::tr("%1 is %2 as fast as %3, but only one of them names its model: %4.")
+            .arg(first, formatFactor(secondS / firstS), second, times);
     if (secondS < 1.02 * firstS)
         return Tr::tr("%1 and %2 are within 2% of each other on %3: %4.")
             .arg(first, second, network, times);

@@ -32,18 +32,27 @@ std::vector<TestWinner> testWinners(const RunViews &runs)
         if (rivals.size() < 2 || !areComparable(rivals))
             continue;
         std::ranges::stable_sort(rivals, {}, timeOf);
-        const QStringList labels = withoutCommonParts(shortLabels(rivals));
-        winners.push_back({rivals[0], rivals[1], labels[0], labels[1]});
+        const QStringList labels = shortLabels(rivals);
+        winners.push_back({rivals[0], rivals[1], labels[0], labels[1], rivals.size()});
     }
     return winners;
 }
 
-QString describeOtherPhase(const std::vector<TestWinner> &winners, const RunView &shown)
+QString describeOtherPhase(const RunViews &runs, const RunViews &compared)
 {
-    const auto other = std::ranges::find_if(winners, [&](const TestWinner &test) {
-        return isBenchmark(shown) && modelKey(test.fastest) == modelKey(shown)
-               && test.fastest.layers().front().type != shown.layers().front().type;
+    const RunView &shown = compared.first();
+    RunViews candidates = runs;
+    candidates.removeIf([&](const RunView &run) {
+        const auto isItsMachine = [&](const RunView &one) {
+            return one.deviceLabel() == run.deviceLabel();
+        };
+        return !isBenchmark(run) || !isBenchmark(shown) || modelKey(run) != modelKey(shown)
+               || run.layers().front().type == shown.layers().front().type
+               || std::ranges::none_of(compared, isItsMachine);
     });
+    // One that lacks some of the rivals would seem to have beaten them.
+    const std::vector<TestWinner> winners = testWinners(candidates);
+    const auto other = std::ranges::find(winners, compared.size(), &TestWinner::rivals);
     if (other == winners.end())
         return {};
     return Tr::tr("On %1, %2 is %3 as fast as %4.")

@@ -12,6 +12,7 @@ struct TestWinner
     RunView next;
     QString fastestLabel;
     QString nextLabel;
+    qsizetype rivals = 0; // With those two.
 
     double lead() const;
 };
@@ -19,7 +20,7 @@ struct TestWinner
 // For each model, test and batch that at least two of the runs have measured.
 std::vector<TestWinner> testWinners(const RunViews &runs);
 // The other side of a language model: generation beside prompts, or the reverse. May be empty.
-QString describeOtherPhase(const std::vector<TestWinner> &winners, const RunView &shown);
+QString describeOtherPhase(const RunViews &runs, const RunViews &compared);
 std::shared_ptr<ColumnsModel> testWinnersTable(const std::vector<TestWinner> &winners);
 
 } // namespace Layerscope

@@ -1,5 +1,6 @@
 #include "diffmodel.h"
 
+#include "benchmarks.h"
 #include "kernelnames.h"
 #include "matching.h"
 #include "notices.h"
@@ -253,6 +254,9 @@ Caption DiffModel::makeCaption() const
                               "from %1 to %2 (%3).")
                                .arg(formatTime(*oldStatedS), formatTime(*newStatedS),
                                     formatChange(*newStatedS / *oldStatedS - 1, Unit::Share));
+    // Without layers, only its name says what a benchmark ran.
+    if (isBenchmark(runs[0]) && isBenchmark(runs[1]) && modelKey(runs[0]) != modelKey(runs[1]))
+        caption.headline += ' ' + tr("The files do not name the same model.");
     caption.notices += sourceNotices(runs);
     return caption;
 }

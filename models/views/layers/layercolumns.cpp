@@ -321,6 +321,9 @@ QList<Column> LayerModel::runColumns() const
                           return layer && layer->measured ? layer->measured->dataType : QString();
                       },
                       Visibility::FilesOnly};
+    add("concurrency", [](const RunView &run) {
+        return run.run->batchesInFlight > 1 ? Cell(run.run->batchesInFlight) : Cell();
+    });
     add("step_tokens", [](const RunView &run) { return run.run->tokens; });
     for (const int percent : usualPercentiles)
         add(percentileKey(percent),

@@ -28,7 +28,7 @@ QString describeBusyGpu(const RunView &run, const MeanStep &step)
     const auto timeOf = [](const KernelGroup &group) { return group.total.perIterationS; };
     const double allS =
         std::transform_reduce(categories.begin(), categories.end(), 0.0, std::plus(), timeOf);
-    QString text = Tr::tr("It is GPU-bound: the GPU computes for %1 of the %2")
+    QString text = Tr::tr("It is GPU-bound, with compute for %1 of the %2")
                        .arg(formatShare(step.split->computeS / step.timeS), formatTime(step.timeS));
     if (allS > 0) {
         const KernelGroup &top = *std::ranges::max_element(categories, {}, timeOf);

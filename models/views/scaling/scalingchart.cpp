@@ -10,9 +10,9 @@
 namespace Layerscope {
 namespace {
 
-ChartPoint placeOf(ScalingMetric metric, double batch, double timeS)
+ChartPoint placeOf(ScalingMetric metric, double batch, double timeS, double batchesInFlight = 1)
 {
-    const double throughput = timeS > 0 ? batch / timeS : qQNaN();
+    const double throughput = timeS > 0 ? batchesInFlight * batch / timeS : qQNaN();
     switch (metric) {
     case ScalingMetric::Throughput: return {batch, throughput};
     case ScalingMetric::TimePerSample: return {batch, timeS / batch};
@@ -83,7 +83,13 @@ void addBudget(ChartSpec &spec, const ScalingModel &model, ScalingMetric metric)
     const auto budgetS = model.result().budgetS;
     if (!budgetS || spec.isEmpty())
         return;
-    const Curve &curve = model.result().lines.first().curve;
+    const auto &lines = model.result().lines;
+    const auto overlaps = [](const ScalingModel::Line &line) {
+        return line.curve.first().batchesInFlight > 1;
+    };
+    if (metric == ScalingMetric::Throughput && std::ranges::any_of(lines, overlaps))
+        return; // Their throughput does not follow from the latency.
+    const Curve &curve = lines.first().curve;
     spec.series +=
         ChartSeries{Tr::tr("Budget, %1").arg(formatRoundQuantity(*budgetS, Unit::Seconds)),
                     ChartSeries::Limit,
@@ -108,13 +114,16 @@ ChartSeries measuredLine(const ScalingModel::Line &line, int firstRow, ScalingMe
     const RunView &run = line.series.leadingRun();
     ChartSeries series{{}, ChartSeries::Line, runColor(run), {}, run.style};
     for (const ScalingPoint &measured : line.curve) {
-        ChartPoint point = placeOf(metric, measured.batch, measured.timeS);
+        const auto placeAt = [&](double timeS) {
+            return placeOf(metric, measured.batch, timeS, measured.batchesInFlight);
+        };
+        ChartPoint point = placeAt(measured.timeS);
         point.toolTip = describePoint(line.series.label, measured);
         if (const auto rate = measured.samplesPerSecond())
             point.toolTip += '\n' + formatThroughput(run, *rate);
         if (const auto spread = measuredSpread(line.runAt(measured.batch)); spread && hasSpread) {
-            const ChartPoint low = placeOf(metric, measured.batch, spread->lowS);
-            const ChartPoint high = placeOf(metric, measured.batch, spread->highS);
+            const ChartPoint low = placeAt(spread->lowS);
+            const ChartPoint high = placeAt(spread->highS);
             point.whisker = {low.x, low.y, high.x, high.y};
         }
         point.layers = measured.layers;
@@ -122,7 +131,10 @@ ChartSeries measuredLine(const ScalingModel::Line &line, int firstRow, ScalingMe
         if (metric == ScalingMetric::ThroughputAgainstLatency)
             point.label = formatCount(measured.batch);
         if (line.best && line.best->batch == measured.batch) {
-            point.label = Tr::tr("best: %1").arg(measured.batch);
+            // The best batch may well be the slowest point.
+            const bool needsReason = metric == ScalingMetric::Latency && !budgetS;
+            point.label = (needsReason ? Tr::tr("best throughput: %1") : Tr::tr("best: %1"))
+                              .arg(measured.batch);
             point.accent = ChartPoint::Accent::Best;
         } else if (budgetS && !isWithin(measured, *budgetS)) {
             point.accent = ChartPoint::Accent::SetAside;

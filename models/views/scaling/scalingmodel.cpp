@@ -236,7 +236,7 @@ QString ScalingModel::whatIsMissing() const
     for (const Series &series : m_result.series)
         labels += series.label;
     return labels.isEmpty() ? tr("Scaling needs timings of one network on one device at two or "
-                                 "more batch sizes.")
+                                 "more batch sizes. Compare ranks runs of one batch size.")
                             : tr("The selected layers are not in %1.").arg(listed(labels));
 }
 

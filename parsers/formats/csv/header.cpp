@@ -25,6 +25,7 @@ const QList<std::pair<QString, QStringList>> synonyms = {
     {"batch", {"batch", "batch_size", "batchsize", "bs"}},
     {"model", {"model", "model_name", "network"}},
     {"parameters", {"parameters", "params"}},
+    {"concurrency", {"concurrency", "clients", "num_clients", "concurrent_requests"}},
 };
 
 // How well a title suits the time column; 0 if it does not.

@@ -32,7 +32,8 @@ SheetReader::SheetReader(Input &input, ProfileBuilder &builder, Mapping mapping)
     , m_blocks(m_mapping.header, m_mapping.runTitles)
 {
     for (const auto &[key, column] : std::as_const(m_mapping.header.columns).asKeyValueRange()) {
-        if (key == u"run" || conditionFromKey(key))
+        if (key == u"run" || conditionFromKey(key)
+            || (key == u"concurrency" && m_mapping.header.isSweep))
             m_runColumns += column;
     }
 }
@@ -82,8 +83,18 @@ void SheetReader::readFirstRows()
 
 void SheetReader::finishRuns()
 {
-    for (Run *whole : m_isOwn ? QList<Run *>() : m_runsInOrder) {
+    if (m_isOwn)
+        return;
+    const bool concurrencyVaries =
+        std::ranges::adjacent_find(m_runsInOrder, std::not_equal_to(), &Run::batchesInFlight)
+        != m_runsInOrder.end();
+    for (Run *whole : std::as_const(m_runsInOrder)) {
         for (Run *run : m_blocks.split(*whole, m_builder, m_input.limits().runs)) {
+            run->batchesInFlight = whole->batchesInFlight;
+            if (concurrencyVaries)
+                run->variant += QString("%1concurrency %2")
+                                    .arg(run->variant.isEmpty() ? "" : ", ")
+                                    .arg(run->batchesInFlight);
             if (m_mapping.header.isSweep)
                 averageRepeats(*run);
             else if (m_mayHaveTotals)
@@ -191,6 +202,10 @@ void SheetReader::describe(Run &run, const Row &row)
         return m_mapping.header.isSweep ? withoutBatch(cell(row, key)) : cell(row, key);
     };
     run.variant = label("variant");
+    if (m_isOwn || m_mapping.header.isSweep)
+        run.batchesInFlight = number(row, "concurrency").value_or(1);
+    if (!m_isOwn && run.batchesInFlight > 1)
+        run.notes += Tr::tr("Throughput is the batch over the latency, times the concurrency.");
     run.statedTimeS = number(row, "stated_time_s");
     if (const auto stepS = number(row, "step_time_s");
         m_isOwn && stepS > 0 && isPlausibleTime(*stepS))
@@ -236,7 +251,8 @@ std::optional<double> SheetReader::batchTime(const Row &row, const SweepColumn &
     using enum SweepColumn::Holds;
     if (column.holds == SampleRate) {
         const auto rate = m_cells.number(row, column.position);
-        return rate > 0 ? std::optional(batch / *rate) : std::nullopt;
+        const double inFlight = std::max(number(row, "concurrency").value_or(1), 1.0);
+        return rate > 0 ? std::optional(inFlight * batch / *rate) : std::nullopt;
     }
     const auto timeS = m_cells.time(row, column.position,
                                     column.secondsPerUnit ? column.secondsPerUnit

@@ -33,7 +33,7 @@ void setModel(Conditions &conditions, QString description)
     static const QRegularExpression size(" - (S|M|L)(mall|edium|arge)");
     const auto match = quantised.match(description.replace(size, "_\\1"));
     conditions.set(Condition::Model, match.hasMatch() ? match.captured(1) : description);
-    conditions.set(Condition::Precision, match.captured(2));
+    conditions.set(Condition::Precision, canonicalDataType(match.captured(2)));
 }
 
 // The GPUs that the model was spread over: "RTX 3090", "2× RTX 3090" or "RTX 3090 + RTX 3060".
@@ -198,8 +198,7 @@ public:
     {
         const std::vector<Result> results = readResults(context.input());
         if (results.empty())
-            throw ParseError(
-                tr("llama-bench has no result here; it may have failed to load the model"));
+            throw ParseError(tr("the table of llama-bench has no readable result"));
         addRuns(results, builder);
     }
 };

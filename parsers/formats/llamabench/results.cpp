@@ -107,7 +107,7 @@ public:
     void reportDamage(Place place)
     {
         m_input.reportLoss(
-            Tr::tr("a test’s name or rate is damaged or cut off, so its row was skipped"), place);
+            Tr::tr("the row does not fit the header, or is cut off, and was skipped"), place);
     }
 
     std::vector<Result> results;
@@ -149,27 +149,39 @@ void noteGpu(const QString &line, QStringList &gpus)
     static const QRegularExpression gpu(
         R"((?|^Device (\d+): ([^,]+),|ggml_vulkan: (\d+) = (.+?)(?: \([^|]*)? \||^Vulkan(\d+): (.+?)(?: \([^|]*)? \|)"
         R"(|ggml_metal\w*: ()(?:GPU name|picking default device): +(?:MTL\d \()?(Apple [^)]+)))");
-    if (const auto match = gpu.match(line); match.hasMatch())
-        gpus = gpus.mid(0, match.captured(1).toInt()) << match.captured(2).trimmed();
+    static const QRegularExpression chip(R"(\bgfx\w+)", QRegularExpression::CaseInsensitiveOption);
+    const auto match = gpu.match(line);
+    if (!match.hasMatch())
+        return;
+    QString name = match.captured(2).trimmed();
+    // AMD's drivers give this name to many chips.
+    if (name == u"AMD Radeon Graphics")
+        name = (name + ' ' + chip.match(line).captured().toLower()).trimmed();
+    gpus = gpus.mid(0, match.captured(1).toInt()) << name;
 }
 
 std::vector<Result> readTables(Input &input)
 {
     static const QRegularExpression rule(R"(^[-|:\s,;"]*$)");
+    static const QRegularExpression test(R"(\b(pp|tg) ?\d)",
+                                         QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression build(R"(^build: \w+ \((\d+)\))");
     Collector collector(input);
     std::optional<Header> header;
     QStringList gpus;
     size_t firstOfBuild = 0;
+    bool isInTable = false; // No blank line has come since its header or its last row.
     bool isRowLast = false;
     LineReader lines(input);
     while (const auto line = collector.isOverLimit() ? std::nullopt : lines.next()) {
         const QString text = plainText(line->bytes).trimmed();
+        isInTable = isInTable && !text.isEmpty();
         if (text.contains(rule))
             continue;
         isRowLast = false;
         if (const auto next = headerIn(text)) {
             header = next;
+            isInTable = true;
             continue;
         }
         if (const auto match = build.match(text); match.hasMatch()) {
@@ -178,8 +190,9 @@ std::vector<Result> readTables(Input &input)
             header.reset(); // Tables of other programs may follow.
         }
         noteGpu(text, gpus);
-        if (!header)
+        if (!header || (!isInTable && header->separator == u'|' && !text.contains(test)))
             continue;
+        isInTable = true;
         bool isCut = false;
         const QStringList cells = cellsOf(text, header->separator, &isCut);
         if (isCut || cells.size() != header->titles.size()) {

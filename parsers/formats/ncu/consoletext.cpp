@@ -12,7 +12,7 @@ namespace {
 QRegularExpressionMatch matchLaunch(const QString &text)
 {
     static const QRegularExpression launch(
-        R"(^(.+?)((?: \(\d+, \d+, \d+\)x\(\d+, \d+, \d+\)|, \d{4}-\w+-\d+ [\d:]+)?, Context \d+, Stream \d+.*)"
+        R"(^(.+?)((?: \(\d+, \d+, \d+\)x\(\d+, \d+, \d+\)|, \d{4}-\S+ [\d:]+), Context \d+, Stream \d+.*)"
         R"(|(?: \(\d+, \d+, \d+\)x\(\d+, \d+, \d+\)|, Block Size \d+, Grid Size \d+),(?: Device \d+.*)? [Ii]nvocations.*)$)");
     const bool mayMatch = text.contains(u", Stream ") || text.contains(u"nvocations");
     return mayMatch ? launch.match(text) : QRegularExpressionMatch();
@@ -40,7 +40,8 @@ void ConsoleReader::read(const QString &text, const Line &line)
 {
     static const QRegularExpression rule("^-{5}[- ]*$");
     static const QRegularExpression range(R"(^<\d+,(.+)>$)");
-    const QString simple = text.simplified();
+    static const QRegularExpression comment("^(//|#)( |$)"); // People keep results in their source.
+    const QString simple = text.simplified().remove(comment);
     if (const auto launch = matchLaunch(simple); launch.hasMatch()) {
         beginLaunch(launch.captured(1), launch.captured(2), line.place);
     } else if (simple.startsWith(u"==PROF== Connected")) {

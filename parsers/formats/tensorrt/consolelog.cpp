@@ -35,9 +35,11 @@ public:
         while (const auto line = lines.next()) {
             const QString whole = plainText(line->bytes);
             const auto match = prefix.match(whole);
-            if (match.hasMatch() && match.captured(1) != u"I")
-                continue;
             const QString text = whole.sliced(match.capturedLength()).trimmed();
+            // A star marks trtexec's warnings about its own results.
+            if (match.hasMatch() && match.captured(1) != u"I"
+                && (m_isInTable || !text.startsWith(u"* ")))
+                continue;
             m_place = line->place;
             if (m_invocation.endsBefore(text))
                 endInvocation();
@@ -171,6 +173,7 @@ bool isConsoleLog(QByteArrayView head)
 {
     return head.contains("&&&& RUNNING TensorRT.trtexec") || head.contains("=== Profile (")
            || head.contains("GPU Compute Time: min = ")
+           || (head.contains("Average over ") && head.contains(" runs is "))
            || (head.contains("Avg.") && QString::fromLatin1(head).contains(tableHeader()));
 }
 

@@ -18,6 +18,13 @@ std::optional<double> secondsIn(const QString &milliseconds)
     return seconds > 0 && isPlausibleTime(seconds) ? std::optional(seconds) : std::nullopt;
 }
 
+// As trtexec echoes it, or as it was typed.
+bool isCommand(const QString &text)
+{
+    static const QRegularExpression command(R"(^&&&& |\btrtexec(\.exe)? +--)");
+    return text.contains(command);
+}
+
 QString stemOf(const QString &path)
 {
     static const QRegularExpression folderOrSuffixes(R"(^.*[/\\]|(\.[A-Za-z]+)+$|["'])");
@@ -41,6 +48,8 @@ QString modelNamedBy(const QString &path, std::optional<qint64> batch)
 
 bool Invocation::endsBefore(const QString &text) const
 {
+    if (m_latencyS && isCommand(text) && !text.startsWith(u"&&&& "))
+        return true;
     return text.contains(u"&&&& RUNNING")
            || (m_latencyS
                && (text == u"=== Model Options ===" || text == u"=== Performance summary ==="));
@@ -55,8 +64,12 @@ bool Invocation::read(const QString &text, Place place)
     const bool isUnderHeading = text.contains(statistic);
     if (!isUnderHeading)
         m_heading = text;
-    if (text.startsWith(u"&&&& ")) {
+    if (isCommand(text)) {
         readCommand(text);
+    } else if (text.startsWith(u"* GPU compute time is unstable")) {
+        m_variation = parseNumber(text.section(u'=', 1).section(u'%', 0, 0)).value_or(0) / 100;
+    } else if (text.startsWith(u"* Throughput may be bound by Enqueue")) {
+        m_isBoundByEnqueue = true;
     } else if (const auto input = shape.match(text); input.hasMatch()) {
         if (m_inputShape.isEmpty())
             m_inputShape = input.captured(1).split(u'x');
@@ -87,7 +100,7 @@ void Invocation::readCommand(const QString &text)
             readOption("load engine", value);
         else if (flag == u"--batch" && !m_statedBatch)
             readOption("batch", value);
-        else if ((flag == u"--fp16" || flag == u"--int8") && text.contains(u"RUNNING"))
+        else if ((flag == u"--fp16" || flag == u"--int8") && !m_latencyS)
             m_allowedPrecisions += flag;
     }
 }
@@ -200,15 +213,25 @@ Run Invocation::wholeNetwork() const
     constexpr double notable = 1.25;
     if (m_streams > 1) {
         variant += QString("%1 streams").arg(m_streams);
-        run.notes += Tr::tr("With several streams, inferences overlap, so the throughput may be "
-                            "higher than the batch over the latency.");
+        // With an implicit batch, trtexec counts each sample as a query.
+        const auto queriesPerBatch = double(m_statedBatch.value_or(1));
+        run.batchesInFlight = m_queriesPerS.value_or(0) / queriesPerBatch * *m_latencyS;
+        run.notes +=
+            Tr::tr("With several streams, inferences overlap, so the throughput is trtexec’s own.");
     } else if (m_queriesPerS > 0 && *m_queriesPerS * *m_latencyS * notable < 1) {
         run.notes += Tr::tr("The host or the copies held trtexec to %1 inferences a second, fewer "
                             "than the GPU’s time allows.")
                          .arg(formatRate(*m_queriesPerS));
+    } else if (m_isBoundByEnqueue) {
+        run.notes +=
+            Tr::tr("Launching the kernels may limit the speed, says trtexec; try --useCudaGraph.");
     }
     if (m_hostLatencyS > notable * *m_latencyS)
-        run.notes += Tr::tr("Copies to and from the host add over a quarter to the latency.");
+        run.notes += Tr::tr("Copies to and from the host raise the latency to %1.")
+                         .arg(formatTime(*m_hostLatencyS));
+    if (m_variation > 0.1)
+        run.notes += Tr::tr("The times are unstable: their standard deviation is %1 of their mean.")
+                         .arg(formatShare(m_variation));
     run.variant = variant.join(", ");
     return run;
 }

@@ -42,6 +42,8 @@ private:
     QMap<double, double> m_percentilesS;
     std::optional<double> m_hostLatencyS;
     std::optional<double> m_queriesPerS;
+    double m_variation = 0; // trtexec gives it only in a warning, as it does the next.
+    bool m_isBoundByEnqueue = false;
     QList<Detail> m_details;
     Place m_place;
     QString m_sourceText;

@@ -6,6 +6,10 @@
 #include "pipeline.h"
 #include "tr.h"
 
+#include <map>
+#include <mutex>
+#include <thread>
+
 namespace Layerscope::Trace {
 namespace {
 
@@ -68,6 +72,14 @@ public:
 private:
     enum class Stage { Before, Events, After };
 
+    EventDecoder &decoderOfThisThread()
+    {
+        const std::scoped_lock lock(m_blockDecodersMutex);
+        return m_blockDecoders
+            .try_emplace(std::this_thread::get_id(), m_request, m_signatures, m_lineEnd)
+            .first->second;
+    }
+
     Block decode(QByteArray text)
     {
         if (!text.startsWith(','))
@@ -76,8 +88,7 @@ private:
         const qsizetype size = text.size();
         text.front() = '[';
         text.append(']').append(JsonParser::padding, ' ');
-        // It lasts as long as the worker thread, which serves only this file.
-        thread_local EventDecoder decoder(m_request, m_signatures, m_lineEnd);
+        EventDecoder &decoder = decoderOfThisThread();
         const auto lines = decoder.decodeArray(QByteArrayView(text).first(size + 1));
         Batch batch = decoder.takeBatch();
         text.front() = ',';
@@ -203,6 +214,8 @@ private:
     SignatureTable m_signatures;
     Collector m_collector;
     EventDecoder m_decoder;
+    std::map<std::thread::id, EventDecoder> m_blockDecoders;
+    std::mutex m_blockDecodersMutex;
     Stage m_stage = Stage::Before;
     bool m_isBareArray = false;
     QByteArray m_rest; // Text that is not used up yet.
