@@ -111,7 +111,7 @@ public:
             && fit->fixedS < 1.15 * curve.front().timeS
             && std::abs(fit->timeAt(mostlyFixed->batch) / m_totalS - 1) < 0.15) {
             add("fixed-cost", fit->fixedS, {},
-                Tr::tr("At batch %1 and below, most of the time is fixed cost (%2 of %3), so a "
+                Tr::tr("At batch %1, most of the time is fixed cost (%2 of %3), so a "
                        "further sample adds only %4.")
                     .arg(formatCount(mostlyFixed->batch), formatTime(fit->fixedS),
                          formatTime(m_totalS), formatTime(fit->perSampleS)));

@@ -1,5 +1,6 @@
 #include "inspection.h"
 
+#include "benchmarks.h"
 #include "cost.h"
 #include "figures.h"
 #include "matching.h"
@@ -81,6 +82,22 @@ void addRoof(Sheet &sheet, const RunView &run, const Figures &figures)
         sheet.add(Tr::tr("Roof"), Tr::tr("unknown; see Device Peaks in Roofline"));
 }
 
+void addTimes(Sheet &sheet, const RunView &run)
+{
+    if (isBenchmark(run)) {
+        sheet.add(Tr::tr("Latency"), totalTime(run), Unit::Seconds);
+        if (const auto rate = itemsPerSecond(run))
+            sheet.add(Tr::tr("Throughput"), formatThroughput(run, *rate));
+        return;
+    }
+    sheet.add(run.isCatalog()    ? Tr::tr("Workloads")
+              : run.isSnapshot() ? Tr::tr("Owners")
+                                 : Tr::tr("Layers"),
+              std::ssize(run.layers()), Unit::Count);
+    sheet.add(Tr::tr("Step"), run.run->stepTimeS, Unit::Seconds);
+    sheet.add(Tr::tr("Sum of layers"), totalTime(run), Unit::Seconds);
+}
+
 void addRun(Sheet &sheet, const RunView &run)
 {
     sheet.section(run.label);
@@ -89,12 +106,7 @@ void addRun(Sheet &sheet, const RunView &run)
 
     const Figures total = totalOf(run);
     sheet.section(run.isCatalog() ? Tr::tr("Catalog") : Tr::tr("Totals"));
-    sheet.add(run.isCatalog()    ? Tr::tr("Workloads")
-              : run.isSnapshot() ? Tr::tr("Owners")
-                                 : Tr::tr("Layers"),
-              total.layers, Unit::Count);
-    sheet.add(Tr::tr("Step"), run.run->stepTimeS, Unit::Seconds);
-    sheet.add(Tr::tr("Sum of layers"), total.timeS, Unit::Seconds);
+    addTimes(sheet, run);
     sheet.add(Tr::tr("Peak memory"), run.run->peakBytes, Unit::Bytes);
     sheet.add(Tr::tr("Stated total"), run.run->statedTimeS, Unit::Seconds);
     addFigures(sheet, total);
@@ -212,10 +224,7 @@ QList<Detail> inspect(const RunViews &runs)
             if (!run.label.contains(run.conditions[condition]))
                 sheet.add(conditionTitle(condition), run.conditions.describe(condition));
         }
-        sheet.add(run.isCatalog() ? Tr::tr("Workloads") : Tr::tr("Layers"),
-                  std::ssize(run.layers()), Unit::Count);
-        sheet.add(Tr::tr("Step"), run.run->stepTimeS, Unit::Seconds);
-        sheet.add(Tr::tr("Sum of layers"), totalTime(run), Unit::Seconds);
+        addTimes(sheet, run);
     }
     sheet.section(Tr::tr("Source"));
     sheet.add(Tr::tr("Files"), listed(sourceFiles(runs)));

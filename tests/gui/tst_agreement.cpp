@@ -107,6 +107,13 @@ void colourTheGraphAndPredict(WindowDriver &driver)
     driver.click(driver.find<QCheckBox>("predict"), {8, 8});
 }
 
+// The report details that rank.
+void turnToTheStraggler(WindowDriver &driver)
+{
+    driver.showView("layers");
+    driver.choose("run", "rank 1");
+}
+
 using SetUp = void (*)(WindowDriver &);
 using Headlines = QMap<QString, QString>;
 
@@ -167,7 +174,7 @@ private slots:
             {5, {fixturePath("pytorch/rank0-of-2.json"), fixturePath("pytorch/rank1-of-2.json")}}};
         WindowDriver driver(traces.value(setUp, files));
         QList<SetUp>{leaveAsItOpens, chooseRunsAndLayers,      stackFilterAndSort,
-                     zoomToAStep,    colourTheGraphAndPredict, leaveAsItOpens}[setUp](driver);
+                     zoomToAStep,    colourTheGraphAndPredict, turnToTheStraggler}[setUp](driver);
 
         const QString stem = scratchPath(QString::number(setUp));
         const QString workspace = stem + ".layerscope";

@@ -245,7 +245,7 @@ private slots:
         VERIFY_CONTAINS(largest[1].text, "from 1.958 ms at 32 to 4.299 ms at 64");
         const Findings all = findingsOf(runs, findSeries(runs));
         QCOMPARE(rulesOf(all), QStringList({"repeated-workload", "fixed-cost", "superlinear"}));
-        VERIFY_CONTAINS(all[1].text, "At batch 4 and below");
+        VERIFY_CONTAINS(all[1].text, "At batch 4, most");
     }
 
     void noFixedCostIsAboveAWholeBatch()

@@ -163,6 +163,9 @@ private slots:
         QTest::newRow("JSON lines")
             << json.simplified().sliced(1).chopped(1).replace("}, {", "}\n{");
         QTest::newRow("CSV") << csv;
+        QTest::newRow("grouped digits") << QByteArray(table).replace("2048.00", "2 048,00");
+        QTest::newRow("from pandas") << QByteArray(csv).replace("\"512\"", "512.0");
+        QTest::newRow("titles in words") << QByteArray(csv).replace("avg_ts", "Avg Ts");
         QTest::newRow("decimal commas") << QByteArray(csv).replace(',', ';').replace('.', ',');
     }
 

@@ -42,13 +42,14 @@ public:
             members.insert(holders.begin(), holders.end());
         }
         RunViews group;
-        RunView known = m_runs[seed]; // With the pass and the clock that any member has.
+        RunView known = m_runs[seed]; // With the pass, clock and model that any member has.
         for (const qsizetype member : members) {
             const RunView &run = m_runs[member];
             if (mustRank && (!areComparable(run, known) || areOtherModels(run, known)))
                 continue;
             group += run;
-            for (const Condition condition : {Condition::Pass, Condition::Clock}) {
+            for (const Condition condition :
+                 {Condition::Pass, Condition::Clock, Condition::Model}) {
                 if (known.conditions[condition].isEmpty())
                     known.conditions.set(condition, run.conditions[condition]);
             }

@@ -64,7 +64,7 @@ std::shared_ptr<ColumnsModel> testWinnersTable(const std::vector<TestWinner> &wi
 {
     const SharedRows rows(winners);
     return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
-        .caption = {Tr::tr("Each test")},
+        .caption = {.headline = Tr::tr("Each test has its own winner.")},
         .key = "tests",
         .columns = {{"test", Tr::tr("Test"), Unit::None, Tr::tr("The model, and its test or batch"),
                      rows.cells([](const TestWinner &test) { return describeTest(test.fastest); })},

@@ -30,7 +30,7 @@ void setModel(Conditions &conditions, QString description)
 {
     static const QRegularExpression quantised(
         R"(^(.+?) (?:mostly |all )?((?:[IT]?Q|B?F|MXFP|NVFP)\d.*)$)");
-    static const QRegularExpression size(" - (S|M|L)(mall|edium|arge)");
+    static const QRegularExpression size(" [-–] (S|M|L)(mall|edium|arge)");
     const auto match = quantised.match(description.replace(size, "_\\1"));
     conditions.set(Condition::Model, match.hasMatch() ? match.captured(1) : description);
     conditions.set(Condition::Precision, canonicalDataType(match.captured(2)));

@@ -34,6 +34,11 @@ double numberIn(const QString &text)
                                    : 0;
 }
 
+qint64 countIn(const QString &text)
+{
+    return qint64(std::clamp(numberIn(text), -1.0, 1e9));
+}
+
 QString takeBackend(Fields &fields)
 {
     QString backend = fields.take("backend");
@@ -49,10 +54,12 @@ QString takeBackend(Fields &fields)
 std::optional<Result> resultOf(Fields fields)
 {
     // Windows consoles garble the "±" between the mean and its deviation.
-    static const QRegularExpression rate(R"(^([\d.,]+(?:e[-+]?\d+)?)(?:\D+([\d.,]+))?$)");
+    static const QRegularExpression rate(
+        R"(^(\d[\d.,\s]*(?:e[-+]?\d+)?)(?:[^\d.,\s]\D*([\d.,]+))?$)");
     static const QRegularExpression test(R"(^(?:pp ?(\d+))?\+?(?:tg ?(\d+))?(?: ?@ ?d(\d+))?$)");
     static const QRegularExpression gpuSeparator(R"(, |/(?!\d|PCIe))");
-    const auto rates = rate.match(fields.take("t/s").toLower());
+    const auto rates =
+        rate.match(fields.take("t/s").toLower().normalized(QString::NormalizationForm_KC));
     const auto sizes = test.match(fields.take("test").toLower());
     const auto either = [&](const QString &printed, const char *field) {
         const QString own = fields.take(field);
@@ -62,12 +69,12 @@ std::optional<Result> resultOf(Fields fields)
                   .backend = takeBackend(fields),
                   .gpus = fields.take("gpu_info").split(gpuSeparator, Qt::SkipEmptyParts),
                   .cpu = fields.take("cpu_info"),
-                  .prompt = either(sizes.captured(1), "n_prompt").toInt(),
-                  .generated = either(sizes.captured(2), "n_gen").toInt(),
-                  .depth = either(sizes.captured(3), "n_depth").toInt(),
+                  .prompt = countIn(either(sizes.captured(1), "n_prompt")),
+                  .generated = countIn(either(sizes.captured(2), "n_gen")),
+                  .depth = countIn(either(sizes.captured(3), "n_depth")),
                   .tokensPerS = numberIn(rates.captured(1)),
                   .spreadPerS = numberIn(either(rates.captured(2), "stddev_ts"))};
-    if (result.tokensPerS < 1e-6 || result.tokensPerS > 1e12
+    if (result.model.isEmpty() || result.tokensPerS < 1e-6 || result.tokensPerS > 1e12
         || result.prompt + result.generated <= 0
         || std::min({result.prompt, result.generated, result.depth}) < 0)
         return std::nullopt;
@@ -77,6 +84,10 @@ std::optional<Result> resultOf(Fields fields)
     static const QRegularExpression noSetting(
         R"(^$|^(avg|stddev|samples|model)_|^params$|t/s|test_time|build_commit)");
     fields.removeIf([](Fields::iterator field) { return field.key().contains(noSetting); });
+    // Spreadsheets and pandas give whole numbers a decimal point.
+    static const QRegularExpression zeroDecimals(R"((?<=\d)[.,]0$)");
+    for (QString &value : fields)
+        value.remove(zeroDecimals);
     result.settings = fields;
     return result;
 }
@@ -132,12 +143,13 @@ struct Header
 
 std::optional<Header> headerIn(const QString &line)
 {
-    if (!line.contains(u"t/s", Qt::CaseInsensitive)
-        && !line.contains(u"avg_ts", Qt::CaseInsensitive))
+    static const QRegularExpression rate("t/s|avg[_ ]ts",
+                                         QRegularExpression::CaseInsensitiveOption);
+    if (!line.contains(rate))
         return std::nullopt;
     Header header{line.contains(u'|') ? u'|' : likelySeparator(line)};
     for (const QString &cell : cellsOf(line.toLower(), header.separator))
-        header.titles += titleOf(cell);
+        header.titles += titleOf(QString(cell).replace(u' ', u'_'));
     const auto has = [&](const char *title) { return header.titles.contains(title); };
     return has("t/s") && has("model") && (has("test") || has("n_gen")) ? std::optional(header)
                                                                        : std::nullopt;
@@ -202,6 +214,8 @@ std::vector<Result> readTables(Input &input)
                 collector.reportDamage(line->place);
             continue;
         }
+        if (isTotalLabel(cells.first()))
+            continue;
         Fields fields;
         for (qsizetype column = 0; column < cells.size(); ++column)
             fields[header->titles[column]] = cells[column];
