@@ -186,8 +186,8 @@ private slots:
 
     void theCommandPrintsRowsByColumn()
     {
-        const QString sql =
-            "select k.name, e.name, null as none from kernels k join events e on e.id = k.launch_id";
+        const QString sql = "select k.name, e.name, null as none from kernels k join events e on "
+                            "e.id = k.launch_id";
         const ProgramResult joined =
             runProgram({"query", fixturePath(trace), "--json", "--sql", sql});
         QCOMPARE(joined.json()["rows"][0].toObject(),

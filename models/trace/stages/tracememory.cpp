@@ -197,7 +197,8 @@ Memory::Use memoryUseOf(const TraceDraft::Memory &device, const Timeline &timeli
     return use;
 }
 
-std::optional<std::vector<Memory::Tick>> ticksBefore(const std::vector<Step> &steps, const Memory::Use &use, qint64 startNs)
+std::optional<std::vector<Memory::Tick>> ticksBefore(const std::vector<Step> &steps,
+                                                     const Memory::Use &use, qint64 startNs)
 {
     if (steps.empty())
         return std::nullopt;

@@ -129,8 +129,8 @@ std::shared_ptr<ColumnsModel> MemoryDiff::table() const
 {
     const SharedRows rows(m_changes);
     Record totals = {{"old_peak_bytes", m_oldRun.run->peakBytes},
-                           {"new_peak_bytes", m_newRun.run->peakBytes},
-                           {"peak_growth", growth()}};
+                     {"new_peak_bytes", m_newRun.run->peakBytes},
+                     {"peak_growth", growth()}};
     return std::make_shared<ColumnsModel>(ColumnsModel::Definition{
         .caption = caption(),
         .key = "owners",
