@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace Layerscope {
 namespace {
 
@@ -84,9 +86,9 @@ public:
     void operator()(QString &text) const
     {
         const QList<Figure> figures = figuresIn(text);
-        for (auto figure = figures.crbegin(); figure != figures.crend(); ++figure) {
-            if (const QString shorter = spell(*figure); !shorter.isEmpty())
-                text.replace(figure->start, figure->length, shorter);
+        for (const Figure &figure : std::views::reverse(figures)) {
+            if (const QString shorter = spell(figure); !shorter.isEmpty())
+                text.replace(figure.start, figure.length, shorter);
         }
     }
 

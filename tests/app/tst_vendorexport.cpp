@@ -45,6 +45,8 @@ private slots:
     {
         VERIFY_CONTAINS(problemsOf(load(writeScratch("in/a.ncu-rep", ncuReport)).profile),
                         "ncu --import a.ncu-rep --csv");
+        VERIFY_CONTAINS(problemsOf(loadText("NVIDIA Tegra Profiler Report 2024@\1\2").profile),
+                        "nsys export --type sqlite");
         QVERIFY(!QFileInfo::exists(scratchPath("cache")));
     }
 

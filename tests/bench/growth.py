@@ -123,12 +123,27 @@ def write_unmarked(path: Path, calls: int) -> None:
     path.write_text('{"schemaVersion":1,"traceEvents":[' + ",\n".join(events) + "]}")
 
 
+def write_llama_bench(path: Path, tests: int) -> None:
+    rows = (f"| toy 1B F16 | CUDA | {batch} | pp4096 | {100 + batch}.00 ± 1.00 |\n"
+            for batch in range(1, tests + 1))
+    path.write_text("| model | backend | n_ubatch | test | t/s |\n" + "".join(rows), "utf-8")
+
+
+def write_ncu_console(path: Path, launches: int) -> None:
+    path.write_text("".join(
+        f"  kernel{launch % 100}() (8, 1, 1)x(32, 1, 1), Context 1, Stream 7, Device 0\n"
+        f"    ------\n    Duration us {1 + launch % 7}.50\n    ------\n"
+        for launch in range(launches)))
+
+
 # What is counted, the command, the smaller size, and what writes the input.
 CASES: list[tuple[str, str, int, Callable[[Path, int], None]]] = [
     ("nodes", "summary", 40_000, write_model),
     ("rows", "layers --group-by type", 100_000, generate.write_sheet),
     ("calls", "summary", 100_000, write_unmarked),
     ("batches", "summary", 200, write_sweep),
+    ("tests", "scaling", 200, write_llama_bench),
+    ("launches", "summary", 20_000, write_ncu_console),
     ("runs", "compare", 100, write_devices),
     ("ranks", "ranks", 64, write_job),
     ("ranks", "whatif --assume no-straggler --faster kernel1=2", 8, write_job),

@@ -168,10 +168,6 @@ private slots:
                         "cut off");
         VERIFY_CONTAINS(problemsOf(loadText(bytes.replace(100, 300, QByteArray(300, 'x'))).profile),
                         "damaged");
-        VERIFY_CONTAINS(problemsOf(loadText("NVIDIA Tegra Profiler Report 2024@\1\2").profile),
-                        "nsys export --type sqlite");
-        VERIFY_CONTAINS(problemsOf(loadText(QByteArray("NVR\0\2\0\0\0\10\7", 10)).profile),
-                        "ncu --import");
         VERIFY_CONTAINS(problemsOf(loadText("==PROF== Connected to process 1\n").profile),
                         "there are no kernels");
     }

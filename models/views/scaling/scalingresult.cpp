@@ -14,8 +14,8 @@ ScalingResult::Trend trendOf(const Curve &curve, std::optional<double> budgetS)
 
 const RunView &ScalingResult::Line::runAt(qint64 batch) const
 {
-    return *std::ranges::find(series.runs, batch,
-                              [](const RunView &run) { return run.conditions.batch(); });
+    return *std::ranges::lower_bound(series.runs, batch, {},
+                                     [](const RunView &run) { return *run.conditions.batch(); });
 }
 
 ScalingResult scalingOf(const RunViews &runs, std::optional<double> budgetS,
