@@ -49,7 +49,7 @@ WelcomePage::WelcomePage(const QList<QAction *> &actions, QWidget *parent)
     recording->addWidget(new RecordingHelp);
     auto *columns = new QHBoxLayout;
     columns->setSpacing(2 * line);
-    columns->addLayout(createOpening(actions), 2);
+    columns->addLayout(createOpening(actions), 1);
     columns->addLayout(recording, 3);
 
     auto *content = new QWidget;
