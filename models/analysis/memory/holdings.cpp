@@ -44,6 +44,7 @@ std::vector<Holding> holdingsAt(const Use &use, Tick tick)
         holdings[size_t(StackId::BeforeRecording)].add(older);
     }
     for (size_t stack = 0; stack < holdings.size(); ++stack) {
+        // NOLINTNEXTLINE(*EnumCastOutOfRange): an id is any index, and only the first has a name.
         holdings[stack].stack = StackId(stack);
         if (const int layer = use.stacks->stacks()[stack].layer;
             layer >= 0 && holdings[stack].bytes > 0)

@@ -2,6 +2,7 @@
 
 #include "notices.h"
 #include "outofmemory.h"
+#include "quantity.h"
 #include "tr.h"
 
 namespace Layerscope::Memory {

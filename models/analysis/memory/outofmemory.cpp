@@ -2,6 +2,7 @@
 
 #include "memorywording.h"
 #include "notices.h"
+#include "quantity.h"
 #include "segmentlayout.h"
 #include "tr.h"
 

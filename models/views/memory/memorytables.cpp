@@ -129,12 +129,14 @@ std::shared_ptr<ColumnsModel> treeTable(const State *state, const StackTree *tre
 {
     std::vector<HoldingRow> found;
     std::vector<int> parents;
-    for (const FlameBox &box : tree ? flameBoxes(tree->nodes) : std::vector<FlameBox>()) {
-        if (box.node == 0)
-            continue;
-        const QString &name = tree->names[box.node];
-        found.push_back({tree->holdings[box.node], Cell(name).shownAs(describeFrame(name))});
-        parents.push_back(box.parent - 1);
+    if (tree) {
+        for (const FlameBox &box : flameBoxes(tree->nodes)) {
+            if (box.node == 0)
+                continue;
+            const QString &name = tree->names[box.node];
+            found.push_back({tree->holdings[box.node], Cell(name).shownAs(describeFrame(name))});
+            parents.push_back(box.parent - 1);
+        }
     }
     const SharedRows rows(std::move(found));
     auto table = holdingsTable(state, rows, "tree", Tr::tr("Frame"),
