@@ -72,10 +72,10 @@ Memory::Frame memoryFrameOf(const EventLabel &label)
 class ThreadStack
 {
 public:
-    ThreadStack(const Timeline &timeline, const Lane *thread)
+    ThreadStack(const Timeline &timeline, const Lane *thread, const Lane *python)
         : m_timeline(timeline)
         , m_events(timeline, thread)
-        , m_frames(timeline, pythonLaneOf(timeline, thread))
+        , m_frames(timeline, python == thread ? nullptr : python)
     {}
 
     // Ask in the order of time.
@@ -107,15 +107,6 @@ private:
         Memory::NodeId node = Memory::NodeId::Root;
         int layer = -1;
     };
-
-    static const Lane *pythonLaneOf(const Timeline &timeline, const Lane *thread)
-    {
-        const auto found = std::ranges::find_if(timeline.lanes, [=](const Lane &lane) {
-            return thread && lane.kind == Lane::Kind::Python && lane.name == thread->name
-                   && &lane != thread;
-        });
-        return found == timeline.lanes.end() ? nullptr : &*found;
-    }
 
     Memory::FrameId frameOf(const TimelineEvent &event, Memory::CallStacks &stacks)
     {
@@ -165,12 +156,19 @@ Memory::Use memoryUseOf(const TraceDraft::Memory &device, const Timeline &timeli
         use.levels.front() = {0, std::max(double(first.allocatedBytes) - changeOf(first), 0.0),
                               double(std::max<qint64>(first.reservedBytes, 0))};
 
+    QHash<QString, const Lane *> pythonLanes; // By the name of their thread.
+    for (const Lane &lane : timeline.lanes) {
+        if (lane.kind == Lane::Kind::Python && !pythonLanes.contains(lane.name))
+            pythonLanes.insert(lane.name, &lane);
+    }
+
     Ledger ledger(use);
     std::map<int, ThreadStack> threads;
     for (const MemoryEvent &event : device.events) {
         const Lane *lane = event.lane < 0 ? nullptr : &timeline.lanes[event.lane];
-        const StackId stack =
-            threads.try_emplace(event.lane, timeline, lane).first->second.at(event.timeNs, *stacks);
+        const Lane *python = lane ? pythonLanes.value(lane->name) : nullptr;
+        const StackId stack = threads.try_emplace(event.lane, timeline, lane, python)
+                                  .first->second.at(event.timeNs, *stacks);
         const qint64 timeNs = event.timeNs - timeline.span.startNs;
         const Tick before = use.lastTick();
         if (event.hasFailed)
