@@ -196,7 +196,7 @@ Answer answerMemory(const Subject &subject, const MemoryOptions &options,
                                        "torch.profiler.profile(profile_memory=True)."),
                     .sources = sourceFiles(subject.currentOrAll())};
     if (!devices.empty()) {
-        const Device &shown =
+        const Device shown =
             mostImportant(devices, subject.current.value_or(devices.front().run), !subject.current);
         const qint64 last = shown.use->lastTick();
         const qint64 event = std::clamp<qint64>(options.event.value_or(0), 0, last);
